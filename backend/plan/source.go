@@ -1,0 +1,31 @@
+package plan
+
+import (
+	"context"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+)
+
+// Source is data that a [Scan] reads part by part, such as a list of files.
+// It holds nothing open between calls, and goroutines may share it.
+type Source interface {
+	// String names the source in a printed plan: parquet "logs/*.parquet".
+	String() string
+	Schema() *dtype.Schema
+	// Parts returns how many rows each part has. The source's rows are those of its parts in order.
+	Parts() []int
+	// Summary returns what is known of one column of a part without reading it.
+	Summary(part, col int) Summary
+	// Read returns the given columns, which may be none, of the given parts, which rise.
+	// It fails if the data has changed since the source was opened.
+	Read(ctx context.Context, parts, cols []int) (*column.Table, error)
+}
+
+// Summary describes one column of a part. The zero Summary says nothing.
+type Summary struct {
+	// Range, unless it is empty, has two rows that enclose all present values: a lower and an upper bound.
+	Range column.Column
+	// AllPresent and AllMissing are set only when they are certain.
+	AllPresent, AllMissing bool
+}

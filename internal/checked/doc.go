@@ -1,0 +1,2 @@
+// Package checked switches on costly assertions in builds with -race or -tags checked.
+package checked

@@ -1,0 +1,6 @@
+//go:build race || checked
+
+package checked
+
+// Enabled is true in this build.
+const Enabled = true

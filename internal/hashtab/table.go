@@ -1,0 +1,178 @@
+// Package hashtab turns keys into dense ids, in the order of their first appearance.
+package hashtab
+
+import (
+	"math/bits"
+	"math/rand/v2"
+
+	"github.com/quolldf/quoll/internal/mem"
+)
+
+const (
+	// taken marks a slot in use; its other bits are the id.
+	taken = 1 << 31
+	// sparseSlots is the size up to which a table is kept nearly empty: it stays
+	// in cache anyway, and each collision costs a mispredicted branch.
+	sparseSlots = 1 << 15
+	// block is how many keys go through each pass together.
+	block = 1024
+)
+
+// Table numbers keys that are a fixed count of 64-bit words. Keys come column by
+// column: word w of key i is words[w][i].
+type Table struct {
+	width int
+	keys  []uint64 // width words for each id
+	slots []uint32
+	shift uint
+	seed  uint64 // random, so that no input is slow by design
+}
+
+// New returns an empty table for keys of width words.
+func New(width int) *Table {
+	t := &Table{width: width, seed: rand.Uint64()}
+	t.resize(64)
+	return t
+}
+
+// Len returns how many keys the table holds.
+func (t *Table) Len() int { return len(t.keys) / t.width }
+
+// Word returns word w of the key with the given id.
+func (t *Table) Word(id, w int) uint64 { return t.keys[id*t.width+w] }
+
+// Reset empties the table and keeps its memory.
+func (t *Table) Reset() {
+	t.keys = t.keys[:0]
+	clear(t.slots)
+}
+
+func mix(h, word uint64) uint64 {
+	hi, lo := bits.Mul64(h^word, 0x9E3779B97F4A7C15)
+	return (hi ^ lo) * 0xD6E8FEB86659FD93
+}
+
+// Assign sets ids[i] to the id of key i, and adds the keys that are new.
+func (t *Table) Assign(ids []uint32, words ...[]uint64) {
+	var misses [block]uint16
+	for lo := 0; lo < len(ids); lo += block {
+		hi := min(lo+block, len(ids))
+		if len(t.keys) == 0 {
+			t.find(words, lo) // an empty slot guesses id 0, so there must be one
+		}
+		// Guessing and checking take no branch, so the cache misses of many keys overlap.
+		var missed []uint16
+		switch t.width {
+		case 1:
+			missed = t.guess1(ids[lo:hi], words[0][lo:hi], &misses)
+		case 2:
+			missed = t.guess2(ids[lo:hi], words[0][lo:hi], words[1][lo:hi], &misses)
+		default:
+			missed = t.guessWide(ids[lo:hi], words, lo, &misses)
+		}
+		for _, i := range missed {
+			ids[lo+int(i)] = t.find(words, lo+int(i))
+		}
+	}
+}
+
+func nonZero(x uint64) uint { return uint((x | -x) >> 63) }
+
+func (t *Table) guess1(ids []uint32, a []uint64, misses *[block]uint16) []uint16 {
+	slots, keys, seed, shift, n := t.slots, t.keys, t.seed, t.shift&63, uint(0)
+	ids = ids[:len(a)]
+	for i, word := range a {
+		ids[i] = slots[mix(seed, word)>>shift] &^ taken
+	}
+	for i, word := range a {
+		misses[n%block] = uint16(i)
+		n += nonZero(keys[ids[i]] ^ word)
+	}
+	return misses[:n]
+}
+
+func (t *Table) guess2(ids []uint32, a, b []uint64, misses *[block]uint16) []uint16 {
+	slots, keys, seed, shift, n := t.slots, mem.Cast[[2]uint64](t.keys), t.seed, t.shift&63, uint(0)
+	ids, b = ids[:len(a)], b[:len(a)]
+	for i, word := range a {
+		ids[i] = slots[mix(mix(seed, word), b[i])>>shift] &^ taken
+	}
+	for i, word := range a {
+		key := &keys[ids[i]]
+		misses[n%block] = uint16(i)
+		n += nonZero((key[0] ^ word) | (key[1] ^ b[i]))
+	}
+	return misses[:n]
+}
+
+func (t *Table) guessWide(ids []uint32, words [][]uint64, lo int, misses *[block]uint16) []uint16 {
+	for i := range ids {
+		ids[i] = t.slots[t.home(words, lo+i)] &^ taken
+	}
+	n := uint(0)
+	for i, id := range ids {
+		misses[n%block] = uint16(i)
+		n += nonZero(t.differs(id, words, lo+i))
+	}
+	return misses[:n]
+}
+
+func (t *Table) home(words [][]uint64, i int) uint64 {
+	h := t.seed
+	for _, column := range words {
+		h = mix(h, column[i])
+	}
+	return h >> (t.shift & 63)
+}
+
+func (t *Table) differs(id uint32, words [][]uint64, i int) (difference uint64) {
+	key := t.keys[int(id)*len(words):]
+	for w, column := range words {
+		difference |= key[w] ^ column[i]
+	}
+	return difference
+}
+
+// find probes for key i and adds it if it is new.
+func (t *Table) find(words [][]uint64, i int) uint32 {
+	mask := uint64(len(t.slots) - 1)
+	at := t.home(words, i)
+	for ; t.slots[at] != 0; at = (at + 1) & mask {
+		if id := t.slots[at] &^ taken; t.differs(id, words, i) == 0 {
+			return id
+		}
+	}
+	id := t.Len()
+	t.slots[at] = uint32(id) | taken
+	for _, column := range words {
+		t.keys = append(t.keys, column[i])
+	}
+	if len(t.keys) == cap(t.keys) {
+		grown := 2 * len(t.slots)
+		if grown <= sparseSlots {
+			grown *= 2
+		}
+		t.resize(grown)
+	}
+	return uint32(id)
+}
+
+func (t *Table) resize(slots int) {
+	room := slots / 4
+	if slots < sparseSlots {
+		room = slots / 16
+	}
+	t.keys = append(mem.Make[uint64](room * t.width)[:0], t.keys...)
+	t.slots, t.shift = mem.Zeros[uint32](nil, slots), uint(64-bits.TrailingZeros(uint(slots)))
+	for id := range t.Len() {
+		h := t.seed
+		for _, word := range t.keys[id*t.width : (id+1)*t.width] {
+			h = mix(h, word)
+		}
+		at := h >> t.shift
+		for t.slots[at] != 0 {
+			at = (at + 1) & uint64(slots-1)
+		}
+		t.slots[at] = uint32(id) | taken
+	}
+}

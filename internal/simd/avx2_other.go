@@ -1,0 +1,18 @@
+//go:build !amd64 || purego
+
+package simd
+
+import "unsafe"
+
+const hasAVX2 = false
+
+// Never called; these let the shared entry points compile.
+var (
+	compareInt64   func(*uint64, unsafe.Pointer, int, Order, int64)
+	compareFloat64 func(*uint64, unsafe.Pointer, int, Order, float64)
+	compareInt32   func(*uint64, unsafe.Pointer, int, Order, int32)
+	compress32     func(_, _ unsafe.Pointer, _ *uint64, _ int, _ *[256][8]uint8)
+	compress64     func(_, _ unsafe.Pointer, _ *uint64, _ int, _ *[16][8]uint32)
+	matchBytes     func(*uint64, *byte, int, byte, byte)
+	extractBits    func(_, _ uint64) uint64
+)

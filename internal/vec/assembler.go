@@ -1,0 +1,144 @@
+package vec
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/par"
+)
+
+// Assembler builds one column of known length from pieces that goroutines
+// deliver in any order. Fixed-width values go straight to their final place.
+type Assembler struct {
+	typ dtype.Type
+	n   int
+
+	mu     sync.Mutex
+	data   []byte
+	pieces []piece
+}
+
+// piece is what remains to be joined of the rows that start at a position.
+type piece struct {
+	at int
+	column.Column
+}
+
+// NewAssemblers returns an assembler of n rows for each field.
+func NewAssemblers(fields []dtype.Field, n int) ([]Assembler, error) {
+	if n > column.MaxRows {
+		return nil, fmt.Errorf("%d rows are more than the %d that one process holds in a frame", n, column.MaxRows)
+	}
+	all := make([]Assembler, len(fields))
+	for i, f := range fields {
+		all[i].typ, all[i].n = f.Type, n
+	}
+	return all, nil
+}
+
+// Place returns the final memory of n rows from at, which are width bytes each.
+// Put copies nothing of a piece that was built there.
+func (b *Assembler) Place(at, n, width int) []byte {
+	if width == 0 {
+		return nil
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.data == nil {
+		b.data = take64(nil, b.n*width)
+	}
+	return b.data[at*width : (at+n)*width]
+}
+
+// Put copies c to the rows from at.
+func (b *Assembler) Put(at int, c *column.Column) {
+	if c.Width() > 0 || c.Len == 0 {
+		b.Adopt(at, c)
+		return
+	}
+	clone := Clone(c)
+	b.Adopt(at, &clone)
+}
+
+// Adopt is Put for a column whose memory stays unchanged until Finish.
+func (b *Assembler) Adopt(at int, c *column.Column) {
+	if c.Len == 0 {
+		return
+	}
+	p := piece{at, *c}
+	if width := c.Width(); width > 0 {
+		p.Data, p.Valid = b.Place(at, c.Len, width), mem.Clone(c.Valid)
+		if unsafe.SliceData(p.Data) != unsafe.SliceData(c.Data) {
+			copy(p.Data, c.Data)
+		}
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.pieces = append(b.pieces, p)
+}
+
+// PutKept puts the n rows of c whose bit in keep is set.
+func (b *Assembler) PutKept(a *mem.Arena, at int, c *column.Column, keep column.Bitmap, n int) {
+	kept := keepInto(a, b.Place(at, n, c.Width()), c, keep, n)
+	b.Put(at, &kept)
+}
+
+// PutTaken puts the rows of c at the given positions.
+func (b *Assembler) PutTaken(a *mem.Arena, at int, c *column.Column, rows []uint32) {
+	taken := takeInto(a, b.Place(at, len(rows), c.Width()), c, rows)
+	b.Put(at, &taken)
+}
+
+// Finish returns the column. Every row must have been put once.
+func (b *Assembler) Finish(ctx context.Context) (column.Column, error) {
+	if len(b.pieces) == 0 {
+		return Missing(nil, b.typ, 0), nil
+	}
+	slices.SortFunc(b.pieces, func(x, y piece) int { return x.at - y.at })
+	out := column.Column{Type: b.typ, Len: b.n, Data: b.data}
+	bounded, complete := false, true
+	for i := range b.pieces {
+		p := &b.pieces[i]
+		missing := p.Missing()
+		complete = complete && missing == 0
+		if missing < p.Len {
+			if !bounded {
+				out.Bounds, bounded = p.Bounds, true
+			}
+			out.Bounds = out.Bounds.Union(p.Bounds)
+		}
+	}
+	if !complete {
+		out.Valid = b.joinBits(func(c *column.Column) column.Bitmap { return Present(nil, c) })
+	}
+	switch {
+	case b.typ == dtype.Bool:
+		out.Data = mem.Cast[byte](b.joinBits((*column.Column).Bits))
+	case b.typ.IsText():
+		return out, b.joinText(ctx, &out)
+	}
+	return out, nil
+}
+
+func (b *Assembler) joinBits(of func(*column.Column) column.Bitmap) column.Bitmap {
+	out := NoBits(nil, b.n)
+	for i := range b.pieces {
+		out.OrAt(b.pieces[i].at, of(&b.pieces[i].Column))
+	}
+	return out
+}
+
+// Finish returns the table of n rows that the assemblers hold.
+func Finish(ctx context.Context, schema *dtype.Schema, all []Assembler, n int) (*column.Table, error) {
+	t := &column.Table{Schema: schema, Columns: make([]column.Column, len(all)), Len: n}
+	return t, par.Each(serialIfSmall(ctx, n), len(all), func(_, i int) (err error) {
+		t.Columns[i], err = all[i].Finish(ctx)
+		return err
+	})
+}

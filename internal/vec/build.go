@@ -1,0 +1,174 @@
+package vec
+
+import (
+	"math"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+)
+
+// Integer is any integer that a column stores.
+type Integer interface {
+	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
+}
+
+// Float is any float that a column stores.
+type Float interface{ float32 | float64 }
+
+// Number is any integer or float that a column stores.
+type Number interface{ Integer | Float }
+
+// Missing returns n missing values.
+func Missing(a *mem.Arena, t dtype.Type, n int) column.Column {
+	out := column.Column{Type: t, Len: n, Valid: NoBits(a, n)}
+	switch {
+	case t.IsText():
+		out.Offsets = mem.Zeros[int64](a, n+1)
+	case t == dtype.Bool:
+		out.Data = mem.Cast[byte](out.Valid)
+	default:
+		out.Data = take64(a, n*t.Width())
+		clear(out.Data)
+	}
+	return out
+}
+
+// Empty returns a table without rows.
+func Empty(schema *dtype.Schema) *column.Table {
+	t := &column.Table{Schema: schema, Columns: make([]column.Column, len(schema.Fields))}
+	for i, f := range schema.Fields {
+		t.Columns[i] = Missing(nil, f.Type, 0)
+	}
+	return t
+}
+
+// Sequence returns the n integers from start.
+func Sequence(a *mem.Arena, start int64, n int) column.Column {
+	values := mem.Take[int64](a, n)
+	for i := range values {
+		values[i] = start + int64(i)
+	}
+	out := column.Of(dtype.Int64, values, nil)
+	out.Bounds = column.Bounds{Min: start, Max: start + int64(max(n-1, 0)), Known: true}
+	return out
+}
+
+// Clone returns a copy of c on the heap. It shares the dictionary, which never lives in an arena.
+func Clone(c *column.Column) column.Column {
+	out := *c
+	out.Valid = mem.Clone(c.Valid)
+	if c.Offsets == nil {
+		out.Data = take64(nil, len(c.Data))
+		copy(out.Data, c.Data)
+		return out
+	}
+	out.Data, out.Offsets = mem.Clone(c.Data[c.Offsets[0]:c.Offsets[c.Len]]), mem.Make[int64](c.Len+1)
+	for i, offset := range c.Offsets {
+		out.Offsets[i] = offset - c.Offsets[0]
+	}
+	return out
+}
+
+// CloneTable returns a copy of t on the heap.
+func CloneTable(t *column.Table) *column.Table {
+	out := &column.Table{Schema: t.Schema, Columns: make([]column.Column, len(t.Columns)), Len: t.Len}
+	for i := range t.Columns {
+		out.Columns[i] = Clone(&t.Columns[i])
+	}
+	return out
+}
+
+// ZeroMissing zeroes the missing rows of a fixed-width or boolean column whose data the caller owns.
+func ZeroMissing(c *column.Column) {
+	switch width := c.Width(); {
+	case c.Valid == nil:
+	case width == 8:
+		fillMissing(column.Values[uint64](c), c.Valid)
+	case width == 4:
+		fillMissing(column.Values[uint32](c), c.Valid)
+	case width > 0:
+		for i := range c.Valid.Zeros(c.Len) {
+			clear(c.Data[i*width : (i+1)*width])
+		}
+	case c.Type == dtype.Bool:
+		bits := c.Bits()
+		for w, word := range c.Valid {
+			bits[w] &= word
+		}
+	}
+}
+
+func fillMissing[T Number](values []T, valid column.Bitmap) {
+	for i := range valid.Zeros(len(values)) {
+		values[i] = 0
+	}
+}
+
+// DropNaN makes the NaNs of a column whose data the caller owns missing.
+func DropNaN(a *mem.Arena, c *column.Column) {
+	switch c.Type {
+	case dtype.Float64:
+		dropNaN(a, c, column.Values[float64](c))
+	case dtype.Float32:
+		dropNaN(a, c, column.Values[float32](c))
+	}
+}
+
+func dropNaN[T Float](a *mem.Arena, c *column.Column, values []T) {
+	var numbers column.Bitmap
+	for i, v := range values {
+		if math.IsNaN(float64(v)) {
+			if numbers == nil {
+				numbers = NewBitmap(a, c.Len).Fill(c.Len)
+			}
+			numbers.Clear(i)
+			values[i] = 0
+		}
+	}
+	c.Valid = Both(a, c.Valid, numbers)
+}
+
+// Measure returns the tight bounds of an integer or temporal column, whatever it has recorded.
+// They are unknown for other types, and for unsigned values above the int64 range.
+func Measure(c *column.Column) column.Bounds {
+	switch c.Type.Storage() {
+	case dtype.Int8:
+		return measure[int8](c)
+	case dtype.Int16:
+		return measure[int16](c)
+	case dtype.Int32:
+		return measure[int32](c)
+	case dtype.Int64:
+		return measure[int64](c)
+	case dtype.Uint8:
+		return measure[uint8](c)
+	case dtype.Uint16:
+		return measure[uint16](c)
+	case dtype.Uint32:
+		return measure[uint32](c)
+	case dtype.Uint64:
+		b := measure[int64](c)
+		b.Known = b.Min >= 0
+		return b
+	}
+	return column.Bounds{}
+}
+
+func measure[T Integer](c *column.Column) column.Bounds {
+	values := column.Values[T](c)
+	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, v := range values {
+		lo, hi = min(lo, int64(v)), max(hi, int64(v))
+	}
+	if c.Valid != nil && (lo == 0 || hi == 0) { // the zero may be a missing row's
+		lo, hi = math.MaxInt64, math.MinInt64
+		for i := range c.Valid.Ones() {
+			lo, hi = min(lo, int64(values[i])), max(hi, int64(values[i]))
+		}
+	}
+	if lo > hi {
+		lo, hi = 0, 0
+	}
+	return column.Bounds{Min: lo, Max: hi, Known: true}
+}

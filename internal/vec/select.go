@@ -1,0 +1,166 @@
+// Package vec moves and builds columns of any type. Functions that take an arena
+// put their result there; it may also share memory with their input.
+package vec
+
+import (
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+)
+
+// Take returns the rows of c at the given positions.
+func Take(a *mem.Arena, c *column.Column, rows []uint32) column.Column {
+	return takeInto(a, take64(a, len(rows)*c.Width()), c, rows)
+}
+
+// take64 returns n bytes that are aligned for any value.
+func take64(a *mem.Arena, n int) []byte {
+	return mem.Cast[byte](mem.Take[uint64](a, (n+7)/8))[:n]
+}
+
+// takeInto is Take with the place for fixed-width values given.
+func takeInto(a *mem.Arena, dst []byte, c *column.Column, rows []uint32) column.Column {
+	out := column.Column{Type: c.Type, Len: len(rows), Data: dst, Dict: c.Dict, Bounds: c.Bounds}
+	switch c.Width() {
+	case 1:
+		Gather(dst, c.Data, rows)
+	case 2:
+		Gather(mem.Cast[uint16](dst), column.Values[uint16](c), rows)
+	case 4:
+		Gather(mem.Cast[uint32](dst), column.Values[uint32](c), rows)
+	case 8:
+		Gather(mem.Cast[uint64](dst), column.Values[uint64](c), rows)
+	case 16:
+		Gather(mem.Cast[[2]uint64](dst), column.Values[[2]uint64](c), rows)
+	default:
+		if c.Type.IsText() {
+			out.Data, out.Offsets = gatherText(a, c.Data, c.Offsets, rows, nil)
+		} else {
+			out.Data = mem.Cast[byte](GatherBits(a, c.Bits(), rows))
+		}
+	}
+	out.Valid = GatherBits(a, c.Valid, rows)
+	return out
+}
+
+// Gather sets dst[i] to values[rows[i]].
+//
+//go:noinline
+func Gather[T any](dst, values []T, rows []uint32) {
+	dst = dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = values[row]
+	}
+}
+
+// GatherBits returns the bits at the given positions. A nil bitmap stays nil.
+func GatherBits(a *mem.Arena, bits column.Bitmap, rows []uint32) column.Bitmap {
+	if bits == nil {
+		return nil
+	}
+	out := NewBitmap(a, len(rows))
+	for w := range out {
+		word := uint64(0)
+		for i, row := range rows[w*64 : min(len(rows), w*64+64)] {
+			word |= bits[row>>6] >> (row & 63) & 1 << (i & 63)
+		}
+		out[w] = word
+	}
+	return out
+}
+
+// gatherText leaves the rows that valid lacks empty.
+func gatherText(a *mem.Arena, data []byte, offsets []int64, rows []uint32, valid column.Bitmap) ([]byte, []int64) {
+	starts, ends := mem.Take[int64](a, len(rows)), mem.Take[int64](a, len(rows))
+	for i, row := range rows {
+		starts[i], ends[i] = offsets[row], offsets[row+1]
+	}
+	for i := range valid.Zeros(len(rows)) {
+		ends[i] = starts[i]
+	}
+	return JoinText(a, data, starts, ends)
+}
+
+// JoinText copies each data[starts[i]:ends[i]] into the data and offsets of a text column.
+func JoinText[O uint32 | int64](a *mem.Arena, data []byte, starts, ends []O) ([]byte, []int64) {
+	const stride = 16 // short texts move as one vector, with room to overshoot
+	offsets, size := mem.Take[int64](a, len(starts)+1), int64(0)
+	offsets[0], ends = 0, ends[:len(starts)]
+	for i, start := range starts {
+		size += int64(ends[i] - start)
+		offsets[i+1] = size
+	}
+	out := mem.Take[byte](a, int(size)+stride)
+	for i, start := range starts {
+		if to, from := out[offsets[i]:], data[start:]; ends[i]-start <= stride && len(from) >= stride {
+			*(*[stride]byte)(to) = [stride]byte(from)
+		} else {
+			copy(to, data[start:ends[i]])
+		}
+	}
+	return out[:size], offsets
+}
+
+// Plain returns a text column without its dictionary.
+func Plain(a *mem.Arena, c *column.Column) column.Column {
+	if c.Dict == nil {
+		return *c
+	}
+	out := column.Column{Type: c.Type, Len: c.Len, Valid: c.Valid}
+	out.Data, out.Offsets = gatherText(a, c.Dict.Values.Data, c.Dict.Values.Offsets, c.Codes(), c.Valid)
+	return out
+}
+
+// Keep returns the n rows of c whose bit in keep is set.
+func Keep(a *mem.Arena, c *column.Column, keep column.Bitmap, n int) column.Column {
+	return keepInto(a, take64(a, n*c.Width()), c, keep, n)
+}
+
+// keepInto is Keep with the place for fixed-width values given.
+func keepInto(a *mem.Arena, dst []byte, c *column.Column, keep column.Bitmap, n int) column.Column {
+	out := column.Column{Type: c.Type, Len: n, Data: dst, Dict: c.Dict, Bounds: c.Bounds}
+	switch c.Width() {
+	case 1:
+		simd.Compress(dst, c.Data, keep)
+	case 2:
+		simd.Compress(mem.Cast[uint16](dst), column.Values[uint16](c), keep)
+	case 4:
+		simd.Compress(mem.Cast[uint32](dst), column.Values[uint32](c), keep)
+	case 8:
+		simd.Compress(mem.Cast[uint64](dst), column.Values[uint64](c), keep)
+	case 16:
+		simd.Compress(mem.Cast[[2]uint64](dst), column.Values[[2]uint64](c), keep)
+	default:
+		if c.Type.IsText() {
+			starts, ends := mem.Take[int64](a, n), mem.Take[int64](a, n)
+			simd.Compress(starts, c.Offsets[:c.Len], keep)
+			simd.Compress(ends, c.Offsets[1:], keep)
+			out.Data, out.Offsets = JoinText(a, c.Data, starts, ends)
+		} else {
+			out.Data = mem.Cast[byte](keepBits(a, c.Bits(), keep, n))
+		}
+	}
+	if c.Valid != nil && !covers(c.Valid, keep) {
+		out.Valid = keepBits(a, c.Valid, keep, n)
+	}
+	return out
+}
+
+func keepBits(a *mem.Arena, bits, keep column.Bitmap, n int) column.Bitmap {
+	out := mem.Zeros[uint64](a, column.Words(n))
+	simd.CompressBits(out, bits, keep)
+	return out
+}
+
+// Repeat returns n copies of the first row of c.
+func Repeat(a *mem.Arena, c *column.Column, n int) column.Column {
+	switch {
+	case !c.Has(0):
+		return Missing(a, c.Type, n)
+	case c.Type.IsText() && c.Dict == nil:
+		return column.OfCodes(mem.Zeros[uint32](a, n), &column.Dictionary{Values: Clone(c), Sorted: true}, nil)
+	}
+	out := Take(a, c, mem.Zeros[uint32](a, n))
+	out.Valid = nil
+	return out
+}

@@ -1,0 +1,146 @@
+package vec
+
+import (
+	"context"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/hashtab"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/radix"
+)
+
+// joinText keeps the pieces as codes if all of them have a dictionary, and spells them out otherwise.
+func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
+	ctx = serialIfSmall(ctx, b.n)
+	longest := map[*column.Dictionary]*column.Dictionary{} // by family
+	entries := 0
+	for i := range b.pieces {
+		p := &b.pieces[i]
+		switch {
+		case p.Dict == nil && p.Missing() < p.Len:
+			return b.joinPlain(ctx, out)
+		case p.Dict == nil:
+		case longest[p.Dict.Family()] == nil:
+			longest[p.Dict.Family()], out.Dict = p.Dict, p.Dict
+			entries += p.Dict.Values.Len
+		case longest[p.Dict.Family()].Values.Len < p.Dict.Values.Len:
+			entries += p.Dict.Values.Len - longest[p.Dict.Family()].Values.Len
+			longest[p.Dict.Family()], out.Dict = p.Dict, p.Dict
+		}
+	}
+	if len(longest) == 0 || len(longest) > 1 && entries > max(b.n, chunkRows) {
+		return b.joinPlain(ctx, out)
+	}
+	var recode map[*column.Dictionary][]uint32
+	// Readers' dictionaries are sorted once here, so that queries can compare codes.
+	if len(longest) > 1 || !out.Dict.Sorted && entries <= b.n {
+		var err error
+		if out.Dict, recode, err = unify(ctx, longest); err != nil {
+			return err
+		}
+	}
+	return par.Each(ctx, len(b.pieces), func(_, i int) error {
+		p := &b.pieces[i]
+		codes := out.Codes()[p.at : p.at+p.Len]
+		if p.Dict == nil {
+			clear(codes)
+		} else if recode != nil {
+			Gather(codes, recode[p.Dict.Family()], codes)
+			fillMissing(codes, p.Valid)
+		}
+		return nil
+	})
+}
+
+// unify returns the sorted union of the dictionaries, and for each family the new code of each old one.
+func unify(ctx context.Context, families map[*column.Dictionary]*column.Dictionary) (*column.Dictionary, map[*column.Dictionary][]uint32, error) {
+	var (
+		in     *hashtab.Interner
+		union  *column.Dictionary
+		recode = map[*column.Dictionary][]uint32{}
+	)
+	for family, d := range families {
+		if union = d; len(families) == 1 {
+			recode[family] = nil
+			break
+		}
+		if in == nil {
+			in = hashtab.NewInterner(d.Values.Type)
+		}
+		codes, offsets := mem.Make[uint32](d.Values.Len), d.Values.Offsets
+		for lo := 0; lo < len(codes); lo += chunkRows {
+			if err := ctx.Err(); err != nil {
+				return nil, nil, err
+			}
+			hashtab.Intern(in, codes[lo:min(lo+chunkRows, len(codes))], d.Values.Data, offsets[lo:], offsets[lo+1:])
+		}
+		recode[family], union = codes, in.Dictionary()
+	}
+	sorted, ranks, err := SortDictionary(ctx, union)
+	if err != nil {
+		return nil, nil, err
+	}
+	for family, codes := range recode {
+		if Gather(codes, ranks, codes); codes == nil {
+			recode[family] = ranks
+		}
+	}
+	return sorted, recode, nil
+}
+
+// SortDictionary returns d in order, and the new code of each old one.
+func SortDictionary(ctx context.Context, d *column.Dictionary) (*column.Dictionary, []uint32, error) {
+	order, err := radix.Order(ctx, d.Values.Len, []radix.Key{{Text: &d.Values}})
+	if err != nil {
+		return nil, nil, err
+	}
+	ranks := mem.Make[uint32](len(order))
+	for rank, code := range order {
+		ranks[code] = uint32(rank)
+	}
+	return &column.Dictionary{Values: Take(nil, &d.Values, order), Sorted: true}, ranks, nil
+}
+
+func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {
+	err := par.Each(ctx, len(b.pieces), func(_, i int) error {
+		b.pieces[i].Column = Plain(nil, &b.pieces[i].Column)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	starts := make([]int64, len(b.pieces)+1)
+	for i, p := range b.pieces {
+		starts[i+1] = starts[i] + p.Offsets[p.Len] - p.Offsets[0]
+	}
+	out.Dict, out.Data, out.Offsets = nil, mem.Make[byte](int(starts[len(b.pieces)])), mem.Make[int64](b.n+1)
+	out.Offsets[0] = 0
+	return par.Each(ctx, len(b.pieces), func(_, i int) error {
+		p := &b.pieces[i]
+		copy(out.Data[starts[i]:], p.Data[p.Offsets[0]:p.Offsets[p.Len]])
+		offsets, move := out.Offsets[p.at+1:], starts[i]-p.Offsets[0]
+		for row, end := range p.Offsets[1:] {
+			offsets[row] = end + move
+		}
+		return nil
+	})
+}
+
+// Encode returns a text column as codes into a sorted dictionary if its values repeat enough, and else unchanged.
+func Encode(ctx context.Context, c *column.Column) (column.Column, error) {
+	const step = 8192
+	in, b, present := hashtab.NewInterner(c.Type), Assembler{typ: c.Type, n: c.Len}, 0
+	a := mem.NewArena()
+	defer a.Free()
+	for lo := 0; lo < c.Len; lo += step {
+		part := c.Slice(lo, min(lo+step, c.Len))
+		part = in.Encode(a, &part)
+		if present += part.Len - part.Missing(); !in.Pays(present) || ctx.Err() != nil {
+			return *c, ctx.Err()
+		}
+		b.Put(lo, &part)
+		a.Reset()
+	}
+	return b.Finish(ctx)
+}
