@@ -1,0 +1,166 @@
+package csv
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+)
+
+// separators are the ones that are found without being named, most likely first.
+const separators = ",;\t|"
+
+const byteOrderMark = "\xEF\xBB\xBF"
+
+// signatures begin files that are often mistaken for CSV.
+var signatures = []struct{ prefix, advice string }{
+	{"\xFF\xFE", "UTF-16; save it as UTF-8"},
+	{"\xFE\xFF", "UTF-16; save it as UTF-8"},
+	{"\x1F\x8B", "compressed with gzip; decompress it first"},
+	{"\x28\xB5\x2F\xFD", "compressed with zstd; decompress it first"},
+	{"\xFD7zXZ", "compressed with xz; decompress it first"},
+	{"BZh91AY&SY", "compressed with bzip2; decompress it first"},
+	{"PK\x03\x04", "a zip archive or an Excel workbook, not CSV"},
+	{"\xD0\xCF\x11\xE0", "an Excel workbook, not CSV"},
+	{"PAR1\x15", "Parquet, not CSV"},
+}
+
+// readHeader sets the input's separator, names and body.
+func (in *input) readHeader(ctx context.Context, separator byte) error {
+	s := newScanner()
+	defer s.free()
+	for size := int64(8 << 10); ; size = min(4*size, maxRow) {
+		whole := size >= in.size
+		if err := s.load(ctx, in, 0, min(size, in.size)); err != nil {
+			return err
+		}
+		for _, signature := range signatures {
+			if bytes.HasPrefix(s.text(), []byte(signature.prefix)) {
+				return fmt.Errorf("%s, line 1: the file is %s", in.Path, signature.advice)
+			}
+		}
+		s.trim(len(s.text())-len(bytes.TrimPrefix(s.text(), []byte(byteOrderMark))), len(s.text()))
+		var doubt error
+		if in.separator = separator; separator == 0 {
+			in.separator, doubt = s.findSeparator(whole)
+		}
+		inQuotes := s.mark(in.separator, false)
+		s.findFields()
+		header, _ := s.firstRow(s.fieldEnds)
+		switch {
+		// The header gets room to spare, so that rows below it can confirm the separator.
+		case header != nil && (whole || s.fileOffset(int(header[len(header)-1])) < size/2):
+			return in.setNames(ctx, s, header, doubt)
+		case whole && inQuotes:
+			return s.errorAt(ctx, s.opened, unclosedQuote)
+		case whole:
+			return fmt.Errorf("%s is empty: it has no header line", in.Path)
+		case size == maxRow:
+			return in.errorAt(ctx, 0, hugeRow)
+		}
+	}
+}
+
+func (in *input) setNames(ctx context.Context, s *scanner, ends []uint32, doubt error) error {
+	start, end := s.rowAfter(0), int(ends[len(ends)-1])
+	if position, problem := s.checkEncoding(); problem != "" && position < end {
+		return s.errorAt(ctx, position, "%s", problem)
+	}
+	if doubt != nil {
+		return s.errorAt(ctx, int(start), "%w", doubt)
+	}
+	in.body, in.names = s.fileOffset(end), make([]string, len(ends))
+	for i, end := range ends {
+		lo, hi, ok := unquote(s.data, start, end)
+		if !ok {
+			return s.errorAt(ctx, int(start), runawayQuote)
+		}
+		in.names[i], start = string(s.data[lo:hi]), end+1
+	}
+	makeUnique(in.names)
+	return nil
+}
+
+// findSeparator picks, among the candidates in the header, the one that gives
+// the most rows as many fields as the header, and then the most fields.
+func (s *scanner) findSeparator(whole bool) (byte, error) {
+	var (
+		best                  = separators[0]
+		bestAgreed, bestWidth int
+		doubt                 error
+	)
+	for _, candidate := range []byte(separators) {
+		widths := s.rowWidths(candidate, whole)
+		if len(widths) == 0 {
+			continue
+		}
+		width, rows := widths[0], widths[1:]
+		agreed := len(rows) - len(slices.DeleteFunc(slices.Clone(rows), func(w int) bool { return w == width }))
+		switch {
+		case width > 1 && (agreed > bestAgreed || agreed == bestAgreed && width > bestWidth):
+			best, bestAgreed, bestWidth = candidate, agreed, width
+		case width == 1 && len(rows) > 1:
+			if below := rows[len(rows)/2:]; slices.Min(below) > 1 && slices.Min(below) == slices.Max(below) && (len(below) > 1 || rows[0] == below[0]) {
+				doubt = fmt.Errorf("the header has one field, but rows below it have %d separated by %q; "+
+					"remove any title above the header, or name the separator", below[0], candidate)
+			}
+		}
+	}
+	if bestWidth > 0 {
+		return best, nil
+	}
+	return best, doubt
+}
+
+// rowWidths counts the fields of the first rows, or returns nil if the separator is nowhere.
+func (s *scanner) rowWidths(separator byte, whole bool) []int {
+	const sample = 32
+	if bytes.IndexByte(s.data, separator) < 0 {
+		return nil
+	}
+	s.mark(separator, false)
+	s.findFields()
+	var widths []int
+	for row, rest := s.firstRow(s.fieldEnds); row != nil && len(widths) < sample; row, rest = s.firstRow(rest) {
+		if whole || len(rest) > 0 || widths == nil { // the last row may be cut short
+			widths = append(widths, len(row))
+		}
+	}
+	return widths
+}
+
+// makeUnique renames as pandas does: an empty name to "Unnamed: 2", repeats to a.1 and a.2.
+func makeUnique(names []string) {
+	taken := make(map[string]int, len(names)) // the next suffix, or 0 if the name is yet to come
+	var named, unnamed []int
+	for i, name := range names {
+		if name == "" {
+			names[i], unnamed = "Unnamed: "+strconv.Itoa(i), append(unnamed, i)
+		} else {
+			named = append(named, i)
+		}
+		taken[names[i]] = 0
+	}
+	for _, i := range append(named, unnamed...) {
+		name := names[i]
+		suffix := taken[name]
+		for clash := suffix > 0; clash; suffix++ {
+			names[i] = name + "." + strconv.Itoa(suffix)
+			_, clash = taken[names[i]]
+		}
+		taken[names[i]], taken[name] = 1, max(suffix, 1)
+	}
+}
+
+func (in *input) checkHeader(first *input) error {
+	for i := range min(len(in.names), len(first.names)) {
+		if in.names[i] != first.names[i] {
+			return fmt.Errorf("%s, line 1: the header calls column %d %q, but %s calls it %q", in.Path, i+1, in.names[i], first.Path, first.names[i])
+		}
+	}
+	if len(in.names) != len(first.names) {
+		return fmt.Errorf("%s, line 1: the header has %d columns, but %s has %d", in.Path, len(in.names), first.Path, len(first.names))
+	}
+	return nil
+}

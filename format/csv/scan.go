@@ -1,0 +1,221 @@
+package csv
+
+import (
+	"bytes"
+	"context"
+	"math/bits"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+)
+
+const (
+	// pad line breaks surround the text in a scanner. They read as blank lines, so no loop needs an edge case.
+	pad = 64
+	// maxRow keeps positions within 32 bits.
+	maxRow = 1 << 30
+)
+
+// scanner finds the rows and fields in a stretch of a file, 64 bytes at a time.
+type scanner struct {
+	in     *input
+	offset int64 // in the file, of data[pad]
+	data   []byte
+
+	// One bit a byte. Separators and line breaks inside quotes are left out, and blank lines count as breaks.
+	separators, breaks, quoted, spare column.Bitmap
+	hasQuotes                         bool
+	opened                            int // where the last quoted field opens, or 0
+
+	rowStarts, fieldEnds, grid []uint32
+	cells                      cells
+	arena                      mem.Arena
+}
+
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
+func newScanner() *scanner { return scanners.Get().(*scanner) }
+
+func (s *scanner) free() {
+	if s.in = nil; cap(s.data) <= 16<<20 {
+		scanners.Put(s)
+	}
+}
+
+// resize returns n values with undefined contents, in the memory of s if it has room.
+func resize[S ~[]T, T any](s S, n int) S {
+	if n > cap(s) {
+		s = mem.Make[T](n + min(n/8, 1<<16))
+	}
+	return s[:n]
+}
+
+var padding = bytes.Repeat([]byte{'\n'}, pad)
+
+func (s *scanner) load(ctx context.Context, in *input, lo, hi int64) error {
+	s.in, s.offset, s.data = in, lo, resize(s.data, int(hi-lo)+2*pad)
+	s.trim(0, int(hi-lo))
+	return in.readAt(ctx, s.text(), lo)
+}
+
+// trim keeps bytes lo to hi of the text.
+func (s *scanner) trim(lo, hi int) {
+	s.data = s.data[:hi+2*pad]
+	for i := range pad + lo {
+		s.data[i] = '\n'
+	}
+	copy(s.data[pad+hi:], padding)
+}
+
+func (s *scanner) text() []byte { return s.data[pad : len(s.data)-pad] }
+
+func (s *scanner) fileOffset(position int) int64 { return s.offset + int64(position-pad) }
+
+func (s *scanner) errorAt(ctx context.Context, position int, format string, args ...any) error {
+	return s.in.errorAt(ctx, s.fileOffset(position), format, args...)
+}
+
+func (s *scanner) match(mask column.Bitmap, a, b byte) column.Bitmap {
+	mask = resize(mask, column.Words(len(s.data)))
+	simd.Match(mask, s.data, a, b)
+	return mask
+}
+
+// mark sets the masks and reports whether the text ends inside quotes.
+func (s *scanner) mark(separator byte, inQuotes bool) bool {
+	s.separators, s.breaks = s.match(s.separators, separator, separator), s.match(s.breaks, '\n', '\r')
+	if s.hasQuotes = inQuotes || bytes.IndexByte(s.data, '"') >= 0; s.hasQuotes {
+		inQuotes = s.markQuoted(inQuotes)
+	}
+	s.markBlankLines(separator)
+	return inQuotes
+}
+
+func (s *scanner) markQuoted(inQuotes bool) bool {
+	s.quoted, s.opened = s.match(s.quoted, '"', '"'), 0
+	state, afterEnd, afterQuote := -simd.Bit(inQuotes), uint64(0), uint64(0)
+	for w, quotes := range s.quoted {
+		ends, inside := s.separators[w]|s.breaks[w], state
+		starts := ends<<1 | afterEnd
+		for quotes != 0 {
+			inside = parity(quotes) ^ state
+			// A quote opens only at the start of a field or as half of a pair. Any other is plain text.
+			bare := quotes & inside &^ (starts | quotes<<1 | afterQuote)
+			if bare == 0 {
+				break
+			}
+			quotes, inside = quotes&^(bare&-bare), state
+		}
+		if opening := quotes & inside & starts; opening != 0 {
+			s.opened = w*64 + bits.Len64(opening) - 1
+		}
+		s.quoted[w] = inside
+		s.separators[w] &^= inside
+		s.breaks[w] &^= inside
+		state, afterEnd, afterQuote = uint64(int64(inside)>>63), ends>>63, quotes>>63
+	}
+	return state != 0
+}
+
+// parity sets each bit that has an odd number of bits at or below it.
+func parity(x uint64) uint64 {
+	x ^= x << 1
+	x ^= x << 2
+	x ^= x << 4
+	x ^= x << 8
+	x ^= x << 16
+	return x ^ x<<32
+}
+
+func (s *scanner) markBlankLines(separator byte) {
+	space, tab := byte(' '), byte('\t')
+	switch separator {
+	case space:
+		space = tab
+	case tab:
+		tab = space
+	}
+	if bytes.IndexByte(s.data, space) < 0 && bytes.IndexByte(s.data, tab) < 0 {
+		return
+	}
+	s.spare = s.match(s.spare, space, tab)
+	for w := 1; w < len(s.spare); w++ {
+		for indented := s.spare[w] & (s.breaks[w]<<1 | s.breaks[w-1]>>63); indented != 0; indented &= indented - 1 {
+			start := w*64 + bits.TrailingZeros64(indented)
+			end := start
+			for s.spare.Get(end) {
+				end++
+			}
+			for ; start < end && s.breaks.Get(end); start++ {
+				s.breaks.Set(start)
+			}
+		}
+	}
+}
+
+// countRows returns how many rows start in the marked text.
+func (s *scanner) countRows() int {
+	rows, afterBreak := 0, uint64(0)
+	for _, word := range s.breaks {
+		rows += bits.OnesCount64((word<<1 | afterBreak) &^ word)
+		afterBreak = word >> 63
+	}
+	if len(s.data)%64 != 0 && s.breaks.Get(len(s.data)-1) {
+		rows-- // the spare bits are no row
+	}
+	return rows
+}
+
+// findFields lists where the fields of the marked text end.
+func (s *scanner) findFields() {
+	s.spare = resize(s.spare, len(s.breaks))
+	ends, separators, afterBreak := s.spare[:len(s.breaks)], s.separators[:len(s.breaks)], uint64(1)
+	for w, word := range s.breaks {
+		ends[w] = separators[w] | word&^(word<<1|afterBreak)
+		afterBreak = word >> 63
+	}
+	s.fieldEnds = simd.Positions(resize(s.fieldEnds, ends.Count()+simd.Margin), ends)
+}
+
+// rowAfter returns where the next row starts.
+func (s *scanner) rowAfter(position uint32) uint32 {
+	for position++; s.breaks.Get(int(position)); {
+		position++
+	}
+	return position
+}
+
+// firstRow splits the ends of the first row's fields from the rest.
+func (s *scanner) firstRow(ends []uint32) (row, rest []uint32) {
+	for i, end := range ends {
+		if s.breaks.Get(int(end)) {
+			return ends[:i+1], ends[i+1:]
+		}
+	}
+	return nil, nil
+}
+
+// checkEncoding refuses marked text that is not UTF-8, or has a NUL outside quotes.
+func (s *scanner) checkEncoding() (position int, problem string) {
+	if bytes.IndexByte(s.data, 0) >= 0 {
+		s.spare = s.match(s.spare, 0, 0)
+		for position := range s.spare.Ones() {
+			if !s.hasQuotes || !s.quoted.Get(position) {
+				return position, "a NUL byte: the file is binary, damaged or UTF-16; save it as UTF-8 text"
+			}
+		}
+	}
+	if utf8.Valid(s.data) {
+		return 0, ""
+	}
+	for {
+		r, size := utf8.DecodeRune(s.data[position:])
+		if r == utf8.RuneError && size == 1 {
+			return position, "the text is not valid UTF-8; save the file with that encoding"
+		}
+		position += size
+	}
+}

@@ -1,0 +1,205 @@
+package csv
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/text"
+)
+
+// WriteOptions say how to write.
+type WriteOptions struct {
+	// Separator stands between fields. If it is 0, it is a comma.
+	Separator rune
+	// NoHeader leaves out the line of column names.
+	NoHeader bool
+}
+
+// Writer writes tables of one schema as CSV. Its first error sticks. It is for one goroutine at a time.
+type Writer struct {
+	w         io.Writer
+	schema    *dtype.Schema
+	separator byte
+	// special bytes need quotes. In a header or a lone column that is any that a reader might take for the separator.
+	special, specialInHeader [256]bool
+	needsHeader              bool
+	buffers                  [][]byte
+	err                      error
+}
+
+var errClosed = errors.New("the CSV writer is closed")
+
+// NewWriter returns a writer of tables with the given schema to w.
+func NewWriter(w io.Writer, schema *dtype.Schema, o WriteOptions) *Writer {
+	out := &Writer{w: w, schema: schema, separator: byte(cmp.Or(o.Separator, ',')), needsHeader: !o.NoHeader, err: checkSeparator(o.Separator)}
+	for _, b := range []byte{out.separator, '"', '\n', '\r', 0} {
+		out.special[b] = true
+	}
+	out.specialInHeader = out.special
+	for _, b := range []byte(separators) {
+		out.specialInHeader[b] = true
+	}
+	if len(schema.Fields) == 1 {
+		out.special = out.specialInHeader
+	}
+	return out
+}
+
+// Write writes the rows of t, after the header if they are the first.
+func (w *Writer) Write(ctx context.Context, t *column.Table) error {
+	if w.writeHeader(); w.err == nil {
+		w.err = w.writeRows(ctx, t)
+	}
+	return w.err
+}
+
+// Close writes the header if no rows came. It does not close the underlying writer.
+func (w *Writer) Close() error {
+	if w.writeHeader(); w.err == nil || errors.Is(w.err, errClosed) {
+		w.err, w.buffers = errClosed, nil
+		return nil
+	}
+	return w.err
+}
+
+func (w *Writer) writeHeader() {
+	if !w.needsHeader || w.err != nil {
+		return
+	}
+	var line []byte
+	for i, f := range w.schema.Fields {
+		if i > 0 {
+			line = append(line, w.separator)
+		}
+		name := []byte(f.Name)
+		line = appendField(line, name, &w.specialInHeader, len(bytes.TrimSpace(name)) == 0 || bytes.HasPrefix(name, []byte(byteOrderMark)))
+	}
+	w.needsHeader = false
+	_, w.err = w.w.Write(append(line, '\n'))
+}
+
+// writeRows has all cores format a round of pieces, and writes them in order.
+func (w *Writer) writeRows(ctx context.Context, t *column.Table) error {
+	if !slices.EqualFunc(t.Columns, w.schema.Fields, func(c column.Column, f dtype.Field) bool { return c.Type == f.Type }) {
+		return fmt.Errorf("%w: the table has columns %v, but the CSV writer has %v", dtype.ErrType, t.Schema.Fields, w.schema.Fields)
+	}
+	if len(t.Columns) == 0 {
+		return ctx.Err()
+	}
+	spell := make([]text.Appender, len(t.Columns))
+	for i := range spell {
+		spell[i] = w.appender(&t.Columns[i])
+	}
+	step := pieceRows(t)
+	round := min(8*par.Workers(ctx, t.Len), par.Pieces(t.Len, step))
+	w.buffers = append(w.buffers, make([][]byte, max(0, round-len(w.buffers)))...)
+	for first := 0; first < t.Len; first += round * step {
+		rows := min(round*step, t.Len-first)
+		err := par.Ranges(ctx, rows, step, func(_, lo, hi int) error {
+			buffer := w.appendRows(w.buffers[lo/step][:0], t, spell, first+lo, first+hi)
+			if w.buffers[lo/step] = buffer; !utf8.Valid(buffer) {
+				return w.invalidText(t, first+lo, first+hi)
+			}
+			return nil
+		})
+		for i := 0; err == nil && i < par.Pieces(rows, step); i++ {
+			_, err = w.w.Write(w.buffers[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// pieceRows returns about how many rows fill a buffer that stays in the cache.
+func pieceRows(t *column.Table) int {
+	size := 0
+	for i := range t.Columns {
+		c := &t.Columns[i]
+		if size += 8; c.Dict != nil {
+			c = &c.Dict.Values
+		}
+		if c.Type.IsText() && c.Len > 0 {
+			size += int(c.Offsets[c.Len]-c.Offsets[0]) / c.Len
+		}
+	}
+	return max(1, 256<<10/size)
+}
+
+func (w *Writer) appendRows(dst []byte, t *column.Table, spell []text.Appender, lo, hi int) []byte {
+	// A blank line is no row, so a lone missing value needs a spelling. Among text, "" is taken.
+	missing := ""
+	if len(spell) == 1 {
+		if missing = `""`; t.Columns[0].Type.IsText() {
+			missing = "NA"
+		}
+	}
+	for row := lo; row < hi; row++ {
+		for i, appendCell := range spell {
+			if t.Columns[i].Has(row) {
+				dst = appendCell(dst, row)
+			} else {
+				dst = append(dst, missing...)
+			}
+			dst = append(dst, w.separator)
+		}
+		dst[len(dst)-1] = '\n'
+	}
+	return dst
+}
+
+func (w *Writer) appender(c *column.Column) text.Appender {
+	if c.Type.IsText() {
+		alone := len(w.schema.Fields) == 1
+		return func(dst []byte, row int) []byte {
+			cell := c.Bytes(row)
+			return appendField(dst, cell, &w.special, isMarker(cell) || alone && len(text.Trim(cell)) == 0)
+		}
+	}
+	spell := text.Of(c)
+	if strings.IndexByte(separators, w.separator) >= 0 {
+		return spell
+	}
+	return func(dst []byte, row int) []byte { // an unusual separator may be part of a number or a date
+		return appendField(dst, spell(nil, row), &w.special, false)
+	}
+}
+
+func appendField(dst, field []byte, special *[256]bool, quote bool) []byte {
+	for i := 0; i < len(field) && !quote; i++ {
+		quote = special[field[i]]
+	}
+	if !quote {
+		return append(dst, field...)
+	}
+	dst = append(dst, '"')
+	for {
+		before, after, found := bytes.Cut(field, []byte{'"'})
+		if dst = append(append(dst, before...), '"'); !found {
+			return dst
+		}
+		dst, field = append(dst, '"'), after
+	}
+}
+
+func (w *Writer) invalidText(t *column.Table, lo, hi int) error {
+	for row := lo; row < hi; row++ {
+		for i := range t.Columns {
+			if c := &t.Columns[i]; c.Type.IsText() && c.Has(row) && !utf8.Valid(c.Bytes(row)) {
+				return fmt.Errorf("column %q: %s is not valid UTF-8, which CSV cannot hold", w.schema.Fields[i].Name, text.Literal(c, row))
+			}
+		}
+	}
+	return nil
+}
