@@ -16,6 +16,9 @@ import (
 // Assembler builds one column of known length from pieces that goroutines
 // deliver in any order. Fixed-width values go straight to their final place.
 type Assembler struct {
+	// KeepCodes leaves text whose pieces share one dictionary unsorted, for results that are used once.
+	KeepCodes bool
+
 	typ dtype.Type
 	n   int
 

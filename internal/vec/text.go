@@ -34,7 +34,7 @@ func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 	}
 	var recode map[*column.Dictionary][]uint32
 	// Readers' dictionaries are sorted once here, so that queries can compare codes.
-	if len(longest) > 1 || !out.Dict.Sorted && entries <= b.n {
+	if len(longest) > 1 || !b.KeepCodes && !out.Dict.Sorted && entries <= b.n {
 		var err error
 		if out.Dict, recode, err = unify(ctx, longest); err != nil {
 			return err

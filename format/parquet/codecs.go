@@ -1,0 +1,106 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/snappy"
+	"github.com/klauspost/compress/zstd"
+	"github.com/parquet-go/parquet-go/format"
+	"github.com/pierrec/lz4/v4"
+)
+
+// codecs holds one goroutine's decompressors. Those of parquet-go grow their
+// output without limit, and its LZ4 does so forever on damaged input.
+type codecs struct {
+	zstd   *zstd.Decoder
+	gzip   *gzip.Reader
+	brotli *brotli.Reader
+}
+
+var errSize = errors.New("it has another size than its header says")
+
+// decompress fills dst exactly.
+func (c *codecs) decompress(codec format.CompressionCodec, dst, src []byte) (err error) {
+	n := len(dst)
+	switch codec {
+	case format.Snappy:
+		if n, err = snappy.DecodedLen(src); err == nil && n == len(dst) {
+			_, err = snappy.Decode(dst, src)
+		}
+	case format.Zstd:
+		if c.zstd == nil {
+			if c.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true)); err != nil {
+				return err
+			}
+		}
+		var out []byte
+		out, err = c.zstd.DecodeAll(src, dst[:0])
+		if n = len(out); n == len(dst) && n > 0 && &out[0] != &dst[0] {
+			copy(dst, out)
+		}
+	case format.Gzip:
+		if c.gzip == nil {
+			c.gzip = new(gzip.Reader)
+		}
+		err = drain(dst, src, c.gzip)
+	case format.Brotli:
+		if c.brotli == nil {
+			c.brotli = new(brotli.Reader)
+		}
+		err = drain(dst, src, c.brotli)
+	case format.Lz4, format.Lz4Raw:
+		if codec == format.Lz4Raw || !hadoopLZ4(dst, src) {
+			n, err = lz4.UncompressBlock(src, dst)
+		}
+	default:
+		return fmt.Errorf("compression %d (%s) is not supported", codec, codec)
+	}
+	if err == nil && n != len(dst) {
+		err = errSize
+	}
+	if err != nil {
+		return damaged("a %s page: %w", codec, err)
+	}
+	return nil
+}
+
+type stream interface {
+	io.Reader
+	Reset(io.Reader) error
+}
+
+func drain(dst, src []byte, s stream) error {
+	if err := s.Reset(bytes.NewReader(src)); err != nil {
+		return err
+	}
+	if _, err := io.ReadFull(s, dst); err != nil {
+		return err
+	}
+	// Reaching the end verifies the stream's own checksum.
+	if n, err := io.Copy(io.Discard, io.LimitReader(s, 1)); n == 0 {
+		return err
+	}
+	return errSize
+}
+
+// hadoopLZ4 reports whether src was blocks that each start with their two sizes.
+// Writers disagree on whether the older LZ4 codec means that or one bare block.
+func hadoopLZ4(dst, src []byte) bool {
+	for len(src) >= 8 {
+		full, size := int64(binary.BigEndian.Uint32(src)), int64(binary.BigEndian.Uint32(src[4:]))
+		if src = src[8:]; full > int64(len(dst)) || size > int64(len(src)) {
+			return false
+		}
+		if n, err := lz4.UncompressBlock(src[:size], dst[:full]); err != nil || int64(n) != full {
+			return false
+		}
+		dst, src = dst[full:], src[size:]
+	}
+	return len(src) == 0 && len(dst) == 0
+}

@@ -1,0 +1,292 @@
+package parquet
+
+import (
+	"context"
+	"math/bits"
+	"os"
+	"sync"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// batchRows is how many rows go through each step together, so that they stay in the cache.
+const batchRows = 8192
+
+// decoder is one goroutine's means of turning pages into rows of the result.
+type decoder struct {
+	worker int
+	span
+	pages pageReader
+	// Each arena lasts as long as its name says.
+	perChunk, perPage, perBatch mem.Arena
+
+	dictionary
+	codes  [batchRows + 8]uint32
+	runs   runs   // of a page of codes
+	values values // of any other page
+}
+
+// dictionary is the dictionary page of a chunk, in the column's type.
+type dictionary struct {
+	of      *chunk
+	entries column.Column
+	hasNaN  bool
+	// recode, if set, stands in for the entries of a text column: it has their codes in the worker's vocabulary.
+	recode []uint32
+}
+
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
+
+func newDecoder(worker int) *decoder {
+	d := decoders.Get().(*decoder)
+	d.worker = worker
+	return d
+}
+
+func (d *decoder) free() {
+	d.span, d.dictionary = span{}, dictionary{}
+	d.pages.reset(nil, nil, 0, 0)
+	decoders.Put(d)
+}
+
+func (d *decoder) decode(ctx context.Context, r *os.File, s span) error {
+	if d.span = s; s.typ == dtype.Null {
+		missing := vec.Missing(nil, s.out.typ, s.n)
+		s.out.Adopt(s.at, &missing)
+		return nil
+	}
+	if s.borrows && d.of != s.chunk {
+		d.pages.reset(r, s.chunk, s.start, s.start)
+		if err := d.pages.next(ctx, 0); err != nil {
+			return err
+		}
+		if err := d.readDictionary(ctx); err != nil {
+			return err
+		}
+	}
+	d.pages.reset(r, s.chunk, s.from, s.to)
+	for end := s.at + s.n; d.at < end; {
+		err := d.pages.next(ctx, end-d.at)
+		switch {
+		case err != nil:
+		case d.pages.header.Type == format.DictionaryPage:
+			err = d.readDictionary(ctx)
+		case d.pages.rows > 0:
+			err = d.readRows(ctx)
+		default:
+			d.pages.skip()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if s.typ.IsText() && s.n == s.rows {
+		d.reconsider()
+	}
+	return nil
+}
+
+func (d *decoder) readDictionary(ctx context.Context) error {
+	h := &d.pages.header.Dictionary
+	if d.typ == dtype.Bool || h.Encoding != format.Plain && h.Encoding != format.PlainDictionary {
+		return unsupportedEncoding(format.PlainDictionary, d.physical)
+	}
+	if h.Values < 0 {
+		return errShort
+	}
+	d.perChunk.Reset()
+	d.perPage.Reset()
+	_, data, err := d.pages.body(&d.perPage)
+	if err != nil {
+		return err
+	}
+	n := int(h.Values)
+	v, err := d.decodeValues(&d.perPage, format.Plain, data, n)
+	if err != nil {
+		return err
+	}
+	if d.dictionary = (dictionary{of: d.chunk}); d.typ.IsText() {
+		return d.learnTexts(ctx, v)
+	}
+	d.entries = column.Column{Type: d.typ, Len: n, Data: mem.Take[byte](&d.perChunk, n*d.typ.Width())}
+	if err := d.convert(d.entries.Data, v); err != nil {
+		return err
+	}
+	d.entries.Bounds, d.hasNaN = measure(&d.entries), hasNaN(&d.entries)
+	return nil
+}
+
+// readLevels returns which rows of the page are present, or nil for all, and the bytes of their values.
+func (d *decoder) readLevels() (valid column.Bitmap, data []byte, err error) {
+	h, n := &d.pages.header, d.pages.rows
+	levels, data, err := d.pages.body(&d.perPage)
+	switch {
+	case err != nil || !d.optional:
+		return nil, data, err
+	case h.Type == format.DataPageV2:
+	case h.V1.LevelEncoding == format.RLE:
+		if levels, data, err = cutSized(data); err != nil {
+			return nil, nil, err
+		}
+	case h.V1.LevelEncoding == format.BitPacked: // highest bit first
+		levels = data[:min((n+7)/8, len(data))]
+		for i, b := range levels {
+			levels[i] = bits.Reverse8(b)
+		}
+		valid, err = copyBits(&d.perPage, levels, n)
+		return valid, data[len(levels):], err
+	default:
+		return nil, nil, damaged("levels in encoding %d", h.V1.LevelEncoding)
+	}
+	valid, err = decodeBits(&d.perPage, levels, n)
+	return valid, data, err
+}
+
+func (d *decoder) readRows(ctx context.Context) error {
+	d.perPage.Reset()
+	valid, data, err := d.readLevels()
+	if err != nil {
+		return err
+	}
+	page := column.Column{Type: d.typ, Len: d.pages.rows, Valid: valid}
+	present := page.Len - page.Missing()
+	if present == page.Len {
+		page.Valid = nil
+	}
+	coded := usesDictionary(d.pages.encoding) && present > 0
+	switch {
+	case d.typ == dtype.Bool:
+		return d.readBools(page, present, data)
+	case !coded:
+		d.values, err = d.decodeValues(&d.perPage, d.pages.encoding, data, present)
+	case d.of != d.chunk:
+		err = damaged("the dictionary page is missing")
+	case len(data) == 0 || data[0] > 32:
+		err = errShort
+	default:
+		d.runs = runs{data: data[1:], width: int(data[0]), buffer: d.codes[:]}
+	}
+	for lo := 0; lo < page.Len && err == nil; lo += batchRows {
+		d.perBatch.Reset()
+		hi := min(lo+batchRows, page.Len)
+		batch := column.Column{Type: d.typ, Len: hi - lo, Valid: page.Valid.Slice(lo, hi)}
+		if err = d.readBatch(&batch, coded); err == nil {
+			d.out.Adopt(d.at, &batch)
+			d.at, err = d.at+batch.Len, ctx.Err()
+		}
+	}
+	return err
+}
+
+func (d *decoder) readBools(page column.Column, present int, data []byte) (err error) {
+	var dense column.Bitmap
+	switch e := d.pages.encoding; {
+	case e == format.Plain || present == 0:
+		dense, err = copyBits(&d.perPage, data, present)
+	case e == format.RLE:
+		if data, _, err = cutSized(data); err == nil {
+			dense, err = decodeBits(&d.perPage, data, present)
+		}
+	default:
+		err = unsupportedEncoding(e, d.physical)
+	}
+	if err != nil {
+		return err
+	}
+	if page.Data = mem.Cast[byte](dense); page.Valid != nil {
+		spread, next := vec.NoBits(&d.perPage, page.Len), 0
+		for row := range page.Valid.Ones() {
+			spread[row>>6] |= simd.Bit(dense.Get(next)) << (row & 63)
+			next++
+		}
+		page.Data = mem.Cast[byte](spread)
+	}
+	d.out.Put(d.at, &page)
+	d.at += page.Len
+	return nil
+}
+
+// readBatch gives batch, which has its length and validity, the page's next values.
+func (d *decoder) readBatch(batch *column.Column, coded bool) (err error) {
+	var (
+		codes  []uint32
+		stored values
+	)
+	present := batch.Len - batch.Missing()
+	if !coded {
+		stored = d.values.take(present, d.size)
+	} else if codes, err = d.runs.next(present); err != nil {
+		return err
+	}
+	if d.typ.IsText() {
+		return d.readTexts(batch, codes, stored)
+	}
+	dense := d.place(batch, present, d.typ.Width())
+	if coded {
+		batch.Bounds, err = d.entries.Bounds, lookUp(dense, d.entries.Data, codes, d.typ.Width())
+	} else if err = d.convert(dense, stored); err == nil {
+		batch.Bounds = measure(&column.Column{Type: d.typ, Len: present, Data: dense})
+	}
+	spread(batch, dense, d.typ.Width())
+	if coded && d.hasNaN || !coded && hasNaN(batch) {
+		vec.DropNaN(&d.perBatch, batch)
+	}
+	return err
+}
+
+// place gives batch its final memory, and returns where to put its present values side by side.
+func (d *decoder) place(batch *column.Column, present, width int) []byte {
+	if batch.Data = d.out.Place(d.at, batch.Len, width); batch.Valid == nil {
+		return batch.Data
+	}
+	return mem.Take[byte](&d.perBatch, present*width)
+}
+
+// spread moves the values that were put where place said to the batch's present rows.
+func spread(batch *column.Column, dense []byte, width int) {
+	switch {
+	case batch.Valid == nil:
+	case width == 1:
+		simd.Expand(batch.Data, dense, batch.Valid)
+	case width == 2:
+		simd.Expand(mem.Cast[uint16](batch.Data), mem.Cast[uint16](dense), batch.Valid)
+	case width == 4:
+		simd.Expand(mem.Cast[uint32](batch.Data), mem.Cast[uint32](dense), batch.Valid)
+	case width == 8:
+		simd.Expand(mem.Cast[uint64](batch.Data), mem.Cast[uint64](dense), batch.Valid)
+	default:
+		simd.Expand(mem.Cast[[2]uint64](batch.Data), mem.Cast[[2]uint64](dense), batch.Valid)
+	}
+}
+
+var errCode = damaged("a code is beyond the end of the dictionary")
+
+func lookUp(dst, entries []byte, codes []uint32, width int) error {
+	var ok bool
+	switch width {
+	case 1:
+		ok = simd.LookUp(dst, entries, codes)
+	case 2:
+		ok = simd.LookUp(mem.Cast[uint16](dst), mem.Cast[uint16](entries), codes)
+	case 4:
+		ok = simd.LookUp(mem.Cast[uint32](dst), mem.Cast[uint32](entries), codes)
+	case 8:
+		ok = simd.LookUp(mem.Cast[uint64](dst), mem.Cast[uint64](entries), codes)
+	default:
+		ok = simd.LookUp(mem.Cast[[2]uint64](dst), mem.Cast[[2]uint64](entries), codes)
+	}
+	if !ok {
+		return errCode
+	}
+	return nil
+}
+
+func measure(c *column.Column) column.Bounds { return vec.Measure(c) }
+
+func hasNaN(c *column.Column) bool { return c.Type.IsFloat() }

@@ -1,0 +1,160 @@
+package parquet_test
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/format/parquet"
+	"github.com/quolldf/quoll/internal/par"
+)
+
+// corpus holds data/ of apache/parquet-testing.
+const corpus = "../../../shared/formats/parquet"
+
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+func open(t testing.TB, pattern string) plan.Source {
+	t.Helper()
+	source, err := parquet.Open(t.Context(), pattern)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return source
+}
+
+func readAll(ctx context.Context, pattern string) (*column.Table, error) {
+	source, err := parquet.Open(ctx, pattern)
+	if err != nil {
+		return nil, err
+	}
+	return source.Read(ctx, upTo(len(source.Parts())), upTo(len(source.Schema().Fields)))
+}
+
+// read returns a result that keeps the promises of package column.
+func read(t *testing.T, threads int, source plan.Source, parts, cols []int) *column.Table {
+	t.Helper()
+	table, err := source.Read(par.WithThreads(t.Context(), threads), parts, cols)
+	if err == nil {
+		err = table.Check()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
+}
+
+// stored returns row i with times as their numbers.
+func stored(c column.Column, i int) any {
+	if !c.Has(i) {
+		return nil
+	}
+	c.Type = c.Type.Storage()
+	return c.Value(i)
+}
+
+// digest sums up values as testdata/make.py does.
+func digest(pieces ...column.Column) string {
+	sum := sha256.New()
+	for _, c := range pieces {
+		for i := range c.Len {
+			switch v := stored(c, i).(type) {
+			case nil:
+				fmt.Fprintln(sum, "-")
+			case bool:
+				fmt.Fprintf(sum, "%x\n", map[bool]string{false: "0", true: "1"}[v])
+			case float32, float64:
+				fmt.Fprintf(sum, "%x\n", fmt.Sprintf("%016x", math.Float64bits(reflect.ValueOf(v).Float())))
+			case []byte:
+				fmt.Fprintf(sum, "%x\n", v)
+			default:
+				fmt.Fprintf(sum, "%x\n", fmt.Sprint(v))
+			}
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:8])
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got error %v, want one with %q", err, part)
+		}
+	}
+}
+
+func TestReadsAsPyarrowDoes(t *testing.T) { compareWithPyarrow(t, "testdata", "expected.tsv") }
+
+func TestReadsTheCorpusAsPyarrowDoes(t *testing.T) {
+	if _, err := os.Stat(corpus); err != nil {
+		t.Skip(err)
+	}
+	compareWithPyarrow(t, corpus, "corpus.tsv")
+}
+
+func compareWithPyarrow(t *testing.T, folder, list string) {
+	text, err := os.ReadFile(filepath.Join("testdata", list))
+	if err != nil {
+		t.Fatal(err)
+	}
+	byFile := map[string][][]string{}
+	for line := range strings.Lines(string(text)) {
+		cells := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		byFile[cells[0]] = append(byFile[cells[0]], cells[1:])
+	}
+	for name, columns := range byFile {
+		t.Run(name, func(t *testing.T) {
+			source := open(t, filepath.Join(folder, name))
+			if n := len(source.Schema().Fields); n != len(columns) {
+				t.Fatalf("%d columns, want %d", n, len(columns))
+			}
+			for col, want := range columns {
+				compareColumn(t, source, col, want[0], want[1], want[2])
+			}
+		})
+	}
+}
+
+func compareColumn(t *testing.T, source plan.Source, col int, name, typ, sum string) {
+	parts := upTo(len(source.Parts()))
+	if typ == "nested" {
+		_, err := source.Read(t.Context(), parts, []int{col})
+		wantError(t, err, fmt.Sprintf("column %q: nested", name))
+		return
+	}
+	if f := source.Schema().Fields[col]; f.Name != name || f.Type.String() != typ {
+		t.Errorf("got column %q of %s, want %q of %s", f.Name, f.Type, name, typ)
+	}
+	var streamed []column.Column
+	for _, part := range parts {
+		c := read(t, 1, source, []int{part}, []int{col}).Columns[0]
+		checkSummary(t, name, source.Summary(part, col), c)
+		streamed = append(streamed, c)
+	}
+	if whole := read(t, 3, source, parts, []int{col}).Columns[0]; digest(whole) != sum || digest(streamed...) != sum {
+		t.Errorf("column %q differs from pyarrow's; it starts with %v", name, valuesOf(whole.Slice(0, min(whole.Len, 8))))
+	}
+}
+
+func valuesOf(c column.Column) []any {
+	all := make([]any, c.Len)
+	for i := range all {
+		all[i] = stored(c, i)
+	}
+	return all
+}

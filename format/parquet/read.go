@@ -1,0 +1,165 @@
+package parquet
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+const (
+	// spanRows is the size to which a long chunk is cut, so that all cores share it.
+	spanRows = 1 << 17
+	// taskValues is the least work that repays a goroutine and the opening of a file.
+	taskValues = 1 << 16
+)
+
+// span is a run of whole pages of a chunk, and where its rows go.
+type span struct {
+	*chunk
+	out      *output
+	from, to int64 // in the file
+	at, n    int   // in the result
+	// borrows says that the pages use the dictionary page, which lies before them.
+	borrows bool
+}
+
+func (s *source) Read(ctx context.Context, parts, cols []int) (*column.Table, error) {
+	schema, n := s.schema.Select(cols), 0
+	for _, part := range parts {
+		n += s.rows[part]
+	}
+	assemblers, err := vec.NewAssemblers(schema.Fields, n)
+	if err != nil {
+		return nil, err
+	}
+	ctx, workers := par.Pin(ctx, max(2, n*len(cols)))
+	streaming := len(parts) == 1 && workers == 1
+	outputs := make([]output, len(cols))
+	for i, col := range cols {
+		out := &outputs[i]
+		out.Assembler, out.typ, out.rows = &assemblers[i], schema.Fields[i].Type, n
+		if out.typ.IsText() {
+			out.vocabularies = make([]*vocabulary, workers)
+			if out.KeepCodes = streaming; streaming {
+				out.pool = &s.vocabularies[col]
+			}
+		}
+	}
+	spans, err := s.spans(parts, cols, outputs)
+	if err == nil && workers > 1 {
+		spans, err = cutLong(ctx, spans)
+	}
+	if err == nil {
+		err = decodeAll(ctx, spans)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i := range outputs {
+		outputs[i].keepVocabulary()
+	}
+	table, err := vec.Finish(ctx, schema, assemblers, n)
+	if err != nil {
+		return nil, err
+	}
+	return table, nil
+}
+
+// spans returns a span for each chunk with rows.
+func (s *source) spans(parts, cols []int, outputs []output) ([]span, error) {
+	spans, at := make([]span, 0, len(parts)*len(cols)), 0
+	for _, part := range parts {
+		for i, col := range cols {
+			c := &s.chunks[part][col]
+			if c.refusal != nil {
+				return nil, c.explain(c.refusal)
+			}
+			if c.rows > 0 {
+				spans = append(spans, span{chunk: c, out: &outputs[i], from: c.start, to: c.end, at: at, n: c.rows})
+			}
+		}
+		at += s.rows[part]
+	}
+	return spans, nil
+}
+
+// cutLong replaces the spans of long chunks with several each.
+func cutLong(ctx context.Context, spans []span) ([]span, error) {
+	long := func(s span) bool { return s.n > 2*spanRows }
+	if !slices.ContainsFunc(spans, long) {
+		return spans, nil
+	}
+	cuts := make([][]span, len(spans))
+	err := par.Each(ctx, len(spans), func(_, i int) error {
+		if !long(spans[i]) {
+			cuts[i] = spans[i : i+1]
+			return nil
+		}
+		return spans[i].file.Use(func(r *os.File) (err error) {
+			if cuts[i], err = cut(ctx, r, spans[i]); err != nil {
+				return spans[i].explain(err)
+			}
+			return nil
+		})
+	})
+	return slices.Concat(cuts...), err
+}
+
+// cut divides a span by its page headers alone.
+func cut(ctx context.Context, r *os.File, whole span) ([]span, error) {
+	var (
+		pages pageReader
+		cuts  []span
+	)
+	pages.reset(r, whole.chunk, whole.from, whole.from)
+	next := whole
+	next.n = 0
+	for left := whole.n; left > 0; pages.skip() {
+		if err := pages.next(ctx, left); err != nil {
+			return nil, err
+		}
+		next.borrows = next.borrows || len(cuts) > 0 && usesDictionary(pages.encoding)
+		next.n, next.to, left = next.n+pages.rows, pages.at+int64(pages.header.Size), left-pages.rows
+		if next.n >= spanRows || left == 0 {
+			cuts = append(cuts, next)
+			next.from, next.at, next.n, next.borrows = next.to, next.at+next.n, 0, false
+		}
+	}
+	return cuts, nil
+}
+
+func usesDictionary(e format.Encoding) bool {
+	return e == format.RLEDictionary || e == format.PlainDictionary
+}
+
+func decodeAll(ctx context.Context, spans []span) error {
+	var tasks [][]span
+	for len(spans) > 0 {
+		n := 0
+		for size := 0; n < len(spans) && size < taskValues && spans[n].file == spans[0].file; n++ {
+			size += spans[n].n
+		}
+		tasks, spans = append(tasks, spans[:n]), spans[n:]
+	}
+	active := make([]*decoder, par.Workers(ctx, len(tasks)))
+	for worker := range active {
+		active[worker] = newDecoder(worker)
+		defer active[worker].free()
+	}
+	return par.Each(ctx, len(tasks), func(worker, i int) error {
+		return tasks[i][0].file.Use(func(r *os.File) error {
+			for _, s := range tasks[i] {
+				if err := active[worker].decode(ctx, r, s); err != nil {
+					return s.explain(err)
+				}
+			}
+			return nil
+		})
+	})
+}

@@ -1,0 +1,125 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/parquet-go/bitpack"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+var errShort = damaged("a page ends before its values do")
+
+// runs reads the encoding of levels and dictionary codes, in which a run
+// either repeats one number or packs groups of eight. parquet-go's decoder
+// takes no count, so it expands whatever a damaged run claims.
+type runs struct {
+	data  []byte
+	width int // in bits
+
+	left   int    // of the current run
+	packed []byte // nil while it repeats
+	value  uint32
+
+	buffer []uint32
+	spare  []uint32 // the rest of a group that was unpacked whole
+}
+
+// start begins the next run.
+func (r *runs) start() error {
+	head, size := binary.Uvarint(r.data)
+	if size <= 0 || head > math.MaxUint32 {
+		return errShort
+	}
+	r.data, r.left, r.packed, r.value = r.data[size:], int(head>>1), nil, 0
+	switch {
+	case head&1 == 0:
+		if size = (r.width + 7) / 8; size > len(r.data) {
+			return errShort
+		}
+		r.value = binary.LittleEndian.Uint32(r.data[:4]) & (1<<(8*size) - 1)
+	case r.width == 0:
+		size, r.left = 0, 8*r.left
+	default:
+		size = min(r.left*r.width, len(r.data)) // some writers do not complete the last group
+		r.packed, r.left = r.data[:size], 8*size/r.width
+	}
+	r.data = r.data[size:]
+	return nil
+}
+
+// next returns n numbers, which last until the next call. The buffer must have room for n+8.
+func (r *runs) next(n int) ([]uint32, error) {
+	have := copy(r.buffer, r.spare)
+	for have < n {
+		if r.left == 0 {
+			if err := r.start(); err != nil {
+				return nil, err
+			}
+		}
+		out := r.buffer[have : have+min(r.left, (n-have+7)&^7)]
+		if r.packed != nil {
+			bitpack.Unpack(mem.Cast[int32](out), r.packed, uint(r.width))
+			r.packed = r.packed[len(out)*r.width/8:]
+		} else {
+			value := r.value
+			for i := range out {
+				out[i] = value
+			}
+		}
+		have, r.left = have+len(out), r.left-len(out)
+	}
+	r.spare = r.buffer[n:have]
+	return r.buffer[:n], nil
+}
+
+// decodeBits reads n one-bit numbers from runs.
+func decodeBits(a *mem.Arena, data []byte, n int) (column.Bitmap, error) {
+	out := vec.NoBits(a, n+64)
+	r := runs{data: data, width: 1}
+	for at := 0; at < n; {
+		if err := r.start(); err != nil {
+			return nil, err
+		}
+		if r.value > 1 {
+			return nil, damaged("%d in place of a bit", r.value)
+		}
+		count := min(r.left, n-at)
+		for done := 0; done < count; done += 64 {
+			word := -uint64(r.value)
+			if r.packed != nil {
+				word = binary.LittleEndian.Uint64(r.packed[done/8:][:8])
+			}
+			if count-done < 64 {
+				word &= 1<<(count-done) - 1
+			}
+			w, shift := (at+done)>>6, uint(at)&63
+			out[w] |= word << shift
+			out[w+1] |= word >> (64 - shift)
+		}
+		at += count
+	}
+	return out[:column.Words(n)], nil
+}
+
+// copyBits reads n bits that are packed without runs.
+func copyBits(a *mem.Arena, data []byte, n int) (column.Bitmap, error) {
+	if 8*len(data) < n {
+		return nil, errShort
+	}
+	out := vec.NewBitmap(a, n)
+	copy(mem.Cast[byte](out), data)
+	return out.Trim(n), nil
+}
+
+// cutSized splits off the bytes that a leading length counts.
+func cutSized(data []byte) (sized, rest []byte, err error) {
+	if len(data) < 4 || int64(binary.LittleEndian.Uint32(data)) > int64(len(data)-4) {
+		return nil, nil, errShort
+	}
+	end := 4 + int(binary.LittleEndian.Uint32(data))
+	return data[4:end], data[end:], nil
+}
