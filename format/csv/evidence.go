@@ -6,6 +6,7 @@ import (
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
 )
 
@@ -20,7 +21,7 @@ const (
 	sawFloat
 	sawBool
 	sawText
-	sawMarker // None, or a marker in quotes: text among text, and missing among other values
+	sawMarker // None, or a marker in quotes or spaces: text among text, and missing among other values
 	sawEmpty  // "", likewise
 	sawValue  = sawInteger | sawFloat | sawBool | sawText
 )
@@ -81,22 +82,20 @@ func isMarker(cell []byte) bool {
 
 // classify returns what a cell says of its column, and its bits as an integer, a float or a boolean.
 func classify(cell []byte, quoted bool) (evidence, uint64) {
-	switch marker := isMarker(cell); {
-	case marker && !quoted:
+	bare := text.Trim(cell)
+	switch marker := isMarker(bare); {
+	case marker && !quoted && len(bare) == len(cell):
 		return 0, 0
 	case len(cell) == 0:
 		return sawEmpty, 0
-	case marker || string(cell) == "None":
+	case marker || string(bare) == "None":
 		return sawMarker, 0
 	}
-	if value, ok := text.ParseBool(cell); value {
-		return sawBool, 1
-	} else if ok {
-		return sawBool, 0
+	if value, ok := text.ParseBool(bare); ok {
+		return sawBool, simd.Bit(value)
 	}
-	number := text.Trim(cell)
-	digits := number
-	if len(digits) > 0 && (digits[0] == '-' || digits[0] == '+') {
+	digits := bare
+	if digits[0] == '-' || digits[0] == '+' {
 		digits = digits[1:]
 	}
 	n := 0
@@ -107,14 +106,14 @@ func classify(cell []byte, quoted bool) (evidence, uint64) {
 	case n == 0 && (len(digits) == 0 || digits[0] != '.' && digits[0]|0x20 != 'i'):
 		return sawText, 0
 	case n < len(digits):
-		if f, ok := text.ParseFloat(mem.String(number), 64); ok {
+		if f, ok := text.ParseFloat(mem.String(bare), 64); ok {
 			return sawFloat, math.Float64bits(f)
 		}
 		return sawText, 0
 	case n > 1 && digits[0] == '0', n > 308: // a code, or too long even for a float
 		return sawText, 0
 	}
-	return classifyInteger(digits, number[0] == '-')
+	return classifyInteger(digits, bare[0] == '-')
 }
 
 func classifyInteger(digits []byte, minus bool) (evidence, uint64) {

@@ -2,16 +2,21 @@ package csv
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // separators are the ones that are found without being named, most likely first.
 const separators = ",;\t|"
 
-const byteOrderMark = "\xEF\xBB\xBF"
+const (
+	byteOrderMark = "\xEF\xBB\xBF"
+	titleAdvice   = "if this line is a title, remove it, and if it is the header, name the separator"
+)
 
 // signatures begin files that are often mistaken for CSV.
 var signatures = []struct{ prefix, advice string }{
@@ -40,9 +45,8 @@ func (in *input) readHeader(ctx context.Context, separator byte) error {
 				return fmt.Errorf("%s, line 1: the file is %s", in.Path, signature.advice)
 			}
 		}
-		s.trim(len(s.text())-len(bytes.TrimPrefix(s.text(), []byte(byteOrderMark))), len(s.text()))
 		var doubt error
-		if in.separator = separator; separator == 0 {
+		if in.separator = cmp.Or(separator, s.skipPreamble()); in.separator == 0 {
 			in.separator, doubt = s.findSeparator(whole)
 		}
 		inQuotes := s.mark(in.separator, false)
@@ -51,7 +55,7 @@ func (in *input) readHeader(ctx context.Context, separator byte) error {
 		switch {
 		// The header gets room to spare, so that rows below it can confirm the separator.
 		case header != nil && (whole || s.fileOffset(int(header[len(header)-1])) < size/2):
-			return in.setNames(ctx, s, header, doubt)
+			return in.setNames(ctx, s, header, separator == 0, doubt)
 		case whole && inQuotes:
 			return s.errorAt(ctx, s.opened, unclosedQuote)
 		case whole:
@@ -62,7 +66,17 @@ func (in *input) readHeader(ctx context.Context, separator byte) error {
 	}
 }
 
-func (in *input) setNames(ctx context.Context, s *scanner, ends []uint32, doubt error) error {
+// skipPreamble drops a byte order mark and Excel's line "sep=;", and returns that separator or 0.
+func (s *scanner) skipPreamble() (separator byte) {
+	rest := bytes.TrimPrefix(s.text(), []byte(byteOrderMark))
+	if line := rest[:lineEnd(rest)]; len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) && strings.IndexByte(separators, line[4]) >= 0 {
+		separator, rest = line[4], rest[len(line):]
+	}
+	s.trim(len(s.text())-len(rest), len(s.text()))
+	return separator
+}
+
+func (in *input) setNames(ctx context.Context, s *scanner, ends []uint32, guessed bool, doubt error) error {
 	start, end := s.rowAfter(0), int(ends[len(ends)-1])
 	if position, problem := s.checkEncoding(); problem != "" && position < end {
 		return s.errorAt(ctx, position, "%s", problem)
@@ -77,6 +91,9 @@ func (in *input) setNames(ctx context.Context, s *scanner, ends []uint32, doubt 
 			return s.errorAt(ctx, int(start), runawayQuote)
 		}
 		in.names[i], start = string(s.data[lo:hi]), end+1
+	}
+	if guessed && len(in.names) > 2 && in.names[0] != "" && strings.Join(in.names[1:], "") == "" {
+		return s.errorAt(ctx, int(ends[0]), "only the first of %d columns has a name; %s", len(in.names), titleAdvice)
 	}
 	makeUnique(in.names)
 	return nil
@@ -102,8 +119,7 @@ func (s *scanner) findSeparator(whole bool) (byte, error) {
 			best, bestAgreed, bestWidth = candidate, agreed, width
 		case width == 1 && len(rows) > 1:
 			if below := rows[len(rows)/2:]; slices.Min(below) > 1 && slices.Min(below) == slices.Max(below) && (len(below) > 1 || rows[0] == below[0]) {
-				doubt = fmt.Errorf("the header has one field, but rows below it have %d separated by %q; "+
-					"remove any title above the header, or name the separator", below[0], candidate)
+				doubt = fmt.Errorf("the header has one field, but rows below it have %d separated by %q; %s", below[0], candidate, titleAdvice)
 			}
 		}
 	}

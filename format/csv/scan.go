@@ -138,12 +138,12 @@ func (s *scanner) markBlankLines(separator byte) {
 	case tab:
 		tab = space
 	}
-	if bytes.IndexByte(s.data, space) < 0 && bytes.IndexByte(s.data, tab) < 0 {
-		return
-	}
 	s.spare = s.match(s.spare, space, tab)
-	for w := 1; w < len(s.spare); w++ {
-		for indented := s.spare[w] & (s.breaks[w]<<1 | s.breaks[w-1]>>63); indented != 0; indented &= indented - 1 {
+	for w, spaces := range s.spare { // the first word is padding
+		if spaces == 0 {
+			continue
+		}
+		for indented := spaces & (s.breaks[w]<<1 | s.breaks[w-1]>>63); indented != 0; indented &= indented - 1 {
 			start := w*64 + bits.TrailingZeros64(indented)
 			end := start
 			for s.spare.Get(end) {

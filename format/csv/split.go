@@ -3,7 +3,6 @@ package csv
 import (
 	"bytes"
 	"context"
-	"fmt"
 
 	"github.com/quolldf/quoll/internal/text"
 )
@@ -18,10 +17,7 @@ func (s *scanner) split(ctx context.Context, c chunk) error {
 	if err := s.load(ctx, c.in, c.lo, c.hi); err != nil {
 		return err
 	}
-	inQuotes := s.mark(c.in.separator, false)
-	if inQuotes || s.countRows() != c.rows {
-		return fmt.Errorf("%s has changed since it was opened; read it again", c.in.Path)
-	}
+	s.mark(c.in.separator, false)
 	s.findFields()
 	s.rowStarts = resize(s.rowStarts, c.rows)
 	width, end := len(c.in.names), uint32(0)

@@ -82,7 +82,8 @@ func (w *Writer) writeHeader() {
 			line = append(line, w.separator)
 		}
 		name := []byte(f.Name)
-		line = appendField(line, name, &w.specialInHeader, len(bytes.TrimSpace(name)) == 0 || bytes.HasPrefix(name, []byte(byteOrderMark)))
+		skipped := len(bytes.TrimSpace(name)) == 0 || bytes.HasPrefix(name, []byte(byteOrderMark)) || f.Name == "sep="
+		line = appendField(line, name, &w.specialInHeader, skipped)
 	}
 	w.needsHeader = false
 	_, w.err = w.w.Write(append(line, '\n'))

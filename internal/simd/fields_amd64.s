@@ -8,15 +8,17 @@
 	VMOVD        AX, X      \
 	VPBROADCASTD X, Y
 
-// EIGHT stores the positions of the bits in byte N of the word at SI.
-#define EIGHT(N) \
-	MOVBLZX   N(SI), AX      \
-	VPMOVZXBD (R8)(AX*8), Y2 \
-	VPADDD    Y0, Y2, Y2     \
-	VPADDD    Y1, Y0, Y0     \
-	VMOVDQU   Y2, (DI)(DX*4) \
-	POPCNTL   AX, AX         \
-	ADDQ      AX, DX
+// LANES loads into Y the positions of the bits in byte N of the word at SI, and counts them in COUNT.
+#define LANES(N, Y, COUNT) \
+	MOVBLZX   N(SI), COUNT     \
+	VPMOVZXBD (R8)(COUNT*8), Y \
+	VPADDD    Y0, Y, Y         \
+	VPADDD    Y1, Y0, Y0       \
+	POPCNTL   COUNT, COUNT
+
+#define STORE(Y, COUNT) \
+	VMOVDQU Y, (DI)(DX*4) \
+	ADDQ    COUNT, DX
 
 TEXT ·positions(SB), NOSPLIT, $0-40
 	MOVQ  dst+0(FP), DI
@@ -28,14 +30,22 @@ TEXT ·positions(SB), NOSPLIT, $0-40
 	SPREAD(8, X1, Y1)
 
 loop:
-	EIGHT(0)
-	EIGHT(1)
-	EIGHT(2)
-	EIGHT(3)
-	EIGHT(4)
-	EIGHT(5)
-	EIGHT(6)
-	EIGHT(7)
+	LANES(0, Y2, AX)
+	LANES(1, Y3, BX)
+	LANES(2, Y4, R9)
+	LANES(3, Y5, R10)
+	LANES(4, Y6, R11)
+	LANES(5, Y7, R12)
+	LANES(6, Y8, R13)
+	LANES(7, Y9, R14)
+	STORE(Y2, AX)
+	STORE(Y3, BX)
+	STORE(Y4, R9)
+	STORE(Y5, R10)
+	STORE(Y6, R11)
+	STORE(Y7, R12)
+	STORE(Y8, R13)
+	STORE(Y9, R14)
 	ADDQ $8, SI
 	DECQ CX
 	JNZ  loop
