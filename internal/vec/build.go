@@ -26,7 +26,7 @@ func Missing(a *mem.Arena, t dtype.Type, n int) column.Column {
 	case t.IsText():
 		out.Offsets = mem.Zeros[int64](a, n+1)
 	case t == dtype.Bool:
-		out.Data = mem.Cast[byte](out.Valid)
+		out.Data = mem.Cast[byte](NoBits(a, n))
 	default:
 		out.Data = take64(a, n*t.Width())
 		clear(out.Data)
@@ -171,4 +171,29 @@ func measure[T Integer](c *column.Column) column.Bounds {
 		lo, hi = 0, 0
 	}
 	return column.Bounds{Min: lo, Max: hi, Known: true}
+}
+
+// Int64s returns the values of a boolean, integer or temporal column as 64-bit words.
+func Int64s(a *mem.Arena, c *column.Column) []int64 {
+	switch c.Type.Storage().Kind() {
+	case dtype.KindBool:
+		out, bits := mem.Take[int64](a, c.Len), c.Bits()
+		for i := range out {
+			out[i] = int64(bits[i>>6] >> (i & 63) & 1)
+		}
+		return out
+	case dtype.KindInt8:
+		return Convert[int64](a, column.Values[int8](c))
+	case dtype.KindInt16:
+		return Convert[int64](a, column.Values[int16](c))
+	case dtype.KindInt32:
+		return Convert[int64](a, column.Values[int32](c))
+	case dtype.KindUint8:
+		return Convert[int64](a, column.Values[uint8](c))
+	case dtype.KindUint16:
+		return Convert[int64](a, column.Values[uint16](c))
+	case dtype.KindUint32:
+		return Convert[int64](a, column.Values[uint32](c))
+	}
+	return column.Values[int64](c)
 }

@@ -118,6 +118,12 @@ func Convert[To Number, From Number | int | uint](a *mem.Arena, values []From) [
 }
 
 func fromTexts[T string | []byte](t dtype.Type, values []T, valid column.Bitmap) (column.Column, error) {
+	c := OfTexts(t, values, valid)
+	return Encode(context.Background(), &c)
+}
+
+// OfTexts copies values into a text column without a dictionary. Those that valid lacks must be empty.
+func OfTexts[T string | []byte](t dtype.Type, values []T, valid column.Bitmap) column.Column {
 	c := column.Column{Type: t, Len: len(values), Valid: valid, Offsets: make([]int64, len(values)+1)}
 	for i, v := range values {
 		c.Offsets[i+1] = c.Offsets[i] + int64(len(v))
@@ -126,7 +132,7 @@ func fromTexts[T string | []byte](t dtype.Type, values []T, valid column.Bitmap)
 	for i, v := range values {
 		copy(c.Data[c.Offsets[i]:], v)
 	}
-	return Encode(context.Background(), &c)
+	return c
 }
 
 // fromTimes keeps microseconds, or nanoseconds if any time needs them. Times in UTC

@@ -4,6 +4,7 @@ package vec
 
 import (
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 )
@@ -159,8 +160,14 @@ func Repeat(a *mem.Arena, c *column.Column, n int) column.Column {
 		return Missing(a, c.Type, n)
 	case c.Type.IsText() && c.Dict == nil:
 		return column.OfCodes(mem.Zeros[uint32](a, n), &column.Dictionary{Values: Clone(c), Sorted: true}, nil)
+	case c.Type == dtype.Bool && c.Bits().Get(0):
+		return column.OfBits(n, NewBitmap(a, n).Fill(n), nil)
+	case c.Type == dtype.Bool:
+		return column.OfBits(n, NoBits(a, n), nil)
 	}
-	out := Take(a, c, mem.Zeros[uint32](a, n))
-	out.Valid = nil
+	out := column.Column{Type: c.Type, Len: n, Data: take64(a, n*c.Width()), Dict: c.Dict, Bounds: c.Bounds}
+	for done := copy(out.Data, c.Data[:c.Width()]); done < len(out.Data); done *= 2 {
+		copy(out.Data[done:], out.Data[:done])
+	}
 	return out
 }

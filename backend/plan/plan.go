@@ -1,0 +1,83 @@
+// Package plan describes work on tables as immutable data, and rewrites it to do less.
+// Plans know columns only by name and type; row labels are columns like any other.
+// The front end has checked names and types, so building a node cannot fail.
+package plan
+
+import (
+	"strings"
+
+	"github.com/quolldf/quoll/dtype"
+)
+
+// Node is one step of a plan. Its rows have an order, unless its kind says otherwise.
+type Node interface {
+	Schema() *dtype.Schema
+	Inputs() []Node
+	// WithInputs returns the same step over other inputs, which have the columns that it reads.
+	WithInputs(inputs ...Node) Node
+	// String describes this step alone, in one line.
+	String() string
+}
+
+type leaf struct{ schema *dtype.Schema }
+
+func (l *leaf) Schema() *dtype.Schema { return l.schema }
+func (l *leaf) Inputs() []Node        { return nil }
+
+type unary struct {
+	schema *dtype.Schema
+	input  [1]Node
+}
+
+func over(input Node, schema *dtype.Schema) unary { return unary{schema, [1]Node{input}} }
+
+func (u *unary) Schema() *dtype.Schema { return u.schema }
+func (u *unary) Inputs() []Node        { return u.input[:] }
+
+// Input returns the node's only input.
+func (u *unary) Input() Node { return u.input[0] }
+
+// Format returns a plan as text: one step a line, above its inputs.
+func Format(n Node) string {
+	const deepest = 40 // indenting further would make long plans quadratic
+	var (
+		b     strings.Builder
+		write func(n Node, depth int)
+	)
+	write = func(n Node, depth int) {
+		b.WriteString(strings.Repeat("  ", min(depth, deepest)) + n.String() + "\n")
+		for _, input := range n.Inputs() {
+			write(input, depth+1)
+		}
+	}
+	write(n, 0)
+	return b.String()
+}
+
+// list describes each item, separated by commas.
+func list[T any](items []T, describe func(T) string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = describe(item)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// Rows returns how many rows n has, if that is known without running it.
+func Rows(n Node) (int, bool) {
+	switch n := n.(type) {
+	case *Table:
+		return n.Data.Len, true
+	case *Held:
+		return n.Len, true
+	case *Scan:
+		rows, all := 0, n.Source.Parts()
+		for _, part := range n.Parts {
+			rows += all[part]
+		}
+		return rows, true
+	case *Project, *RowNumber:
+		return Rows(n.Inputs()[0])
+	}
+	return 0, false
+}

@@ -1,0 +1,100 @@
+package agg
+
+import (
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+)
+
+var (
+	// Size is the number of rows.
+	Size = &Func{Name: "Size", Sized: true, New: func(_, _ dtype.Type) Accumulator { return size{} }}
+	// Count is the number of present values.
+	Count = &Func{
+		Name: "Count", Sized: true,
+		types: func(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, dtype.Int64, true },
+		New:   func(_, _ dtype.Type) Accumulator { return new(count) },
+	}
+)
+
+// size has no state: all functions share one count of rows.
+type size struct{}
+
+func (size) Grow(int)                            {}
+func (size) Add([]uint32, *column.Column, int64) {}
+func (size) Merge([]uint32, []column.Column)     {}
+func (size) State() []column.Column              { return nil }
+
+func (size) Result(sizes []int64) (column.Column, error) { return words(sizes), nil }
+
+// count counts the missing values, which are usually few or none.
+type count struct{ missing []int64 }
+
+func (c *count) Grow(groups int) { c.missing = mem.Extend(c.missing, groups) }
+
+func (c *count) Add(ids []uint32, values *column.Column, _ int64) {
+	for i := range values.Valid.Zeros(len(ids)) {
+		c.missing[ids[i]]++
+	}
+}
+
+func (c *count) Merge(ids []uint32, state []column.Column) {
+	AddInto(c.missing, ids, column.Values[int64](&state[0]))
+}
+
+func (c *count) State() []column.Column { return []column.Column{words(c.missing)} }
+
+func (c *count) Result(sizes []int64) (column.Column, error) { return words(c.present(sizes)), nil }
+
+func (c *count) present(sizes []int64) []int64 {
+	for id, size := range sizes {
+		c.missing[id] = size - c.missing[id]
+	}
+	return c.missing
+}
+
+// CountInto adds one to sizes[id] for each id.
+//
+//go:noinline
+func CountInto(sizes []int64, ids []uint32) {
+	if len(sizes) == 1 {
+		sizes[0] += int64(len(ids))
+		return
+	}
+	for ; len(ids) >= 4; ids = ids[4:] {
+		sizes[ids[0]]++
+		sizes[ids[1]]++
+		sizes[ids[2]]++
+		sizes[ids[3]]++
+	}
+	for _, id := range ids {
+		sizes[id]++
+	}
+}
+
+// AddInto adds values[i] to sums[ids[i]].
+//
+//go:noinline
+func AddInto[T int64 | float64](sums []T, ids []uint32, values []T) {
+	values = values[:len(ids)]
+	if len(sums) == 1 {
+		// Four sums, so that no addition waits for the one before.
+		var a, b, c, d T
+		for ; len(values) >= 4; values = values[4:] {
+			a, b, c, d = a+values[0], b+values[1], c+values[2], d+values[3]
+		}
+		sums[0] += a + b + (c + d)
+		ids = ids[:len(values)]
+	}
+	i := 0
+	for ; i+4 <= len(ids); i += 4 {
+		id, v := ids[i:i+4:i+4], values[i:i+4:i+4]
+		sums[id[0]] += v[0]
+		sums[id[1]] += v[1]
+		sums[id[2]] += v[2]
+		sums[id[3]] += v[3]
+	}
+	for ; i < len(ids); i++ {
+		sums[ids[i]] += values[i]
+	}
+}

@@ -1,0 +1,226 @@
+package fn
+
+import (
+	"fmt"
+
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// The arithmetic functions. A missing argument gives a missing result.
+var (
+	Add      = arithmetic("Add", "+", add)
+	Sub      = arithmetic("Sub", "-", subtract)
+	Mul      = arithmetic("Mul", "*", multiply)
+	Div      = arithmetic("Div", "/", divide)
+	FloorDiv = arithmetic("FloorDiv", "//", floorDivide)
+	Mod      = arithmetic("Mod", "%", modulo)
+	Pow      = arithmetic("Pow", "**", power)
+	Neg      = &Func{Name: "Neg", bind: bindSigned, Run: func(c *Call) column.Column { return negate(c, false) }}
+	Abs      = &Func{Name: "Abs", bind: bindSigned, Run: func(c *Call) column.Column { return negate(c, true) }}
+)
+
+type operator uint8
+
+const (
+	add operator = iota
+	subtract
+	multiply
+	divide
+	floorDivide
+	modulo
+	power
+)
+
+func arithmetic(name, symbol string, op operator) *Func {
+	return &Func{Name: name, symbol: symbol, bind: op.bind, Run: op.run, ReadsText: true}
+}
+
+func (op operator) bind(f *Func, args []*Term) (dtype.Type, error) {
+	given := [2]*Term(args)
+	adapt(args)
+	x, y := args[0].Type, args[1].Type
+	switch {
+	case x == dtype.Null && y == dtype.Null:
+		convertAll(args, dtype.Float64)
+		return dtype.Float64, nil
+	case isNumber(x) && isNumber(y):
+		return op.bindNumbers(args)
+	case x.IsText() && y.IsText() && op == add:
+		return unify(f, args)
+	}
+	if t, ok := op.bindTimes(args); ok {
+		return t, nil
+	}
+	return dtype.Null, wrongTypes(f, given[:])
+}
+
+// bindNumbers widens integers to 64 bits, so that small types do not overflow in passing.
+func (op operator) bindNumbers(args []*Term) (dtype.Type, error) {
+	x, y := args[0].Type, args[1].Type
+	t, _ := common(x, y)
+	decimal := isDecimal(x) || isDecimal(y)
+	switch {
+	case t.IsFloat():
+	case op == divide || decimal && op == power:
+		t = dtype.Float64
+	case decimal && op == multiply:
+		x, y = asDecimal(x), asDecimal(y)
+		args[0], args[1] = converted(args[0], x), converted(args[1], y)
+		t = dtype.Decimal(min(x.Precision()+y.Precision(), dtype.MaxPrecision), x.Scale()+y.Scale())
+		if t.Check() != nil {
+			return t, fmt.Errorf("%w: %s times %s needs more than %d digits after the point", dtype.ErrType, x, y, dtype.MaxPrecision)
+		}
+		return t, nil
+	case decimal:
+		convertAll(args, t)
+		if op == floorDivide {
+			return dtype.Decimal(t.Precision(), 0), nil
+		}
+		return dtype.Decimal(min(t.Precision()+1, dtype.MaxPrecision), t.Scale()), nil
+	case t != dtype.Uint64:
+		t = dtype.Int64
+	}
+	convertAll(args, t)
+	return t, nil
+}
+
+func (op operator) bindTimes(args []*Term) (dtype.Type, bool) {
+	for i, arg := range args {
+		// time.Hour is in nanoseconds, but must not narrow the range of what it is added to.
+		for unit := args[1-i].Type.Unit(); arg.Weak && isDuration(arg.Type) && args[i] == arg && unit < arg.Type.Unit(); unit++ {
+			args[i] = exactly(arg, dtype.Duration(unit))
+		}
+	}
+	x, y := args[0].Type, args[1].Type
+	length := dtype.Duration(max(x.Unit(), y.Unit()))
+	switch {
+	case isPoint(x) && isPoint(y) && op == subtract && (x.Zone() == "") == (y.Zone() == ""):
+		convertAll(args, dtype.Timestamp(length.Unit(), x.Zone()))
+		return length, true
+	case isPoint(x) && isDuration(y) && op <= subtract, isDuration(x) && isPoint(y) && op == add:
+		if isDuration(x) {
+			args[0], args[1] = args[1], args[0]
+		}
+		t := dtype.Timestamp(length.Unit(), args[0].Type.Zone())
+		args[0], args[1] = converted(args[0], t), converted(args[1], length)
+		return t, true
+	case isDuration(x) && isDuration(y) && op != multiply && op != power:
+		convertAll(args, length)
+		switch op {
+		case divide:
+			convertAll(args, dtype.Float64)
+			return dtype.Float64, true
+		case floorDivide:
+			return dtype.Int64, true
+		}
+		return length, true
+	case isDuration(x) && y.IsNumeric() && op >= multiply && op <= floorDivide, x.IsNumeric() && isDuration(y) && op == multiply:
+		if isDuration(y) {
+			args[0], args[1] = args[1], args[0]
+		}
+		factor := dtype.Float64
+		if args[1].Type.IsInteger() {
+			factor = dtype.Int64
+		}
+		args[1] = converted(args[1], factor)
+		return length, true
+	}
+	return x, false
+}
+
+func (op operator) run(c *Call) column.Column {
+	x, y := c.arg(0), c.arg(1)
+	valid := vec.Both(c.Arena, x.Valid, y.Valid)
+	switch t := y.Type.Storage(); {
+	case t.IsText():
+		return concatenate(c, x, y, valid)
+	case isDecimal(t):
+		return decimals(c, op, column.Values[decimal128.Num](x), column.Values[decimal128.Num](y), valid)
+	case t == dtype.Float64 && isDuration(x.Type):
+		return scaleDurations(c, op, x, y, valid)
+	case t == dtype.Float64:
+		return floats[float64](c, op, x, y, valid)
+	case t == dtype.Float32:
+		return floats[float32](c, op, x, y, valid)
+	case t == dtype.Uint64:
+		return integers[uint64](c, op, x, y, valid)
+	}
+	return integers[int64](c, op, x, y, valid)
+}
+
+func concatenate(c *Call, x, y *column.Column, valid column.Bitmap) column.Column {
+	out := column.Column{Type: c.Type, Len: c.Len, Valid: valid}
+	return writeTexts(c.Arena, out, func(dst []byte, row int) []byte {
+		return append(append(dst, x.Bytes(row)...), y.Bytes(row)...)
+	})
+}
+
+// writeTexts fills the present rows of a text column with what write appends.
+func writeTexts(a *mem.Arena, out column.Column, write func(dst []byte, row int) []byte) column.Column {
+	out.Data, out.Offsets = mem.Take[byte](a, 16*out.Len)[:0], mem.Take[int64](a, out.Len+1)
+	out.Offsets[0] = 0
+	for i := range out.Len {
+		if out.Has(i) {
+			out.Data = write(out.Data, i)
+		}
+		out.Offsets[i+1] = int64(len(out.Data))
+	}
+	return out
+}
+
+func bindSigned(f *Func, args []*Term) (dtype.Type, error) {
+	switch t := args[0].Type; {
+	case t == dtype.Uint64 && f.Name == "Abs":
+	case t.IsInteger() || t == dtype.Null:
+		convertAll(args, dtype.Int64)
+	case !t.IsNumeric() && !isDuration(t):
+		return t, wrongTypes(f, args)
+	}
+	return args[0].Type, nil
+}
+
+// negate turns the sign of all values, or only of the negative ones.
+func negate(c *Call, negativeOnly bool) column.Column {
+	x := c.arg(0)
+	switch c.Type.Storage() {
+	case dtype.Uint64:
+		return *x
+	case dtype.Int64:
+		out := mem.Take[int64](c.Arena, c.Len)
+		for i, v := range column.Values[int64](x) {
+			if out[i] = -v; v == -v && v != 0 {
+				c.fail(i, overflows)
+			} else if negativeOnly {
+				out[i] = max(v, -v)
+			}
+		}
+		return result(c, out, x.Valid)
+	case dtype.Float64:
+		return turnSignBits[uint64](c, x, 1<<63, negativeOnly)
+	case dtype.Float32:
+		return turnSignBits[uint32](c, x, 1<<31, negativeOnly)
+	}
+	out := mem.Take[decimal128.Num](c.Arena, c.Len)
+	for i, v := range column.Values[decimal128.Num](x) {
+		if out[i] = v; !negativeOnly || v.Sign() < 0 {
+			out[i] = v.Negate()
+		}
+	}
+	return result(c, out, x.Valid)
+}
+
+func turnSignBits[T uint32 | uint64](c *Call, x *column.Column, sign T, negativeOnly bool) column.Column {
+	out, first := mem.Take[T](c.Arena, c.Len), T(0)
+	if negativeOnly {
+		first = sign
+	}
+	for i, v := range column.Values[T](x) {
+		out[i] = (v | first) ^ sign
+	}
+	return result(c, out, x.Valid)
+}

@@ -1,0 +1,263 @@
+package fn
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/text"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// cast converts to the type of its term.
+var cast = &Func{Name: "AsType", Run: convert, ReadsText: true}
+
+// Cast returns t as another type.
+func Cast(t *Term, to dtype.Type) (*Term, error) {
+	if err := to.Check(); err != nil {
+		return nil, err
+	}
+	from := t.Type
+	switch {
+	case from == to || from == dtype.Null:
+	case to != dtype.Null && (from.IsText() || to.IsText()):
+	case isNumber(from) && isNumber(to), isDuration(from) && isDuration(to):
+	case from.IsInteger() && to.IsTemporal(), from.IsTemporal() && to.IsInteger():
+	case isPoint(from) && isPoint(to) && (to == dtype.Date || (from.Zone() == "") == (to.Zone() == "")):
+	default:
+		return nil, fmt.Errorf("%w: AsType cannot turn %s (%s) into %s", dtype.ErrType, t, from, to)
+	}
+	return converted(t.Strong(), to), nil
+}
+
+// KeepsOrder reports whether t is a cast that never turns a smaller value into a greater one.
+func KeepsOrder(t *Term) bool {
+	if t.Func != cast {
+		return false
+	}
+	from := t.Args[0].Type
+	return from.IsNumeric() && t.Type.IsNumeric() || from.IsTemporal() && t.Type.IsTemporal() && t.Type != dtype.Date
+}
+
+// converted is Cast for types that are known to convert.
+func converted(t *Term, to dtype.Type) *Term {
+	if t.Type == to {
+		return t
+	}
+	out := folded(&Term{Type: to, Func: cast, Args: []*Term{t}})
+	out.Weak = t.Weak && out.Value != nil
+	return out
+}
+
+func convert(c *Call) column.Column {
+	x, to := c.arg(0), c.Type
+	switch from := x.Type; {
+	case from == dtype.Null:
+		return vec.Missing(c.Arena, to, c.Len)
+	case from.IsText() && to.IsText():
+		out := vec.Plain(c.Arena, x)
+		for i := 0; to == dtype.String && i < out.Len; i++ {
+			if !utf8.Valid(out.Bytes(i)) {
+				c.fail(i, "is not UTF-8, so it is no")
+			}
+		}
+		out.Type = to
+		return out
+	case from.IsText():
+		return parse(c, x)
+	case to.IsText():
+		return writeTexts(c.Arena, column.Column{Type: to, Len: c.Len, Valid: x.Valid}, text.Of(x))
+	case from.IsTemporal() && to.IsTemporal():
+		return convertTimes(c, x)
+	case isDecimal(from):
+		return convertDecimals(c, column.Values[decimal128.Num](x), from.Scale(), x.Valid)
+	}
+	// Every number goes by way of its widest kin.
+	switch x.Type.Storage() {
+	case dtype.Float32:
+		return convertFloats(c, vec.Convert[float64](c.Arena, column.Values[float32](x)), 32, x.Valid)
+	case dtype.Float64:
+		return convertFloats(c, column.Values[float64](x), 64, x.Valid)
+	case dtype.Uint64:
+		return convertIntegers(c, column.Values[uint64](x), x)
+	}
+	return convertIntegers(c, vec.Int64s(c.Arena, x), x)
+}
+
+func parse(c *Call, x *column.Column) column.Column {
+	out := vec.Missing(c.Arena, c.Type, c.Len)
+	out.Valid = x.Valid
+	into := text.Into(&out)
+	for i := range c.Len {
+		if x.Has(i) && !into(i, x.Bytes(i)) {
+			c.fail(i, "does not spell a value of type")
+		}
+	}
+	vec.DropNaN(c.Arena, &out)
+	return out
+}
+
+func convertIntegers[T int64 | uint64](c *Call, values []T, x *column.Column) column.Column {
+	var out column.Column
+	switch c.Type.Storage().Kind() {
+	case dtype.KindBool:
+		return nonZero(c, values, x.Valid)
+	case dtype.KindFloat32:
+		return column.Of(c.Type, vec.Convert[float32](c.Arena, values), x.Valid)
+	case dtype.KindFloat64:
+		return column.Of(c.Type, vec.Convert[float64](c.Arena, values), x.Valid)
+	case dtype.KindDecimal:
+		wide := mem.Take[decimal128.Num](c.Arena, c.Len)
+		for i, v := range values {
+			wide[i] = decimal128.New(-int64(simd.Bit(v < 0)), uint64(v))
+		}
+		return convertDecimals(c, wide, 0, x.Valid)
+	case dtype.KindInt8:
+		out = narrow[int8](c, values)
+	case dtype.KindInt16:
+		out = narrow[int16](c, values)
+	case dtype.KindInt32:
+		out = narrow[int32](c, values)
+	case dtype.KindInt64:
+		out = narrow[int64](c, values)
+	case dtype.KindUint8:
+		out = narrow[uint8](c, values)
+	case dtype.KindUint16:
+		out = narrow[uint16](c, values)
+	case dtype.KindUint32:
+		out = narrow[uint32](c, values)
+	default:
+		out = narrow[uint64](c, values)
+	}
+	if out.Valid = x.Valid; c.Failed == nil {
+		out.Bounds = x.Bounds
+	}
+	return out
+}
+
+func nonZero[T vec.Number](c *Call, values []T, valid column.Bitmap) column.Column {
+	zeros := vec.NewBitmap(c.Arena, c.Len)
+	simd.CompareTo(zeros, values, simd.Equal, 0)
+	return column.OfBits(c.Len, vec.Not(c.Arena, zeros, c.Len), valid)
+}
+
+func narrow[To vec.Integer, From int64 | uint64](c *Call, values []From) column.Column {
+	out := mem.Take[To](c.Arena, len(values))
+	for i, v := range values {
+		if out[i] = To(v); From(To(v)) != v || (To(v) < 0) != (v < 0) {
+			c.fail(i, doesNotFit)
+		}
+	}
+	return column.Of(c.Type, out, nil)
+}
+
+// truncate drops fractions.
+func truncate[T int64 | uint64](c *Call, values []float64) []T {
+	lo, hi := float64(math.MinInt64), float64(1<<63)
+	if ^T(0) > 0 {
+		lo, hi = math.Nextafter(-1, 0), 1<<64
+	}
+	out := mem.Take[T](c.Arena, len(values))
+	for i, v := range values {
+		if out[i] = T(v); v < lo || v >= hi {
+			out[i] = 0
+			c.fail(i, doesNotFit)
+		}
+	}
+	return out
+}
+
+func convertFloats(c *Call, values []float64, bits int, valid column.Bitmap) column.Column {
+	switch c.Type.Kind() {
+	case dtype.KindBool:
+		return nonZero(c, values, valid)
+	case dtype.KindFloat32:
+		return column.Of(c.Type, vec.Convert[float32](c.Arena, values), valid)
+	case dtype.KindFloat64:
+		return column.Of(c.Type, values, valid)
+	case dtype.KindUint64:
+		return column.Of(c.Type, truncate[uint64](c, values), valid)
+	case dtype.KindDecimal:
+		out := column.Of(c.Type, mem.Take[decimal128.Num](c.Arena, c.Len), valid)
+		into, digits := text.Into(&out), make([]byte, 0, 32)
+		for i, v := range values {
+			if math.Abs(v) < 1e-21 && c.Type.Scale() < 20 {
+				v = 0 // its digits lie beyond what a decimal can spell
+			}
+			if !into(i, strconv.AppendFloat(digits, v, 'e', -1, bits)) {
+				c.fail(i, doesNotFit)
+			}
+		}
+		return out
+	}
+	return convertIntegers(c, truncate[int64](c, values), &column.Column{Valid: valid})
+}
+
+func convertDecimals(c *Call, values []decimal128.Num, scale int, valid column.Bitmap) column.Column {
+	switch {
+	case isDecimal(c.Type):
+		out := mem.Take[decimal128.Num](c.Arena, c.Len)
+		for i, v := range values {
+			var fits bool
+			if out[i], fits = (column.Decimal{Unscaled: v, Scale: scale}).Rescale(c.Type); !fits {
+				c.fail(i, doesNotFit)
+			}
+		}
+		return column.Of(c.Type, out, valid)
+	case !c.Type.IsInteger():
+		nearest := mem.Take[float64](c.Arena, c.Len)
+		for i, v := range values {
+			nearest[i] = column.Decimal{Unscaled: v, Scale: scale}.Float64()
+		}
+		return convertFloats(c, nearest, 64, valid)
+	}
+	whole := mem.Take[int64](c.Arena, c.Len)
+	for i, v := range values {
+		v = v.ReduceScaleBy(int32(scale), false)
+		whole[i] = int64(v.LowBits())
+		if sign := whole[i] >> 63 * int64(simd.Bit(c.Type != dtype.Uint64)); v.HighBits() != sign {
+			c.fail(i, doesNotFit)
+		}
+	}
+	if c.Type == dtype.Uint64 {
+		return column.Of(c.Type, whole, valid)
+	}
+	return convertIntegers(c, whole, &column.Column{Valid: valid})
+}
+
+// convertTimes rounds down to a coarser unit. The date of an instant is the one in its zone.
+func convertTimes(c *Call, x *column.Column) column.Column {
+	nanos := func(t dtype.Type) int64 {
+		if t == dtype.Date {
+			return column.SecondsPerDay * 1e9
+		}
+		return 1e9 / t.Unit().PerSecond()
+	}
+	from, to := nanos(x.Type), nanos(c.Type)
+	out := mem.Take[int64](c.Arena, c.Len)
+	copy(out, vec.Int64s(c.Arena, x))
+	if loc, unit := x.Type.Location(), x.Type.Unit(); x.Type.Zone() != "" && c.Type == dtype.Date {
+		for i, v := range out {
+			out[i] = column.WallClock(column.TimeAt(v, unit).In(loc)).Unix()
+		}
+		from = 1e9
+	}
+	for i, v := range out {
+		var fits bool
+		if from < to {
+			out[i] = v/(to/from) + v%(to/from)>>63
+		} else if out[i], fits = product(v, from/to); !fits {
+			c.fail(i, doesNotFit)
+		}
+	}
+	converted := convertIntegers(c, out, &column.Column{Valid: x.Valid})
+	vec.ZeroMissing(&converted)
+	return converted
+}

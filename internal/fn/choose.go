@@ -1,0 +1,115 @@
+package fn
+
+import (
+	"fmt"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// The functions about missing values and choice.
+var (
+	IsNA = &Func{Name: "IsNA", bind: bindTest, Run: func(c *Call) column.Column {
+		return column.OfBits(c.Len, missing(c, c.arg(0)), nil)
+	}}
+	NotNA = &Func{Name: "NotNA", bind: bindTest, Run: func(c *Call) column.Column {
+		return column.OfBits(c.Len, vec.Present(c.Arena, c.arg(0)), nil)
+	}}
+	// FillNA is its first argument where that is present, and else its second.
+	FillNA = &Func{
+		Name: "FillNA", bind: bindBranches,
+		Run: func(c *Call) column.Column {
+			if x := c.arg(0); x.Valid != nil {
+				return choose(c, x.Valid, x, c.arg(1))
+			}
+			return *c.arg(0)
+		},
+		Needs: func(c *Call, arg int) column.Bitmap {
+			return []column.Bitmap{nil, missing(c, c.arg(0))}[arg]
+		},
+	}
+	// When is its second argument where the first is true, and else its third.
+	When = &Func{
+		Name: "When", bind: bindWhen,
+		Run: func(c *Call) column.Column { return choose(c, c.arg(0).Bits(), c.arg(1), c.arg(2)) },
+		Needs: func(c *Call, arg int) column.Bitmap {
+			taken := c.arg(0).Bits()
+			return []column.Bitmap{nil, taken, vec.Not(c.Arena, taken, c.Len)}[arg]
+		},
+	}
+)
+
+func bindTest(*Func, []*Term) (dtype.Type, error) { return dtype.Bool, nil }
+
+func missing(c *Call, x *column.Column) column.Bitmap {
+	return vec.Not(c.Arena, vec.Present(c.Arena, x), c.Len)
+}
+
+// Condition returns t as a boolean, for a call that takes a condition.
+func Condition(t *Term) (*Term, error) {
+	if t.Type != dtype.Bool && t.Type != dtype.Null {
+		return nil, fmt.Errorf("%w: a condition must be bool, but %s is %s", dtype.ErrType, t, t.Type)
+	}
+	return converted(t, dtype.Bool), nil
+}
+
+func bindWhen(f *Func, args []*Term) (_ dtype.Type, err error) {
+	if args[0], err = Condition(args[0]); err != nil {
+		return dtype.Null, err
+	}
+	return bindBranches(f, args[1:])
+}
+
+// bindBranches keeps a column of integers one when it meets a whole float such as 0.0: floats would round large ids.
+func bindBranches(f *Func, args []*Term) (dtype.Type, error) {
+	for i, arg := range args {
+		if other := args[1-i]; arg.Weak && arg.Type.IsFloat() && other.Type.IsInteger() && !other.Weak {
+			args[i] = exactly(arg, other.Type)
+		}
+	}
+	return unify(f, args)
+}
+
+// choose returns the rows of x where pick is set and those of y elsewhere.
+func choose(c *Call, pick column.Bitmap, x, y *column.Column) column.Column {
+	out := column.Column{Type: c.Type, Len: c.Len, Bounds: x.Bounds.Union(y.Bounds)}
+	if x.Valid != nil || y.Valid != nil {
+		out.Valid = blendBits(c, pick, vec.Present(c.Arena, x), vec.Present(c.Arena, y))
+	}
+	switch {
+	case c.Type == dtype.Bool:
+		out.Data = mem.Cast[byte](blendBits(c, pick, x.Bits(), y.Bits()))
+	case c.Type.IsText():
+		from := [...]*column.Column{y, x}
+		return writeTexts(c.Arena, out, func(dst []byte, row int) []byte {
+			return append(dst, from[simd.Bit(pick.Get(row))].Bytes(row)...)
+		})
+	default:
+		out.Data = blenders[c.Type.Width()](c, pick, x, y)
+	}
+	return out
+}
+
+func blendBits(c *Call, pick, x, y column.Bitmap) column.Bitmap {
+	out := vec.NewBitmap(c.Arena, c.Len)
+	for w, mask := range pick {
+		out[w] = x[w]&mask | y[w]&^mask
+	}
+	return out
+}
+
+var blenders = [...]func(c *Call, pick column.Bitmap, x, y *column.Column) []byte{
+	1: blend[uint8], 2: blend[uint16], 4: blend[uint32], 8: blend[uint64], 16: blend[[2]uint64],
+}
+
+func blend[T any](c *Call, pick column.Bitmap, x, y *column.Column) []byte {
+	out, picked := mem.Take[T](c.Arena, c.Len), column.Values[T](x)
+	copy(out, column.Values[T](y))
+	for i := range pick.Ones() {
+		out[i] = picked[i]
+	}
+	return mem.Cast[byte](out)
+}

@@ -1,0 +1,123 @@
+package fn
+
+import (
+	"bytes"
+
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// The comparisons. As in pandas they are never missing: beside a missing value Ne is true and the others are false.
+var (
+	Eq = comparison{order: simd.Equal}.named("Eq", "==")
+	Ne = comparison{order: simd.Equal, negated: true, whenMissing: true}.named("Ne", "!=")
+	Gt = comparison{order: simd.Greater}.named("Gt", ">")
+	Le = comparison{order: simd.Greater, negated: true}.named("Le", "<=")
+	Lt = comparison{order: simd.Less}.named("Lt", "<")
+	Ge = comparison{order: simd.Less, negated: true}.named("Ge", ">=")
+)
+
+type comparison struct {
+	order                simd.Order
+	negated, whenMissing bool
+}
+
+func (p comparison) named(name, symbol string) *Func {
+	return &Func{Name: name, symbol: symbol, bind: bindComparison, Run: p.run, ReadsText: true}
+}
+
+func bindComparison(f *Func, args []*Term) (dtype.Type, error) {
+	t, err := unify(f, args)
+	if t == dtype.Bool {
+		convertAll(args, dtype.Int8)
+	}
+	return dtype.Bool, err
+}
+
+func (p comparison) run(c *Call) column.Column {
+	left, right, order := 0, 1, p.order
+	if c.Args[0].Len < c.Args[1].Len {
+		left, right, order = 1, 0, [...]simd.Order{simd.Equal: simd.Equal, simd.Greater: simd.Less, simd.Less: simd.Greater}[order]
+	}
+	x, y := c.arg(left), c.Args[right]
+	if !y.Has(0) || y.Width() == 16 || y.Type.IsText() {
+		y = c.arg(right)
+	}
+	out := vec.NewBitmap(c.Arena, c.Len)
+	comparers[x.Type.Storage().Kind()](out, x, y, order)
+	if p.negated {
+		out = vec.Not(c.Arena, out, c.Len)
+	}
+	for _, arg := range [...]*column.Column{x, y} {
+		switch {
+		case arg.Valid == nil || arg.Len < c.Len:
+		case p.whenMissing:
+			out = vec.Either(c.Arena, out, vec.Not(c.Arena, arg.Valid, c.Len))
+		default:
+			out = vec.Both(c.Arena, out, arg.Valid)
+		}
+	}
+	return column.OfBits(c.Len, out, nil)
+}
+
+var comparers = [...]func(out column.Bitmap, x, y *column.Column, order simd.Order){
+	dtype.KindInt8: compareNumbers[int8], dtype.KindInt16: compareNumbers[int16],
+	dtype.KindInt32: compareNumbers[int32], dtype.KindInt64: compareNumbers[int64],
+	dtype.KindUint8: compareNumbers[uint8], dtype.KindUint16: compareNumbers[uint16],
+	dtype.KindUint32: compareNumbers[uint32], dtype.KindUint64: compareNumbers[uint64],
+	dtype.KindFloat32: compareNumbers[float32], dtype.KindFloat64: compareNumbers[float64],
+	dtype.KindDecimal: compareDecimals, dtype.KindString: compareTexts, dtype.KindBinary: compareTexts,
+}
+
+// compareNumbers takes a y of one row as a limit for all.
+func compareNumbers[T vec.Number](out column.Bitmap, x, y *column.Column, order simd.Order) {
+	left, right := column.Values[T](x), column.Values[T](y)
+	if len(right) == 1 {
+		simd.CompareTo(out, left, order, right[0])
+		return
+	}
+	if order == simd.Greater {
+		left, right = right, left
+	}
+	for w := range out {
+		word, block := uint64(0), left[w*64:min(len(left), w*64+64)]
+		others := right[w*64:][:len(block)]
+		if order == simd.Equal {
+			for i, v := range block {
+				word |= simd.Bit(v == others[i]) << (i & 63)
+			}
+		} else {
+			for i, v := range block {
+				word |= simd.Bit(v < others[i]) << (i & 63)
+			}
+		}
+		out[w] = word
+	}
+}
+
+func compareDecimals(out column.Bitmap, x, y *column.Column, order simd.Order) {
+	clear(out)
+	right := column.Values[decimal128.Num](y)
+	for i, v := range column.Values[decimal128.Num](x) {
+		out[i>>6] |= simd.Bit(order.Holds(v.Cmp(right[i]))) << (i & 63)
+	}
+}
+
+func compareTexts(out column.Bitmap, x, y *column.Column, order simd.Order) {
+	if x.Dict != nil && x.Dict == y.Dict && (x.Dict.Sorted || order == simd.Equal) {
+		compareNumbers[uint32](out, x, y, order)
+		return
+	}
+	clear(out)
+	for i := range x.Len {
+		if a, b := x.Bytes(i), y.Bytes(i); order == simd.Equal {
+			out[i>>6] |= simd.Bit(string(a) == string(b)) << (i & 63)
+		} else {
+			out[i>>6] |= simd.Bit(order.Holds(bytes.Compare(a, b))) << (i & 63)
+		}
+	}
+}

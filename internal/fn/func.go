@@ -1,0 +1,95 @@
+package fn
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// Func is a function of one row's values.
+type Func struct {
+	Name   string
+	symbol string // of an infix operator
+	// bind converts args in place to the types that Run takes, and returns the type of the result.
+	bind func(f *Func, args []*Term) (dtype.Type, error)
+	Run  func(c *Call) column.Column
+	// Needs, if set, returns the rows on which an argument decides the result, or nil for all.
+	// A failure of that argument on any other row does not count.
+	Needs func(c *Call, arg int) column.Bitmap
+	// ReadsText says that the function looks at each text, so that it pays to run it on a dictionary.
+	ReadsText bool
+}
+
+// Named returns the function of that name, or nil.
+func Named(name string) *Func {
+	for _, f := range []*Func{
+		Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Neg, Abs, Eq, Ne, Lt, Le, Gt, Ge,
+		And, Or, Xor, Not, IsNA, NotNA, FillNA, When, cast,
+	} {
+		if f.Name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// Call is one run of a function over a batch.
+type Call struct {
+	Arena *mem.Arena
+	Type  dtype.Type // of the result
+	Len   int
+	// Args have Len rows, or one row that stands for all.
+	Args []*column.Column
+	// Failed has the rows without an answer, or is nil. Cause completes "Add of 1, 2 ..." for the first of them.
+	Failed column.Bitmap
+	Cause  string
+}
+
+// arg returns argument i with Len rows.
+func (c *Call) arg(i int) *column.Column {
+	if c.Args[i].Len == c.Len {
+		return c.Args[i]
+	}
+	repeated := vec.Repeat(c.Arena, c.Args[i], c.Len)
+	return &repeated
+}
+
+// fail marks a row as having no answer, unless an argument is missing there.
+func (c *Call) fail(row int, cause string) {
+	for _, arg := range c.Args {
+		if !arg.Has(min(row, arg.Len-1)) {
+			return
+		}
+	}
+	if c.Failed == nil {
+		c.Failed, c.Cause = vec.NoBits(c.Arena, c.Len), cause
+	}
+	c.Failed.Set(row)
+}
+
+// Causes of failure.
+const (
+	overflows  = "overflows"
+	doesNotFit = "does not fit"
+)
+
+// result returns values as the call's result, missing where valid says so or they are NaN.
+func result[T any](c *Call, values []T, valid column.Bitmap) column.Column {
+	out := column.Of(c.Type, values, valid)
+	vec.ZeroMissing(&out)
+	vec.DropNaN(c.Arena, &out)
+	return out
+}
+
+// wrongTypes returns the error for arguments that f has no meaning for.
+func wrongTypes(f *Func, args []*Term) error {
+	described := make([]string, len(args))
+	for i, arg := range args {
+		described[i] = fmt.Sprintf("%s (%s)", arg, arg.Type)
+	}
+	return fmt.Errorf("%w: %s does not take %s", dtype.ErrType, f.Name, strings.Join(described, " and "))
+}

@@ -1,0 +1,207 @@
+package fn
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+func integers[T int64 | uint64](c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {
+	out := mem.Take[T](c.Arena, c.Len)
+	left, right := column.Values[T](x)[:len(out)], column.Values[T](y)[:len(out)]
+	switch op {
+	case add:
+		for i, a := range left {
+			if out[i] = a + right[i]; (out[i] < a) != (right[i] < 0) {
+				c.fail(i, overflows)
+			}
+		}
+	case subtract:
+		for i, a := range left {
+			if out[i] = a - right[i]; (out[i] > a) != (right[i] < 0) {
+				c.fail(i, overflows)
+			}
+		}
+	case multiply:
+		for i, a := range left {
+			var fits bool
+			if out[i], fits = product(a, right[i]); !fits {
+				c.fail(i, overflows)
+			}
+		}
+	case power:
+		for i, a := range left {
+			var fits bool
+			if out[i], fits = raise(a, right[i]); right[i] < 0 {
+				c.fail(i, "has a negative power of an integer, so it does not fit")
+			} else if !fits {
+				c.fail(i, overflows)
+			}
+		}
+		valid = powerPresence(c, x, y, left, right, valid)
+	default:
+		valid = vec.Both(c.Arena, valid, divideIntegers(c, op, out, left, right))
+	}
+	return result(c, out, valid)
+}
+
+func product[T int64 | uint64](a, b T) (T, bool) {
+	hi, lo := bits.Mul64(uint64(a), uint64(b))
+	if ^T(0) > 0 {
+		return T(lo), hi == 0
+	}
+	return T(lo), int64(hi)-int64(a)>>63&int64(b)-int64(b)>>63&int64(a) == int64(lo)>>63
+}
+
+func raise[T int64 | uint64](base, exponent T) (out T, fits bool) {
+	out, fits = 1, true
+	for ; fits && exponent > 0; exponent >>= 1 {
+		if exponent&1 != 0 {
+			out, fits = product(out, base)
+		}
+		if fits && exponent > 1 {
+			base, fits = product(base, base)
+		}
+	}
+	return out, fits
+}
+
+// powerPresence keeps the rows that are 1 whatever the missing argument is, as pandas does.
+func powerPresence[T vec.Number](c *Call, x, y *column.Column, bases, exponents []T, valid column.Bitmap) column.Bitmap {
+	out := mem.Clone(valid)
+	for i := range valid.Zeros(c.Len) {
+		if x.Has(i) && bases[i] == 1 || y.Has(i) && exponents[i] == 0 {
+			out.Set(i)
+		}
+	}
+	return out
+}
+
+// divideIntegers returns the rows whose divisor is not zero. Plain division is of a duration, and rounds towards zero.
+func divideIntegers[T int64 | uint64](c *Call, op operator, out, left, right []T) (divisible column.Bitmap) {
+	for i, a := range left {
+		b := right[i]
+		if b == 0 {
+			if divisible == nil {
+				divisible = vec.NewBitmap(c.Arena, c.Len).Fill(c.Len)
+			}
+			divisible.Clear(i)
+			continue
+		}
+		quotient, rest := a/b, a%b
+		if rest != 0 && (rest < 0) != (b < 0) && op != divide {
+			quotient, rest = quotient-1, rest+b
+		}
+		if out[i] = quotient; op == modulo {
+			out[i] = rest
+		} else if a < 0 && b < 0 && quotient < 0 {
+			c.fail(i, overflows)
+		}
+	}
+	return divisible
+}
+
+func floats[T vec.Float](c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {
+	out := mem.Take[T](c.Arena, c.Len)
+	left, right := column.Values[T](x)[:len(out)], column.Values[T](y)[:len(out)]
+	switch op {
+	case add:
+		for i, a := range left {
+			out[i] = a + right[i]
+		}
+	case subtract:
+		for i, a := range left {
+			out[i] = a - right[i]
+		}
+	case multiply:
+		for i, a := range left {
+			out[i] = a * right[i]
+		}
+	case divide:
+		for i, a := range left {
+			out[i] = a / right[i]
+		}
+	case power:
+		for i, a := range left {
+			if out[i] = a * a; right[i] != 2 {
+				out[i] = T(math.Pow(float64(a), float64(right[i])))
+			}
+		}
+		valid = powerPresence(c, x, y, left, right, valid)
+	default:
+		for i, a := range left {
+			quotient, rest := divideFloats(float64(a), float64(right[i]))
+			if out[i] = T(quotient); op == modulo {
+				out[i] = T(rest)
+			}
+		}
+	}
+	return result(c, out, valid)
+}
+
+// divideFloats is Python's divmod: the rest has the divisor's sign, and the quotient agrees with it.
+func divideFloats(a, b float64) (quotient, rest float64) {
+	if rest = math.Mod(a, b); b == 0 {
+		return a / b, rest
+	}
+	quotient = math.Round((a - rest) / b)
+	if rest == 0 {
+		rest = math.Copysign(0, b)
+	} else if (rest < 0) != (b < 0) {
+		quotient, rest = quotient-1, rest+b
+	}
+	if quotient == 0 {
+		quotient = math.Copysign(0, a/b)
+	}
+	return quotient, rest
+}
+
+func scaleDurations(c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {
+	asFloats := *c
+	asFloats.Type = dtype.Float64
+	ticks := column.Of(dtype.Float64, vec.Convert[float64](c.Arena, column.Values[int64](x)), x.Valid)
+	scaled := floats[float64](&asFloats, op, &ticks, y, valid)
+	return result(c, truncate[int64](c, column.Values[float64](&scaled)), scaled.Valid)
+}
+
+func decimals(c *Call, op operator, left, right []decimal128.Num, valid column.Bitmap) column.Column {
+	out, precision := mem.Take[decimal128.Num](c.Arena, c.Len), int32(c.Type.Precision())
+	small := func(n decimal128.Num) bool { return n.HighBits() == int64(n.LowBits())>>63 }
+	if op >= floorDivide {
+		valid = mem.Clone(vec.Both(c.Arena, valid, vec.NewBitmap(c.Arena, c.Len).Fill(c.Len)))
+	}
+	for i, a := range left {
+		b, fits := right[i], true
+		switch {
+		case op == add:
+			a = a.Add(b)
+		case op == subtract:
+			a = a.Sub(b)
+		case op == multiply:
+			fits = small(a) && small(b) || new(big.Int).Mul(a.BigInt(), b.BigInt()).BitLen() < 128
+			a = a.Mul(b)
+		case b.Sign() == 0:
+			valid.Clear(i)
+		default:
+			quotient, rest := a.Div(b)
+			if rest.Sign() != 0 && rest.Sign() != b.Sign() {
+				quotient, rest = quotient.Sub(decimal128.FromU64(1)), rest.Add(b)
+			}
+			if a = quotient; op == modulo {
+				a = rest
+			}
+		}
+		// Below the widest precision the type rule has left room for every answer.
+		if out[i] = a; !fits || precision == dtype.MaxPrecision && !a.FitsInPrecision(precision) {
+			c.fail(i, overflows)
+		}
+	}
+	return result(c, out, valid)
+}

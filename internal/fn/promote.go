@@ -1,0 +1,149 @@
+package fn
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/text"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// adapt gives a weak literal among two arguments the type of the other, where that loses nothing.
+func adapt(args []*Term) {
+	for i, arg := range args {
+		if other := args[1-i]; arg.Type != other.Type && (arg.Type == dtype.Null || arg.Weak && !other.Weak) {
+			args[i] = adapted(arg, other.Type)
+		}
+	}
+}
+
+func adapted(t *Term, to dtype.Type) *Term {
+	from := t.Type
+	switch {
+	case from == dtype.Null, from.IsNumeric() && to.IsFloat():
+		// As in pandas, 0.1 beside a float32 column is the float32 nearest to it.
+		if narrow := converted(t, to); from == dtype.Null || to == dtype.Float64 || !isInfinite(narrow) || isInfinite(t) {
+			return narrow
+		}
+	case to == dtype.Null:
+	case !t.Value.Has(0):
+		return Literal(vec.Missing(nil, to, 1))
+	case from.IsFloat() && to.Kind() == dtype.KindDecimal:
+		// The digits that the user wrote, not the binary fraction nearest to them.
+		f := column.Values[float64](converted(t, dtype.Float64).Value)[0]
+		if d, err := column.ParseDecimal(strconv.FormatFloat(f, 'f', -1, 8*from.Width())); err == nil {
+			return Literal(column.Of(d.Type(), []decimal128.Num{d.Unscaled}, nil))
+		}
+	case from.IsInteger() && to.Kind() == dtype.KindDecimal:
+		d := converted(t, asDecimal(from)).Value.Value(0).(column.Decimal)
+		return converted(t, d.Type())
+	case from == dtype.String && isPoint(to):
+		if _, zoned, ok := text.ParseTime(string(text.Trim(t.Value.Bytes(0)))); ok {
+			zone := to.Zone()
+			if zoned && zone == "" {
+				zone = "UTC"
+			}
+			for _, unit := range []dtype.Unit{dtype.Nanosecond, dtype.Microsecond} {
+				if parsed := converted(t, dtype.Timestamp(unit, zone)); parsed.Value != nil {
+					return adapted(parsed, to)
+				}
+			}
+		}
+	case isPoint(from) && isPoint(to):
+		if from.Kind() == dtype.KindTimestamp && from.Zone() == "" && to.Zone() != "" {
+			instant := *t.Value // a time.Time in UTC is an instant too
+			instant.Type = dtype.Timestamp(from.Unit(), to.Zone())
+			t = Literal(instant)
+		}
+		if (t.Type.Zone() == "") == (to.Zone() == "") {
+			return exactly(t, to)
+		}
+	case from.IsInteger() && to.IsInteger(), isDuration(from) && isDuration(to), from.IsText() && to.IsText():
+		return exactly(t, to)
+	}
+	return t
+}
+
+func isInfinite(t *Term) bool {
+	return t.Type.IsFloat() && math.IsInf(column.Values[float64](converted(t, dtype.Float64).Value)[0], 0)
+}
+
+// exactly returns a literal in another type if it converts back unchanged, and else as it is.
+func exactly(t *Term, to dtype.Type) *Term {
+	there := converted(t, to)
+	if there.Value == nil {
+		return t
+	}
+	if to.IsTemporal() || t.Type.IsFloat() {
+		if back := converted(there, t.Type); back.Value == nil || string(back.Value.Data) != string(t.Value.Data) {
+			return t
+		}
+	}
+	return there
+}
+
+func isDuration(t dtype.Type) bool { return t.Kind() == dtype.KindDuration }
+func isDecimal(t dtype.Type) bool  { return t.Kind() == dtype.KindDecimal }
+
+// isPoint reports whether t is a point in time.
+func isPoint(t dtype.Type) bool { return t == dtype.Date || t.Kind() == dtype.KindTimestamp }
+
+// isNumber counts booleans too, as pandas does.
+func isNumber(t dtype.Type) bool { return t.IsNumeric() || t == dtype.Bool }
+
+// asDecimal returns the decimal type that holds every value of an integer, boolean or decimal type.
+func asDecimal(t dtype.Type) dtype.Type {
+	if isDecimal(t) {
+		return t
+	}
+	return dtype.Decimal([...]int{0: 1, 1: 3, 2: 5, 4: 10, 8: 20}[t.Width()], 0)
+}
+
+// common returns a type that holds the values of both x and y, if there is one.
+func common(x, y dtype.Type) (dtype.Type, bool) {
+	switch {
+	case x == y || y == dtype.Null:
+		return x, true
+	case x == dtype.Null:
+		return y, true
+	case isPoint(x) && isPoint(y):
+		return dtype.Timestamp(max(x.Unit(), y.Unit()), x.Zone()), (x.Zone() == "") == (y.Zone() == "")
+	case isDuration(x) && isDuration(y):
+		return dtype.Duration(max(x.Unit(), y.Unit())), true
+	case x.IsText() && y.IsText():
+		return dtype.Binary, true
+	case !isNumber(x) || !isNumber(y):
+		return x, false
+	case x.IsFloat() || y.IsFloat():
+		return dtype.Float64, true
+	case !isDecimal(x) && !isDecimal(y) && x != dtype.Uint64 && y != dtype.Uint64:
+		return dtype.Int64, true
+	case !isDecimal(x) && !isDecimal(y) && !x.IsSigned() && !y.IsSigned():
+		return dtype.Uint64, true
+	}
+	x, y = asDecimal(x), asDecimal(y)
+	scale := max(x.Scale(), y.Scale())
+	whole := max(x.Precision()-x.Scale(), y.Precision()-y.Scale())
+	return dtype.Decimal(min(whole+scale, dtype.MaxPrecision), scale), true
+}
+
+// unify converts two arguments to their common type.
+func unify(f *Func, args []*Term) (dtype.Type, error) {
+	adapt(args)
+	t, ok := common(args[0].Type, args[1].Type)
+	if !ok {
+		return t, wrongTypes(f, args)
+	}
+	convertAll(args, t)
+	return t, nil
+}
+
+func convertAll(args []*Term, to dtype.Type) {
+	for i, arg := range args {
+		args[i] = converted(arg, to)
+	}
+}

@@ -1,0 +1,165 @@
+// Package fn defines the element-wise functions, each in one place with its name,
+// type rule and kernel, and the typed expressions that call them.
+package fn
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/text"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// Term is a type-checked expression: a call, a literal or else a column. Terms never
+// change, and may share arguments, so a walk must visit each call once.
+type Term struct {
+	Type dtype.Type
+	Name string // of a column
+
+	Value *column.Column // a literal's one row
+	Weak  bool           // a user's literal, which takes the type of what it meets if it can
+
+	Func *Func
+	Args []*Term
+}
+
+// Column returns the term that reads a field.
+func Column(f dtype.Field) *Term { return &Term{Type: f.Type, Name: f.Name} }
+
+// Literal returns the term whose every row is the one row of c.
+func Literal(c column.Column) *Term {
+	if c.Type.IsText() && c.Dict == nil && c.Has(0) {
+		c = vec.Repeat(nil, &c, 1) // one dictionary then serves all batches
+	}
+	return &Term{Type: c.Type, Value: &c}
+}
+
+// IsColumn reports whether t reads a column as it is.
+func (t *Term) IsColumn() bool { return t.Func == nil && t.Value == nil }
+
+// Strong returns t with its type fixed.
+func (t *Term) Strong() *Term {
+	if !t.Weak {
+		return t
+	}
+	return &Term{Type: t.Type, Value: t.Value}
+}
+
+// Apply returns the call of f after checking its arguments and converting them to the types it needs.
+func Apply(f *Func, args ...*Term) (*Term, error) {
+	result, err := f.bind(f, args)
+	if err != nil {
+		return nil, err
+	}
+	return folded(&Term{Type: result, Func: f, Args: args}), nil
+}
+
+// folded returns a call of literals as a literal, unless it fails: no row may need it.
+func folded(t *Term) *Term {
+	for _, arg := range t.Args {
+		if arg.Value == nil {
+			return t
+		}
+	}
+	call := Call{Type: t.Type, Len: 1, Args: make([]*column.Column, len(t.Args))}
+	weak := t.Func != cast
+	for i, arg := range t.Args {
+		call.Args[i], weak = arg.Value, weak && arg.Weak
+	}
+	value := t.Func.Run(&call)
+	if call.Failed != nil {
+		return t
+	}
+	literal := Literal(value)
+	literal.Weak = weak
+	return literal
+}
+
+// Columns calls visit with the name of each column that the terms read, at least once.
+func Columns(terms []*Term, visit func(name string)) {
+	seen := map[*Term]bool{}
+	var walk func(t *Term)
+	walk = func(t *Term) {
+		if t.IsColumn() {
+			visit(t.Name)
+		} else if t.Func != nil && !seen[t] {
+			seen[t] = true
+			for _, arg := range t.Args {
+				walk(arg)
+			}
+		}
+	}
+	for _, t := range terms {
+		walk(t)
+	}
+}
+
+// Substitute returns the terms with each column replaced by a term of the same type.
+func Substitute(terms []*Term, by func(name string) *Term) []*Term {
+	done := map[*Term]*Term{}
+	var walk func(t *Term) *Term
+	walk = func(t *Term) *Term {
+		switch {
+		case t.IsColumn():
+			return by(t.Name)
+		case t.Func == nil:
+			return t
+		case done[t] == nil:
+			call := &Term{Type: t.Type, Func: t.Func, Args: make([]*Term, len(t.Args))}
+			for i, arg := range t.Args {
+				call.Args[i] = walk(arg)
+			}
+			done[t] = folded(call)
+		}
+		return done[t]
+	}
+	out := make([]*Term, len(terms))
+	for i, t := range terms {
+		out[i] = walk(t)
+	}
+	return out
+}
+
+// String returns the term as it stands in a printed plan or a message. Long terms are cut short.
+func (t *Term) String() string { return mem.String(t.append(nil, false)) }
+
+func (t *Term) append(dst []byte, nested bool) []byte {
+	const longest = 200
+	switch {
+	case len(dst) > longest:
+		return append(dst, "..."...)
+	case t.IsColumn():
+		return append(dst, QuoteName(t.Name)...)
+	case t.Func == nil:
+		return append(dst, text.Literal(t.Value, 0)...)
+	case t.Func.symbol != "" && nested:
+		return append(t.append(append(dst, '('), false), ')')
+	case t.Func.symbol != "":
+		return t.Args[1].append(append(t.Args[0].append(dst, true), " "+t.Func.symbol+" "...), true)
+	}
+	dst = append(dst, t.Func.Name+"("...)
+	for i, arg := range t.Args {
+		if i > 0 {
+			dst = append(dst, ", "...)
+		}
+		dst = arg.append(dst, false)
+	}
+	if t.Func == cast {
+		dst = append(dst, ", "+t.Type.String()...)
+	}
+	return append(dst, ')')
+}
+
+// QuoteName returns a column's name as it stands in a printed plan: in backticks unless it is one word.
+func QuoteName(name string) string {
+	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '#' }
+	if name != "" && !strings.ContainsFunc(name, odd) && !unicode.IsDigit(rune(name[0])) {
+		return name
+	}
+	quoted := strconv.Quote(name)
+	return "`" + quoted[1:len(quoted)-1] + "`"
+}

@@ -1,0 +1,73 @@
+// Package group aggregates rows by key on many goroutines.
+//
+// Each goroutine fills a table of its own. One that outgrows the cache is dealt by hash
+// into partitions, which are later merged one at a time and so stay in cache too.
+package group
+
+import (
+	"strconv"
+	"sync"
+
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/fn"
+)
+
+// Aggregate is one function to compute for each group.
+type Aggregate struct {
+	Func   *agg.Func
+	Column string // that it reads, unless it takes no argument
+	Arg    dtype.Type
+	Result dtype.Field
+}
+
+// Label returns the call as it stands in a message or a printed plan.
+func (a Aggregate) Label() string {
+	if !a.Func.TakesColumn() {
+		return a.Func.Name + "()"
+	}
+	return a.Func.Name + "(" + fn.QuoteName(a.Column) + ")"
+}
+
+// Spec says what to group by and compute.
+type Spec struct {
+	// Result has the keys and then the aggregates.
+	Result *dtype.Schema
+
+	keys       []dtype.Field
+	aggregates []Aggregate
+	sized      bool
+
+	once         sync.Once
+	partial      *dtype.Schema
+	stateColumns []int // how many each aggregate has
+}
+
+var sizeField = dtype.Field{Name: "#size", Type: dtype.Int64}
+
+// NewSpec returns the spec for keys and aggregates, which it keeps.
+func NewSpec(keys []dtype.Field, aggregates []Aggregate) *Spec {
+	s := &Spec{keys: keys, aggregates: aggregates}
+	fields := append(make([]dtype.Field, 0, len(keys)+len(aggregates)), keys...)
+	for _, a := range aggregates {
+		fields, s.sized = append(fields, a.Result), s.sized || a.Func.Sized
+	}
+	s.Result = dtype.NewSchema(fields...)
+	return s
+}
+
+// Partial returns the schema of partial results: the keys and then the aggregates' states.
+func (s *Spec) Partial() *dtype.Schema {
+	s.once.Do(func() {
+		empty, keys := newStates(s), dtype.NewSchema(s.keys...)
+		fields := append([]dtype.Field(nil), s.keys...)
+		for i, c := range empty.appendState(nil) {
+			fields = append(fields, dtype.Field{Name: keys.Unused("#state" + strconv.Itoa(i)), Type: c.Type})
+		}
+		for _, a := range empty.accumulators {
+			s.stateColumns = append(s.stateColumns, len(a.State()))
+		}
+		s.partial = dtype.NewSchema(fields...)
+	})
+	return s.partial
+}

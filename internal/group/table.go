@@ -1,0 +1,160 @@
+package group
+
+import (
+	"fmt"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/keys"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// states holds every aggregate's state for a number of groups.
+type states struct {
+	spec         *Spec
+	groups       int
+	sizes        []int64
+	accumulators []agg.Accumulator
+}
+
+func newStates(spec *Spec) states {
+	s := states{spec: spec, accumulators: make([]agg.Accumulator, len(spec.aggregates))}
+	for i, a := range spec.aggregates {
+		s.accumulators[i] = a.Func.New(a.Arg, a.Result.Type)
+	}
+	return s
+}
+
+func (s *states) grow(groups int) {
+	if groups == s.groups {
+		return
+	}
+	if s.groups = groups; s.spec.sized {
+		s.sizes = mem.Extend(s.sizes, groups)
+	}
+	for _, a := range s.accumulators {
+		a.Grow(groups)
+	}
+}
+
+func (s *states) add(ids []uint32, args []*column.Column, first int64) {
+	if s.spec.sized {
+		agg.CountInto(s.sizes, ids)
+	}
+	for i, a := range s.accumulators {
+		var arg *column.Column
+		if s.spec.aggregates[i].Func.TakesColumn() {
+			arg, args = args[0], args[1:]
+		}
+		a.Add(ids, arg, first)
+	}
+}
+
+func (s *states) merge(ids []uint32, state []column.Column) {
+	if s.spec.sized {
+		agg.AddInto(s.sizes, ids, column.Values[int64](&state[0]))
+		state = state[1:]
+	}
+	for i, a := range s.accumulators {
+		a.Merge(ids, state)
+		state = state[s.spec.stateColumns[i]:]
+	}
+}
+
+// appendState appends the columns that merge takes.
+func (s *states) appendState(columns []column.Column) []column.Column {
+	if s.spec.sized {
+		columns = append(columns, column.Of(sizeField.Type, s.sizes, nil))
+	}
+	for _, a := range s.accumulators {
+		columns = append(columns, a.State()...)
+	}
+	return columns
+}
+
+// table holds one state for each distinct key.
+type table struct {
+	states
+	index *keys.Index
+}
+
+func newTable(spec *Spec, rows int) *table {
+	// A direct index may have unused slots, but not many more than there are rows.
+	const fewest, most = 1 << 10, 1 << 21
+	return &table{newStates(spec), keys.NewIndex(spec.keys, min(max(rows, fewest), most))}
+}
+
+// assign returns the group of each of n keys.
+func (t *table) assign(a *mem.Arena, keys []*column.Column, n int) []uint32 {
+	for !t.index.Prepare(a, keys) {
+		if t.groups == 0 {
+			t.index.Reset()
+			break
+		}
+		old := t.state()
+		t.states = newStates(t.spec)
+		t.index.Reset()
+		t.mergeTable(old)
+	}
+	ids := t.index.IDs(a, n)
+	t.grow(t.index.Len())
+	return ids
+}
+
+// mergeTable takes what another table's state returned.
+func (t *table) mergeTable(partial *column.Table) {
+	const batchRows = 4096
+	a, keys := mem.NewArena(), make([]*column.Column, len(t.spec.keys))
+	defer a.Free()
+	for lo := 0; lo < partial.Len; lo += batchRows {
+		batch := partial
+		if partial.Len > batchRows {
+			batch = partial.Slice(lo, min(lo+batchRows, partial.Len))
+		}
+		for i := range keys {
+			keys[i] = &batch.Columns[i]
+		}
+		t.merge(t.assign(a, keys, batch.Len), batch.Columns[len(keys):])
+		a.Reset()
+	}
+}
+
+// state ends the table and returns its keys and partial states.
+func (t *table) state() *column.Table {
+	if t.groups == 0 {
+		return vec.Empty(t.spec.Partial())
+	}
+	keys, used, n := t.index.Keys()
+	return t.inUse(&column.Table{Schema: t.spec.Partial(), Columns: t.appendState(keys), Len: n}, used)
+}
+
+// result ends the table and returns its keys and answers. Without keys there is always one group.
+func (t *table) result() (*column.Table, error) {
+	out := &column.Table{Schema: t.spec.Result, Len: 1}
+	var used column.Bitmap
+	switch {
+	case len(t.spec.keys) == 0:
+		t.grow(1)
+	case t.groups == 0:
+		return vec.Empty(t.spec.Result), nil
+	default:
+		out.Columns, used, out.Len = t.index.Keys()
+	}
+	for i, a := range t.accumulators {
+		answers, err := a.Result(t.sizes)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.spec.aggregates[i].Label(), err)
+		}
+		out.Columns = append(out.Columns, answers)
+	}
+	return t.inUse(out, used), nil
+}
+
+// inUse drops the states of unused slots.
+func (t *table) inUse(out *column.Table, used column.Bitmap) *column.Table {
+	for i := len(t.spec.keys); used != nil && i < len(out.Columns); i++ {
+		out.Columns[i] = vec.Keep(nil, &out.Columns[i], used, out.Len)
+	}
+	return out
+}

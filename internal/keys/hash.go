@@ -1,0 +1,84 @@
+package keys
+
+import (
+	"math/bits"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// Hasher deals keys into buckets by value alone, so that every goroutine and machine with the same seed agrees.
+type Hasher struct {
+	Seed uint64
+	// known has the hashes of each key column's latest dictionary.
+	known []hashedDictionary
+}
+
+type hashedDictionary struct {
+	dict   *column.Dictionary
+	hashes []uint64
+}
+
+// Buckets returns which of n buckets each row falls in.
+func (h *Hasher) Buckets(keys []column.Column, rows, n int) []uint32 {
+	const step = 4096
+	if h.known == nil {
+		h.known = make([]hashedDictionary, len(keys))
+	}
+	for i := range keys {
+		if d := keys[i].Dict; d != nil && d != h.known[i].dict && d.Values.Len <= 2*rows {
+			h.known[i] = hashedDictionary{d, textHashes(nil, &d.Values)}
+		}
+	}
+	a, buckets := mem.NewArena(), mem.Make[uint32](rows)
+	defer a.Free()
+	for lo := 0; lo < rows; lo += step {
+		hashes := mem.Zeros[uint64](a, min(step, rows-lo))
+		for i := range keys {
+			part := keys[i].Slice(lo, lo+len(hashes))
+			first, second := h.words(a, i, &part)
+			h.mix(hashes, first)
+			h.mix(hashes, second)
+		}
+		for i, hash := range hashes {
+			buckets[lo+i] = uint32(hash >> 32 * uint64(n) >> 32)
+		}
+		a.Reset()
+	}
+	return buckets
+}
+
+// words gives a missing value the word 0.
+func (h *Hasher) words(a *mem.Arena, i int, c *column.Column) (first, second []uint64) {
+	switch {
+	case !c.Type.IsText():
+		return exactWords(a, c)
+	case c.Dict != nil && c.Dict == h.known[i].dict:
+		first = mem.Take[uint64](a, c.Len)
+		vec.Gather(first, h.known[i].hashes, c.Codes())
+	default:
+		first = textHashes(a, c)
+	}
+	for row := range c.Valid.Zeros(c.Len) {
+		first[row] = 0
+	}
+	return first, nil
+}
+
+func textHashes(a *mem.Arena, c *column.Column) []uint64 {
+	hashes := mem.Take[uint64](a, c.Len)
+	for i := range hashes {
+		hashes[i] = xxh3.Hash(c.Bytes(i))
+	}
+	return hashes
+}
+
+func (h *Hasher) mix(hashes, words []uint64) {
+	for i, word := range words {
+		hi, lo := bits.Mul64(hashes[i]^word^h.Seed, 0x9E3779B97F4A7C15)
+		hashes[i] = (hi ^ lo) * 0xD6E8FEB86659FD93
+	}
+}

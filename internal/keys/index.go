@@ -1,0 +1,200 @@
+// Package keys turns the values of key columns into numbers: dense ids for
+// grouping, hashes for partitioning and words for sorting.
+package keys
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/hashtab"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// Index gives each distinct key an id. It packs a key into as few words as the values
+// seen so far allow. If that is one small number it is the id; else a hash table finds it.
+type Index struct {
+	lanes, wanted []lane
+	interners     []*hashtab.Interner
+	prepared      []column.Column
+	directSlots   int
+
+	slots  int            // of a direct index
+	seen   []byte         // 1 for each slot in use
+	unseen int            // the first slot that may not be
+	table  *hashtab.Table // unless the index is direct
+	words  [][]uint64
+	digits int // how many of the words hold digits
+}
+
+// NewIndex returns an empty index, which is direct while that takes no more than directSlots ids.
+func NewIndex(fields []dtype.Field, directSlots int) *Index {
+	x := &Index{
+		wanted: make([]lane, len(fields)), interners: make([]*hashtab.Interner, len(fields)),
+		prepared: make([]column.Column, len(fields)), directSlots: directSlots,
+	}
+	for i, f := range fields {
+		x.wanted[i] = newLane(f.Type)
+	}
+	return x
+}
+
+// Prepare takes a batch of keys, and reports whether they fit the index as it is.
+// If not, the caller saves what the ids stand for and calls Reset.
+func (x *Index) Prepare(a *mem.Arena, keys []*column.Column) (fit bool) {
+	fit = x.seen != nil || x.table != nil
+	for i, c := range keys {
+		x.prepared[i] = x.coded(a, i, c)
+		if x.wanted[i].widen(&x.prepared[i]) {
+			fit = false
+		}
+	}
+	if fit {
+		for i := range x.lanes {
+			x.lanes[i].dict = x.wanted[i].dict
+		}
+	}
+	return fit
+}
+
+// coded returns text as codes: its own while all batches share a dictionary, and ours from then on.
+func (x *Index) coded(a *mem.Arena, i int, c *column.Column) column.Column {
+	dict := x.wanted[i].dict
+	if !c.Type.IsText() || c.Dict != nil && x.interners[i] == nil && (dict == nil || dict.Family() == c.Dict.Family()) {
+		return *c
+	}
+	if c.Missing() == c.Len {
+		return vec.Plain(a, c)
+	}
+	if x.interners[i] == nil {
+		x.interners[i] = hashtab.NewInterner(c.Type)
+	}
+	if c.Dict != nil && c.Dict.Values.Len > 32*c.Len { // too few rows to repay translating it
+		plain := vec.Plain(a, c)
+		c = &plain
+	}
+	return x.interners[i].Encode(a, c)
+}
+
+// Reset empties the index and lays it out for all keys prepared so far.
+func (x *Index) Reset() {
+	x.lanes = append(x.lanes[:0], x.wanted...)
+	x.digits, x.seen, x.unseen, x.table = 0, nil, 0, nil
+	stride, wide := uint64(1), 0
+	for i := len(x.lanes) - 1; i >= 0; i-- { // the first key is the leading digit, so direct ids follow the keys' order
+		l := &x.lanes[i]
+		if wide += l.wide; l.radix() == 1 {
+			continue
+		}
+		if over, _ := bits.Mul64(stride, l.radix()); over != 0 || x.digits == 0 {
+			x.digits, stride = x.digits+1, 1
+		}
+		l.word, l.stride = x.digits-1, stride
+		stride *= l.radix()
+	}
+	if wide == 0 && x.digits <= 1 && stride <= uint64(x.directSlots) {
+		x.slots, x.seen = int(stride), make([]byte, stride)
+		return
+	}
+	width := x.digits
+	for i := range x.lanes {
+		x.lanes[i].wideWord, width = width, width+x.lanes[i].wide
+	}
+	x.table, x.words = hashtab.New(width), make([][]uint64, width)
+}
+
+// Hashed reports whether the index is a hash table.
+func (x *Index) Hashed() bool { return x.table != nil }
+
+// Len returns the number of ids. Those of a direct index need not all be in use.
+func (x *Index) Len() int {
+	if x.table != nil {
+		return x.table.Len()
+	}
+	return x.slots
+}
+
+// IDs returns the id of each of the n keys just prepared.
+func (x *Index) IDs(a *mem.Arena, n int) []uint32 {
+	if x.table == nil {
+		ids := x.directIDs(a, n)
+		x.markSeen(ids)
+		return ids
+	}
+	for w := range x.digits {
+		x.words[w] = mem.Take[uint64](a, n)
+	}
+	for i := len(x.lanes) - 1; i >= 0; i-- {
+		l, c := &x.lanes[i], &x.prepared[i]
+		if l.radix() > 1 {
+			addDigits(a, l, x.words[l.word], c)
+		}
+		if l.wide > 0 {
+			first, second := exactWords(a, c)
+			copy(x.words[l.wideWord:][:l.wide], [][]uint64{first, second})
+		}
+	}
+	ids := mem.Take[uint32](a, n)
+	x.table.Assign(ids, x.words...)
+	return ids
+}
+
+func (x *Index) directIDs(a *mem.Arena, n int) []uint32 {
+	if x.digits == 0 {
+		return mem.Zeros[uint32](a, n)
+	}
+	if c := &x.prepared[0]; len(x.lanes) == 1 && c.Dict != nil && c.Valid == nil {
+		return c.Codes()
+	}
+	ids := mem.Take[uint32](a, n)
+	for i := len(x.lanes) - 1; i >= 0; i-- {
+		if l := &x.lanes[i]; l.radix() > 1 {
+			addDigits(a, l, ids, &x.prepared[i])
+		}
+	}
+	return ids
+}
+
+// markSeen costs nothing once every slot is in use, which is soon for most keys.
+func (x *Index) markSeen(ids []uint32) {
+	seen := x.seen
+	if x.unseen == len(seen) {
+		return
+	}
+	for _, id := range ids {
+		seen[id] = 1
+	}
+	for x.unseen < len(seen) && seen[x.unseen] != 0 {
+		x.unseen++
+	}
+}
+
+// Keys returns the keys that are in use, in order of id, and which ids those are. Nil stands for all.
+func (x *Index) Keys() (keys []column.Column, used column.Bitmap, n int) {
+	n = x.Len()
+	if x.table == nil && slices.Contains(x.seen[x.unseen:], 0) {
+		used = vec.NoBits(nil, n)
+		for id, seen := range x.seen {
+			used[id>>6] |= uint64(seen) << (id & 63)
+		}
+		n = used.Count()
+	}
+	word := func(w int) []uint64 {
+		out := mem.Make[uint64](n)[:0]
+		for id := range x.Len() {
+			if x.table != nil {
+				out = append(out, x.table.Word(id, w))
+			} else if x.seen[id] != 0 {
+				out = append(out, uint64(id))
+			}
+		}
+		return out
+	}
+	keys = make([]column.Column, len(x.lanes))
+	for i := range keys {
+		keys[i] = x.lanes[i].column(n, word)
+	}
+	return keys, used, n
+}

@@ -1,0 +1,176 @@
+package local
+
+import (
+	"slices"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// collect returns all of a pipeline's rows.
+func (p *pipeline) collect() (*column.Table, error) {
+	if s := p.scan; s != nil {
+		if p.filters() || s.Parts[len(s.Parts)-1]-s.Parts[0] >= len(s.Parts) {
+			tables, err := p.gather(0, p.pieces())
+			if err != nil {
+				return nil, err
+			}
+			return vec.Concat(p.ctx, p.schema, tables)
+		}
+		if err := p.load(); err != nil {
+			return nil, err
+		}
+	}
+	// The filter runs first and alone, so that each kept value is written once, to its final place.
+	kept, err := p.selection()
+	if err != nil {
+		return nil, err
+	}
+	out := &column.Table{Schema: p.schema, Columns: make([]column.Column, len(p.schema.Fields)), Len: kept.rows}
+	var built []int
+	for i := range out.Columns {
+		if source, plain := p.program.Source(i); plain && kept.rows == p.total {
+			out.Columns[i] = p.table.Columns[source]
+		} else {
+			built = append(built, i)
+		}
+	}
+	if built == nil {
+		return out, nil
+	}
+	columns, err := p.build(built, kept)
+	for i := 0; err == nil && i < len(built); i++ {
+		out.Columns[built[i]] = columns.Columns[i]
+	}
+	return out, err
+}
+
+// selection is the rows of a table that pass the filter.
+type selection struct {
+	rows   int
+	masks  []column.Bitmap // of each batch; nil without a filter
+	starts []int           // where each batch's rows go
+}
+
+func (p *pipeline) selection() (selection, error) {
+	if !p.filters() {
+		return selection{rows: p.total}, nil
+	}
+	batches, words := par.Pieces(p.total, p.rows), column.Words(p.rows)
+	s := selection{masks: make([]column.Bitmap, batches), starts: make([]int, batches+1)}
+	room := mem.Make[uint64](min(batches*words, column.Words(p.total)+batches))
+	err := p.each(0, p.pieces(), func(b *batch) error {
+		keep, n, err := p.mask(b)
+		i := b.lo / p.rows
+		s.masks[i], s.starts[i+1] = append(room[i*words:][:0], keep...), n
+		return err
+	})
+	for i := range batches {
+		s.starts[i+1] += s.starts[i]
+	}
+	s.rows = s.starts[batches]
+	return s, err
+}
+
+// build returns some of the outputs for the selected rows.
+func (p *pipeline) build(outputs []int, kept selection) (*column.Table, error) {
+	schema := p.schema.Select(outputs)
+	assemblers, err := vec.NewAssemblers(schema.Fields, kept.rows)
+	if err != nil {
+		return nil, err
+	}
+	err = p.each(0, p.pieces(), func(b *batch) error {
+		at, n, mask := b.lo, b.Len, column.Bitmap(nil)
+		if i := b.lo / p.rows; kept.masks != nil {
+			at, n, mask = kept.starts[i], kept.starts[i+1]-kept.starts[i], kept.masks[i]
+		}
+		if n == 0 {
+			return nil
+		}
+		b.Keep(mask, n)
+		for i, output := range outputs {
+			if source, plain := p.program.Source(output); plain {
+				all := p.table.Columns[source].Slice(b.lo, b.hi)
+				assemblers[i].PutKept(b.Arena, at, &all, mask, n)
+			} else if value, err := b.Value(output, nil); err != nil {
+				return err
+			} else {
+				assemblers[i].Put(at, value)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return vec.Finish(p.ctx, schema, assemblers, kept.rows)
+}
+
+// gather returns a copy of each batch of some pieces, in order.
+func (p *pipeline) gather(from, to int) ([]*column.Table, error) {
+	pieces := make([][]*column.Table, to-from)
+	err := p.eachKept(from, to, func(b *batch, columns []*column.Column) error {
+		t := &column.Table{Schema: p.schema, Columns: make([]column.Column, len(columns)), Len: b.Len}
+		for i, c := range columns {
+			t.Columns[i] = vec.Clone(c)
+		}
+		pieces[b.piece-from] = append(pieces[b.piece-from], t)
+		return nil
+	})
+	return slices.Concat(pieces...), err
+}
+
+// stream yields a pipeline's rows in order, a piece for each goroutine at a time, until yield returns false.
+func (p *pipeline) stream(yield func(*column.Table) bool) error {
+	if p.table != nil && !p.filters() && p.program.Plain() {
+		t, err := p.collect()
+		if err == nil && t.Len > 0 {
+			yield(t)
+		}
+		return err
+	}
+	for from, step := 0, p.workers(); from < p.pieces(); from += step {
+		tables, err := p.gather(from, min(from+step, p.pieces()))
+		if err != nil {
+			return err
+		}
+		t, err := vec.Concat(p.ctx, p.schema, tables)
+		if err != nil || t.Len > 0 && !yield(t) {
+			return err
+		}
+	}
+	return nil
+}
+
+// slice stops a filter as soon as it has passed enough rows.
+func (e *execution) slice(n *plan.Slice) (*column.Table, error) {
+	p, err := e.pipeline(n.Input(), nil)
+	if err != nil {
+		return nil, err
+	}
+	var t *column.Table
+	if !p.filters() || !n.FromStart() || n.Stop == plan.End {
+		t, err = p.collect()
+	} else {
+		var tables []*column.Table
+		rows := 0
+		err = p.stream(func(t *column.Table) bool {
+			tables, rows = append(tables, t), rows+t.Len
+			return rows < n.Stop
+		})
+		if err == nil {
+			t, err = vec.Concat(e.ctx, n.Schema(), tables)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	kept := t.Slice(n.Bounds(t.Len))
+	if kept.Len < t.Len/4 && kept.Len <= 1<<16 {
+		kept = vec.CloneTable(kept) // so that a few rows do not keep all the others in memory
+	}
+	return kept, nil
+}

@@ -1,0 +1,119 @@
+// Package local runs plans in this process, on all cores. It is where a frame lives unless it is moved.
+//
+// Rows pass in batches of a few thousand through fused row-by-row steps, into state
+// that belongs to one goroutine. Small inputs start no goroutine.
+package local
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/checked"
+	"github.com/quolldf/quoll/internal/par"
+)
+
+// Backend is the in-process engine. The zero Backend is ready for use. Neither setting changes an answer.
+type Backend struct {
+	// Threads is the most goroutines that one query uses. The default is GOMAXPROCS.
+	Threads int
+	// BatchRows is how many rows move together; the engine's other sizes follow it. The default suits the processor's caches.
+	BatchRows int
+}
+
+const defaultBatchRows = 4096
+
+// Name returns "local".
+func (Backend) Name() string { return "local" }
+
+// Compute runs the plans and returns a [plan.Table] for each.
+func (b Backend) Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, error) {
+	e, results := b.execution(ctx), plan.Optimize(plans...)
+	for i, p := range results {
+		t, err := e.run(p)
+		if err != nil {
+			return nil, err
+		}
+		results[i] = plan.NewTable(t)
+	}
+	return results, nil
+}
+
+// Stream runs a plan and yields its rows. Row-by-row work on a scan holds only a few parts at a time.
+func (b Backend) Stream(ctx context.Context, p plan.Node) iter.Seq2[*column.Table, error] {
+	return func(yield func(*column.Table, error) bool) {
+		rows, err := b.execution(ctx).pipeline(plan.Optimize(p)[0], nil)
+		if err == nil {
+			err = rows.stream(func(t *column.Table) bool { return yield(t, nil) })
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// Run runs a plan just as it is, without optimizing it.
+func (b Backend) Run(ctx context.Context, p plan.Node) (*column.Table, error) {
+	return b.execution(ctx).run(p)
+}
+
+// execution is the state of one call.
+type execution struct {
+	ctx       context.Context
+	batchRows int
+	shared    map[*plan.Shared]*column.Table
+}
+
+func (b Backend) execution(ctx context.Context) *execution {
+	e := &execution{ctx: ctx, batchRows: defaultBatchRows}
+	if b.Threads > 0 {
+		e.ctx = par.WithThreads(ctx, b.Threads)
+	}
+	if b.BatchRows > 0 {
+		e.batchRows = min(b.BatchRows, 1<<20)
+	}
+	return e
+}
+
+func (e *execution) run(n plan.Node) (t *column.Table, err error) {
+	if err := e.ctx.Err(); err != nil {
+		return nil, err
+	}
+	switch n := n.(type) {
+	case *plan.Table:
+		t = n.Data
+	case *plan.Scan, *plan.Project, *plan.Filter, *plan.RowNumber:
+		var rows *pipeline
+		if rows, err = e.pipeline(n, nil); err == nil {
+			t, err = rows.collect()
+		}
+	case *plan.Slice:
+		t, err = e.slice(n)
+	case *plan.Sort:
+		t, err = e.sort(n)
+	case *plan.Aggregate:
+		t, err = e.aggregate(n)
+	case *plan.Shared:
+		t, err = e.once(n)
+	default:
+		err = fmt.Errorf("the local backend cannot run this step: %s", n)
+	}
+	if checked.Enabled && err == nil {
+		if err = t.Check(); err != nil {
+			err = fmt.Errorf("%s made a broken table: %w", n, err)
+		}
+	}
+	return t, err
+}
+
+func (e *execution) once(n *plan.Shared) (_ *column.Table, err error) {
+	if e.shared == nil {
+		e.shared = map[*plan.Shared]*column.Table{}
+	}
+	if e.shared[n] == nil {
+		e.shared[n], err = e.run(n.Input())
+	}
+	return e.shared[n], err
+}

@@ -1,0 +1,201 @@
+package local
+
+import (
+	"context"
+	"slices"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/eval"
+	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// pipeline is a Project over a Filter over a RowNumber, any of which may be absent, fused over a table or a scan.
+type pipeline struct {
+	ctx     context.Context
+	schema  *dtype.Schema
+	program *eval.Program // the outputs, then the conditions
+	terms   int
+	rows    int // of a batch
+
+	table  *column.Table
+	scan   *plan.Scan
+	first  int64   // position of the table's first row
+	starts []int64 // position of each part of the scan's source
+	total  int     // rows before any filter
+}
+
+// pieceBatches is how many batches of a table one goroutine takes at a time.
+const pieceBatches = 16
+
+// pipeline fuses the top of n and runs what lies below. Its outputs are the named columns of n, or all if nil.
+func (e *execution) pipeline(n plan.Node, names []string) (p *pipeline, err error) {
+	p = &pipeline{ctx: e.ctx, schema: n.Schema()}
+	var terms []*fn.Term
+	terms, n = p.outputs(n, names)
+	if filter, ok := n.(*plan.Filter); ok {
+		terms, n = append(slices.Clip(terms), filter.Conditions...), filter.Input()
+	}
+	if scan, ok := n.(*plan.Scan); ok {
+		err = p.startScan(scan)
+		p.program = eval.Compile(scan.Source.Schema().Select(scan.Columns), terms)
+	} else {
+		if number, ok := n.(*plan.RowNumber); ok {
+			p.first, n = number.First, number.Input()
+		}
+		if p.table, err = e.run(n); err != nil {
+			return nil, err
+		}
+		p.program, p.total = eval.Compile(n.Schema(), terms), p.table.Len
+	}
+	// A long program takes fewer rows at a time, so that its values stay near the cache.
+	p.terms, p.rows = len(terms), min(e.batchRows, max(e.batchRows*128/(p.program.Size()+1)&^63, 64))
+	return p, err
+}
+
+// outputs returns the terms that give the named columns of n, and the node that they read.
+func (p *pipeline) outputs(n plan.Node, names []string) ([]*fn.Term, plan.Node) {
+	all := p.schema
+	if names != nil {
+		fields := make([]dtype.Field, len(names))
+		for i, name := range names {
+			fields[i] = all.Fields[all.Index(name)]
+		}
+		p.schema = dtype.NewSchema(fields...)
+	}
+	project, projected := n.(*plan.Project)
+	if projected {
+		if n = project.Input(); names == nil {
+			return project.Terms, n
+		}
+	}
+	terms := make([]*fn.Term, len(p.schema.Fields))
+	for i, f := range p.schema.Fields {
+		if projected {
+			terms[i] = project.Terms[all.Index(f.Name)]
+		} else {
+			terms[i] = fn.Column(f)
+		}
+	}
+	return terms, n
+}
+
+func (p *pipeline) startScan(scan *plan.Scan) error {
+	p.scan, p.starts = scan, []int64{0}
+	p.total, _ = plan.Rows(scan)
+	for part, rows := range scan.Source.Parts() {
+		p.starts = append(p.starts, p.starts[part]+int64(rows))
+	}
+	if len(scan.Parts) > 1 {
+		return nil
+	}
+	return p.load() // its rows, not its parts, are then shared among the cores
+}
+
+// load reads a scan of consecutive parts into a table.
+func (p *pipeline) load() (err error) {
+	if len(p.scan.Parts) > 0 {
+		p.first = p.starts[p.scan.Parts[0]]
+	}
+	p.table, err = p.scan.Source.Read(p.ctx, p.scan.Parts, p.scan.Columns)
+	p.scan = nil
+	return err
+}
+
+func (p *pipeline) filters() bool { return p.terms > len(p.schema.Fields) }
+
+func (p *pipeline) pieces() int {
+	if p.scan != nil {
+		return len(p.scan.Parts)
+	}
+	return par.Pieces(p.total, p.rows*pieceBatches)
+}
+
+// workers returns how many goroutines each will use, for callers that keep state for each.
+func (p *pipeline) workers() (n int) {
+	p.ctx, n = par.Pin(p.ctx, p.pieces())
+	return n
+}
+
+// batch is one goroutine's view of the rows at hand. Its columns last until the next batch.
+type batch struct {
+	*eval.Evaluator
+	worker, piece int
+	lo, hi        int   // its rows in the table or part, before any filter
+	position      int64 // of row lo
+}
+
+// each calls do for every batch of some pieces, before any filter. A worker gets its batches in order.
+func (p *pipeline) each(from, to int, do func(b *batch) error) error {
+	ctx, workers := par.Pin(p.ctx, to-from)
+	batches := make([]batch, workers)
+	defer func() {
+		for _, b := range batches {
+			if b.Evaluator != nil {
+				b.Close()
+			}
+		}
+	}()
+	return par.Each(ctx, to-from, func(worker, i int) (err error) {
+		b := &batches[worker]
+		if b.Evaluator == nil {
+			b.Evaluator, b.worker = eval.New(p.program), worker
+		}
+		b.piece = from + i
+		t, first, lo, hi := p.table, p.first, b.piece*p.rows*pieceBatches, min((b.piece+1)*p.rows*pieceBatches, p.total)
+		if p.scan != nil {
+			part := p.scan.Parts[b.piece : b.piece+1]
+			if t, err = p.scan.Source.Read(par.WithThreads(ctx, 1), part, p.scan.Columns); err != nil {
+				return err
+			}
+			first, lo, hi = p.starts[part[0]], 0, t.Len
+		}
+		for ; lo < hi && err == nil; lo += p.rows {
+			b.lo, b.hi, b.position = lo, min(lo+p.rows, hi), first+int64(lo)
+			b.Start(t, b.lo, b.hi, b.position)
+			if err = do(b); err == nil {
+				err = ctx.Err()
+			}
+		}
+		return err
+	})
+}
+
+// mask returns the rows of a batch that pass all conditions, or nil if there are none to pass, and their number.
+func (p *pipeline) mask(b *batch) (keep column.Bitmap, n int, _ error) {
+	n = b.Len
+	for term := len(p.schema.Fields); term < p.terms && n > 0; term++ {
+		passes, err := b.Value(term, keep)
+		if err != nil {
+			return nil, 0, err
+		}
+		keep = vec.Both(b.Arena, keep, passes.Bits())
+		n = keep.Count()
+	}
+	return keep, n, nil
+}
+
+// eachKept is each for the rows that pass the filter, with their output columns. It skips empty batches.
+func (p *pipeline) eachKept(from, to int, do func(b *batch, columns []*column.Column) error) error {
+	outputs := make([][]*column.Column, p.workers())
+	return p.each(from, to, func(b *batch) error {
+		keep, n, err := p.mask(b)
+		if n == 0 {
+			return err
+		}
+		b.Keep(keep, n)
+		if outputs[b.worker] == nil {
+			outputs[b.worker] = make([]*column.Column, len(p.schema.Fields))
+		}
+		columns := outputs[b.worker]
+		for i := range columns {
+			if columns[i], err = b.Value(i, nil); err != nil {
+				return err
+			}
+		}
+		return do(b, columns)
+	})
+}
