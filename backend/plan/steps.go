@@ -26,7 +26,9 @@ func NewProject(input Node, names []string, terms []*fn.Term) *Project {
 }
 
 // WithInputs returns p over another input.
-func (p *Project) WithInputs(inputs ...Node) Node { return &Project{over(inputs[0], p.schema), p.Terms} }
+func (p *Project) WithInputs(inputs ...Node) Node {
+	return &Project{over(inputs[0], p.schema), p.Terms}
+}
 
 // inline rewrites terms over p's output as terms over its input.
 func (p *Project) inline(terms []*fn.Term) []*fn.Term {

@@ -27,7 +27,7 @@ var (
 )
 
 // FromSlice copies a slice of Go values into a column. Nil pointers, nil interfaces and NaNs are missing.
-func FromSlice(slice reflect.Value) (column.Column, error) { return fromSlice(slice, nil) }
+func FromSlice(slice reflect.Value) (column.Column, error) { return FromSliceWithGaps(slice, nil) }
 
 // FromValue returns a column of one Go value.
 func FromValue(value any) (column.Column, error) {
@@ -46,9 +46,12 @@ func FromValue(value any) (column.Column, error) {
 	return Plain(nil, &c), err
 }
 
-// fromSlice takes the rows that valid lacks as missing. They hold zero values.
-func fromSlice(slice reflect.Value, valid column.Bitmap) (column.Column, error) {
+// FromSliceWithGaps takes the rows that valid lacks as missing too. They must hold zero values.
+func FromSliceWithGaps(slice reflect.Value, valid column.Bitmap) (column.Column, error) {
 	n, elem := slice.Len(), slice.Type().Elem()
+	if valid.Count() == n {
+		valid = nil
+	}
 	if n > column.MaxRows {
 		return column.Column{}, fmt.Errorf("%d values are more than the %d that a column holds", n, column.MaxRows)
 	}
@@ -61,7 +64,7 @@ func fromSlice(slice reflect.Value, valid column.Bitmap) (column.Column, error) 
 				present.Set(i)
 			}
 		}
-		return fromSlice(values, present)
+		return FromSliceWithGaps(values, present)
 	case kind == reflect.Interface && elem.NumMethod() == 0:
 		return fromAny(viewAs[any](slice))
 	case kind == reflect.Struct && elem.ConvertibleTo(timeType):
@@ -237,10 +240,7 @@ func fromAny(values []any) (column.Column, error) {
 		}
 		typed.Index(i).Set(found[i].Convert(common))
 	}
-	if valid.Count() == len(values) {
-		valid = nil
-	}
-	return fromSlice(typed, valid)
+	return FromSliceWithGaps(typed, valid)
 }
 
 // widerGoType returns the type that holds values of both x and y, or nil.

@@ -1,0 +1,81 @@
+package convert
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// FromStructs returns a frame with a row for each struct, or pointer to one, and a column for each
+// exported field, those of embedded structs included. Fields have the types that series.Of takes.
+// The tag `quoll:"name"` names a column, and `quoll:"-"` leaves a field out.
+func FromStructs[T any](rows []T) *frame.DataFrame {
+	h, err := fromStructs(reflect.ValueOf(rows))
+	return (*frame.DataFrame)(handle.Made("convert: FromStructs", h, err))
+}
+
+func fromStructs(rows reflect.Value) (*handle.Frame, error) {
+	row := pointee(rows.Type().Elem())
+	if row.Kind() != reflect.Struct {
+		return nil, fmt.Errorf("%w: %s is not a struct", dtype.ErrType, row)
+	}
+	var (
+		names []string
+		data  []column.Column
+		whole []int // the latest field that was taken or left out, with any fields of its own
+	)
+	for _, field := range reflect.VisibleFields(row) {
+		tag, t := field.Tag.Get("quoll"), pointee(field.Type)
+		within := whole != nil && len(field.Index) > len(whole) && slices.Equal(field.Index[:len(whole)], whole)
+		if within || field.Anonymous && tag != "-" && t.Kind() == reflect.Struct && !isValue(t) {
+			continue
+		}
+		if whole = field.Index; tag == "-" || !field.IsExported() {
+			continue
+		}
+		c, err := fieldColumn(rows, field)
+		if err != nil {
+			return nil, fmt.Errorf("field %s: %w", field.Name, err)
+		}
+		names, data = append(names, cmp.Or(tag, field.Name)), append(data, c)
+	}
+	if names == nil {
+		return nil, fmt.Errorf("%w: %s has no exported fields", dtype.ErrType, row)
+	}
+	return handle.OfTable(names, data)
+}
+
+func pointee(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
+// isValue reports whether a struct is one value of a column.
+func isValue(t reflect.Type) bool {
+	return t.ConvertibleTo(reflect.TypeFor[time.Time]()) || t == reflect.TypeFor[column.Decimal]()
+}
+
+// fieldColumn takes a field behind a nil pointer as missing.
+func fieldColumn(rows reflect.Value, field reflect.StructField) (column.Column, error) {
+	n := rows.Len()
+	values, present := reflect.MakeSlice(reflect.SliceOf(field.Type), n, n), vec.NoBits(nil, n)
+	for i := range n {
+		if row := reflect.Indirect(rows.Index(i)); row.IsValid() {
+			if value, err := row.FieldByIndexErr(field.Index); err == nil {
+				values.Index(i).Set(value)
+				present.Set(i)
+			}
+		}
+	}
+	return vec.FromSliceWithGaps(values, present)
+}

@@ -1,0 +1,99 @@
+package frame
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/expr"
+	"github.com/quolldf/quoll/groupby"
+	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/handle"
+)
+
+// Col returns one column.
+func (df *DataFrame) Col(name string) *Series {
+	return (*Series)(df.step("frame: Col", func(h *handle.Frame) error { return h.Select([]string{name}) }))
+}
+
+// Select returns the named columns, in that order.
+func (df *DataFrame) Select(names ...string) *DataFrame {
+	return df.step("frame: Select", func(h *handle.Frame) error { return h.Select(names) })
+}
+
+// Assign replaces the column of that name, or adds it at the end. The value is an expression, a Series or a Go value for all rows.
+func (df *DataFrame) Assign(name string, value any) *DataFrame {
+	return df.step("frame: Assign", func(h *handle.Frame) error { return h.Assign(name, ast.Expr(expr.Lit(value))) })
+}
+
+// Filter returns the rows where condition is true, with their labels.
+func (df *DataFrame) Filter(condition expr.Expr) *DataFrame {
+	return df.step("frame: Filter", func(h *handle.Frame) error { return h.Filter(ast.Expr(condition)) })
+}
+
+// Head returns the first n rows, or all but the last -n.
+func (df *DataFrame) Head(n int) *DataFrame {
+	return df.step("frame: Head", func(h *handle.Frame) error { return h.Slice(0, n) })
+}
+
+// Tail returns the last n rows, or all but the first -n.
+func (df *DataFrame) Tail(n int) *DataFrame {
+	return df.step("frame: Tail", func(h *handle.Frame) error {
+		if n == 0 {
+			return h.Slice(0, 0)
+		}
+		return h.Slice(-max(n, -plan.End), plan.End)
+	})
+}
+
+// SortValues sorts by columns or index levels, each rising with missing values last. Rows that tie keep their order.
+func (df *DataFrame) SortValues(names ...string) *DataFrame {
+	keys := make([]ast.Expr, len(names))
+	for i, name := range names {
+		keys[i] = ast.Column(name)
+	}
+	return df.step("frame: SortValues", func(h *handle.Frame) error { return h.Sort(keys) })
+}
+
+// SortBy is [DataFrame.SortValues] for expressions, which may end in Desc and NAFirst.
+func (df *DataFrame) SortBy(keys ...expr.Expr) *DataFrame {
+	return df.step("frame: SortBy", func(h *handle.Frame) error { return h.Sort(handle.Exprs(keys)) })
+}
+
+// SetIndex makes columns the row labels, one level each, in place of the old labels.
+func (df *DataFrame) SetIndex(names ...string) *DataFrame {
+	return df.step("frame: SetIndex", func(h *handle.Frame) error { return h.SetIndex(names) })
+}
+
+// IndexOption is an option of ResetIndex.
+type IndexOption interface{ applyToIndex(drop *bool) }
+
+// Drop says whether ResetIndex discards the old labels.
+type Drop bool
+
+func (o Drop) applyToIndex(drop *bool) { *drop = bool(o) }
+
+// ResetIndex numbers the rows from zero. The old labels become the first columns, unless given Drop(true).
+// Labels without a name become the column "index".
+func (df *DataFrame) ResetIndex(options ...IndexOption) *DataFrame {
+	drop := false
+	handle.Apply(options, func(o IndexOption) { o.applyToIndex(&drop) })
+	return df.step("frame: ResetIndex", func(h *handle.Frame) error { return h.ResetIndex(drop) })
+}
+
+// GroupBy returns the groups of rows that are equal in these columns or index levels.
+func (df *DataFrame) GroupBy(keys ...string) groupby.Grouped[*DataFrame, *DataFrame, *Series] {
+	view := handle.View{Grouping: handle.Grouping{Keys: slices.Clone(keys)}}
+	view.Frame = df.handle().Step("frame: GroupBy", view.Check)
+	return groupby.Grouped[*DataFrame, *DataFrame, *Series](handle.NewGrouped(view, asFrame, asFrame, asSeries))
+}
+
+// Agg returns one row with a column for each aggregate over all rows.
+func (df *DataFrame) Agg(aggregates ...expr.Expr) *DataFrame {
+	return df.step("frame: Agg", func(h *handle.Frame) error {
+		if len(aggregates) == 0 {
+			return errors.New("name at least one aggregate")
+		}
+		return h.Aggregate(handle.Grouping{}, handle.Exprs(aggregates))
+	})
+}

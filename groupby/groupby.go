@@ -1,0 +1,116 @@
+// Package groupby is a frame seen as groups of rows with equal keys:
+//
+//	sales.GroupBy("shop").Sum()                  // a DataFrame, labelled by shop
+//	sales.GroupBy("shop").Col("qty").Mean()      // a Series
+//	sales.GroupBy("shop", "day").Agg(expr.Col("qty").Sum().As("sold"), expr.Size())
+//
+// As in pandas, groups come sorted by key, rows with a missing key are left out and aggregates skip missing values.
+package groupby
+
+import (
+	"errors"
+
+	"github.com/quolldf/quoll/expr"
+	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/handle"
+)
+
+// Grouped is what DataFrame.GroupBy returns. Its aggregates give a Result: a Frame, or a Series after [Grouped.Col].
+type Grouped[Result, Frame, Series any] handle.Grouped[Result, Frame, Series]
+
+func (g Grouped[R, F, S]) parts() (handle.View, func(*handle.Frame) R, func(*handle.Frame) F, func(*handle.Frame) S) {
+	return handle.Grouped[R, F, S](g).Parts()
+}
+
+// Option changes how groups are formed.
+type Option interface{ apply(*handle.View) }
+
+// Sort says whether groups come in order of key, as by default, or in order of their first row.
+type Sort bool
+
+// DropNA says whether rows with a missing key are left out, as by default, or form groups that sort last.
+type DropNA bool
+
+// NumericOnly says whether to leave out the columns that are not numbers or booleans, unless they were selected by name.
+type NumericOnly bool
+
+func (o Sort) apply(v *handle.View)        { v.Unsorted = !bool(o) }
+func (o DropNA) apply(v *handle.View)      { v.KeepMissing = !bool(o) }
+func (o NumericOnly) apply(v *handle.View) { v.NumericOnly = bool(o) }
+
+// With returns the groups under other options, such as groupby.DropNA(false).
+func (g Grouped[R, F, S]) With(options ...Option) Grouped[R, F, S] {
+	view, result, frame, series := g.parts()
+	handle.Apply(options, func(o Option) { o.apply(&view) })
+	return Grouped[R, F, S](handle.NewGrouped(view, result, frame, series))
+}
+
+// Col returns the groups of one column.
+func (g Grouped[R, F, S]) Col(name string) Grouped[S, F, S] {
+	view, _, frame, series := g.parts()
+	return Grouped[S, F, S](handle.NewGrouped(view.Select("groupby: Col", []string{name}), series, frame, series))
+}
+
+// Select returns the groups of some columns.
+func (g Grouped[R, F, S]) Select(names ...string) Grouped[F, F, S] {
+	view, _, frame, series := g.parts()
+	return Grouped[F, F, S](handle.NewGrouped(view.Select("groupby: Select", names), frame, frame, series))
+}
+
+// Err returns the first mistake in the chain of calls so far.
+func (g Grouped[R, F, S]) Err() error {
+	view, _, _, _ := g.parts()
+	return view.Frame.Err()
+}
+
+// Agg returns a column for each expression. An expression may combine aggregates, keys and literals.
+func (g Grouped[R, F, S]) Agg(aggregates ...expr.Expr) F {
+	view, _, frame, _ := g.parts()
+	return frame(view.Frame.Step("groupby: Agg", func(next *handle.Frame) error {
+		if len(aggregates) == 0 {
+			return errors.New("name at least one aggregate")
+		}
+		return next.Aggregate(view.Grouping, handle.Exprs(aggregates))
+	}))
+}
+
+// Size returns the number of each group's rows, as a Series called "size".
+func (g Grouped[R, F, S]) Size() S {
+	view, _, _, series := g.parts()
+	return series(view.Frame.Step("groupby: Size", func(next *handle.Frame) error {
+		return next.Aggregate(view.Grouping, []ast.Expr{ast.Size()})
+	}))
+}
+
+func (g Grouped[R, F, S]) each(f *agg.Func) R {
+	view, result, _, _ := g.parts()
+	return result(view.Each(f))
+}
+
+// Count returns [expr.Expr.Count] of each column.
+func (g Grouped[R, F, S]) Count() R { return g.each(agg.Count) }
+
+// Sum returns [expr.Expr.Sum] of each column.
+func (g Grouped[R, F, S]) Sum() R { return g.each(agg.Sum) }
+
+// Mean returns [expr.Expr.Mean] of each column.
+func (g Grouped[R, F, S]) Mean() R { return g.each(agg.Mean) }
+
+// Std returns [expr.Expr.Std] of each column.
+func (g Grouped[R, F, S]) Std() R { return g.each(agg.Std) }
+
+// Var returns [expr.Expr.Var] of each column.
+func (g Grouped[R, F, S]) Var() R { return g.each(agg.Var) }
+
+// Min returns [expr.Expr.Min] of each column.
+func (g Grouped[R, F, S]) Min() R { return g.each(agg.Min) }
+
+// Max returns [expr.Expr.Max] of each column.
+func (g Grouped[R, F, S]) Max() R { return g.each(agg.Max) }
+
+// First returns [expr.Expr.First] of each column.
+func (g Grouped[R, F, S]) First() R { return g.each(agg.First) }
+
+// Last returns [expr.Expr.Last] of each column.
+func (g Grouped[R, F, S]) Last() R { return g.each(agg.Last) }

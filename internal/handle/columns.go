@@ -1,0 +1,101 @@
+package handle
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
+)
+
+// columns is an immutable list of named terms. A wide list shares memory and an index with
+// the list that it was extended from, so that adding columns one by one takes linear time.
+type columns struct {
+	names   []string
+	terms   []*fn.Term
+	lineage *lineage
+}
+
+// lineage is shared by lists whose names are prefixes of one another.
+type lineage struct {
+	mu    sync.Mutex
+	index map[string]int // of the longest
+}
+
+// searchedColumns is the most columns for which searching and copying beat a lineage.
+const searchedColumns = 24
+
+// newColumns keeps its arguments. The names must be distinct.
+func newColumns(names []string, terms []*fn.Term) columns {
+	c := columns{names: slices.Clip(names), terms: slices.Clip(terms)}
+	if len(names) > searchedColumns {
+		c.lineage = &lineage{index: make(map[string]int, len(names))}
+		for i, name := range names {
+			c.lineage.index[name] = i
+		}
+	}
+	return c
+}
+
+// reading returns columns with these names that read these fields.
+func reading(names []string, fields []dtype.Field) columns {
+	terms := make([]*fn.Term, len(names))
+	for i := range terms {
+		terms[i] = fn.Column(fields[i])
+	}
+	return newColumns(names, terms)
+}
+
+// index returns the position of a name, or -1.
+func (c columns) index(name string) int {
+	if c.lineage == nil {
+		return slices.Index(c.names, name)
+	}
+	c.lineage.mu.Lock()
+	defer c.lineage.mu.Unlock()
+	if i, ok := c.lineage.index[name]; ok && i < len(c.names) {
+		return i
+	}
+	return -1
+}
+
+// with returns the list with a column replaced, or else added at the end.
+func (c columns) with(name string, term *fn.Term) columns {
+	if i := c.index(name); i >= 0 {
+		c.terms = slices.Clone(c.terms)
+		c.terms[i] = term
+		return c
+	}
+	if l := c.lineage; l != nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if len(l.index) == len(c.names) { // nobody has used the room after them
+			l.index[name] = len(c.names)
+			return columns{append(c.names, name), append(c.terms, term), l}
+		}
+	}
+	return newColumns(append(slices.Clip(c.names), name), append(slices.Clip(c.terms), term))
+}
+
+// include adds a term under a name like the one given, unless it is there already, and returns that name.
+func (c *columns) include(name string, term *fn.Term) string {
+	for i := c.index(name); i >= 0; i = c.index(name) {
+		if c.terms[i] == term {
+			return name
+		}
+		name += "'"
+	}
+	*c = c.with(name, term)
+	return name
+}
+
+func (c columns) schema() *dtype.Schema {
+	fields := make([]dtype.Field, len(c.names))
+	for i, name := range c.names {
+		fields[i] = dtype.Field{Name: name, Type: c.terms[i].Type}
+	}
+	return dtype.NewSchema(fields...)
+}
+
+func (c columns) over(input plan.Node) plan.Node { return plan.NewProject(input, c.names, c.terms) }

@@ -1,0 +1,164 @@
+// Package handle is what a DataFrame or Series holds: a plan, columns and labels over it, a backend and an error.
+// The public types are defined from [Frame], so that the module's packages can convert one to look inside.
+package handle
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/quolldf/quoll/backend"
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/local"
+)
+
+// Frame is immutable. Its columns and labels are terms over base, which changes only when the rows do.
+type Frame struct {
+	base    plan.Node
+	columns columns
+	// labels is nil while the labels are the row numbers, which cost nothing until something reads them.
+	labels  []label
+	backend backend.Backend
+	scans   bool // base reads a source
+	err     error
+}
+
+// label is one level of the index.
+type label struct {
+	name  string
+	named bool
+	term  *fn.Term
+}
+
+// New returns the frame of a leaf's rows.
+func New(leaf plan.Node, b backend.Backend) *Frame {
+	_, scans := leaf.(*plan.Scan)
+	return &Frame{base: leaf, columns: reading(leaf.Schema().Names(), leaf.Schema().Fields), backend: b, scans: scans}
+}
+
+// OfTable returns the local frame of named columns, which must be as many as the names.
+func OfTable(names []string, data []column.Column) (*Frame, error) {
+	t, fields := &column.Table{Columns: data}, make([]dtype.Field, len(data))
+	for i := range data {
+		fields[i], t.Len = dtype.Field{Name: names[i], Type: data[i].Type}, data[i].Len
+	}
+	t.Schema = dtype.NewSchema(fields...)
+	return New(plan.NewTable(t), local.Backend{}), t.Schema.CheckNames()
+}
+
+// Made returns f, or else a frame that holds err under the name of the user's call, such as "frame: New".
+func Made(call string, f *Frame, err error) *Frame {
+	if err != nil {
+		return &Frame{err: Named(call, err)}
+	}
+	return f
+}
+
+// mistake is an error that already names the user's call.
+type mistake struct{ error }
+
+func (m mistake) Unwrap() error { return m.error }
+
+// Named puts the name of the user's call before an error, unless it comes from an earlier call.
+func Named(call string, err error) error {
+	if err == nil || errors.As(err, new(mistake)) {
+		return err
+	}
+	return mistake{fmt.Errorf("%s: %w", call, err)}
+}
+
+// Err returns the first mistake in the chain of calls that made f.
+func (f *Frame) Err() error {
+	if f == nil || f.base == nil && f.err == nil {
+		return errors.New("the frame is nil or was not made by a constructor")
+	}
+	return f.err
+}
+
+// Step returns a copy of f as change leaves it, or a frame that holds the first mistake.
+func (f *Frame) Step(call string, change func(next *Frame) error) *Frame {
+	if err := f.Err(); err != nil {
+		return Made(call, nil, err)
+	}
+	next := *f
+	return Made(call, &next, change(&next))
+}
+
+// Backend returns where f runs.
+func (f *Frame) Backend() backend.Backend { return f.backend }
+
+func (f *Frame) isLocal() bool {
+	_, ok := f.backend.(local.Backend)
+	return ok
+}
+
+// InMemory reports whether f is local and reads no file.
+func (f *Frame) InMemory() bool { return f.isLocal() && !f.scans }
+
+// Schema returns the columns' names and types. It has none after a mistake.
+func (f *Frame) Schema() *dtype.Schema {
+	if f.Err() != nil {
+		return dtype.NewSchema()
+	}
+	return f.columns.schema()
+}
+
+// Levels returns the index levels that have a name.
+func (f *Frame) Levels() []dtype.Field {
+	var fields []dtype.Field
+	for i := 0; f.Err() == nil && i < len(f.labels); i++ {
+		if l := f.labels[i]; l.named {
+			fields = append(fields, dtype.Field{Name: l.name, Type: l.term.Type})
+		}
+	}
+	return fields
+}
+
+// find returns the position of a column.
+func (f *Frame) find(name string) (int, error) {
+	if i := f.columns.index(name); i >= 0 {
+		return i, nil
+	}
+	_, err := f.columns.schema().Lookup(name)
+	if slices.ContainsFunc(f.labels, func(l label) bool { return l.named && l.name == name }) {
+		err = fmt.Errorf("%w; it is an index level, which ResetIndex turns into a column", err)
+	}
+	return -1, err
+}
+
+// keepLabels makes row numbers real, before the rows change.
+func (f *Frame) keepLabels() {
+	if f.labels == nil {
+		name := f.base.Schema().Unused("#row")
+		f.base = plan.NewRowNumber(f.base, name, 0)
+		f.labels = []label{{term: fn.Column(dtype.Field{Name: name, Type: dtype.Int64})}}
+	}
+}
+
+// outputs returns the columns and then the labels, under distinct names.
+func (f *Frame) outputs() columns {
+	all := f.columns
+	for _, l := range f.labels {
+		name := l.name
+		if !l.named {
+			name = "#row"
+		}
+		for all.index(name) >= 0 {
+			name += "'"
+		}
+		all = all.with(name, l.term)
+	}
+	return all
+}
+
+// rebase moves f onto a node whose first fields are f's outputs.
+func (f *Frame) rebase(base plan.Node) {
+	fields := base.Schema().Fields
+	f.base, f.columns, f.labels = base, reading(f.columns.names, fields), slices.Clone(f.labels)
+	for i := range f.labels {
+		f.labels[i].term = fn.Column(fields[len(f.columns.names)+i])
+	}
+}

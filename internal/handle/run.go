@@ -1,0 +1,138 @@
+package handle
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/quolldf/quoll/backend"
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/vec"
+	"github.com/quolldf/quoll/local"
+)
+
+// Plan returns the plan whose fields are the columns and then the labels, unless those are row numbers.
+func (f *Frame) Plan() plan.Node { return f.outputs().over(f.base) }
+
+// Compute runs f and returns the frame of its rows, on the same backend.
+func (f *Frame) Compute(ctx context.Context) (*Frame, error) {
+	if err := f.Err(); err != nil {
+		return nil, err
+	}
+	return f.computed(ctx, f.Plan(), f.backend)
+}
+
+func (f *Frame) computed(ctx context.Context, p plan.Node, b backend.Backend) (*Frame, error) {
+	leaves, err := b.Compute(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	next := &Frame{columns: f.columns, labels: f.labels, backend: b}
+	next.rebase(leaves[0])
+	return next, nil
+}
+
+// MoveTo runs f and returns the frame of its rows on another backend.
+func (f *Frame) MoveTo(ctx context.Context, b backend.Backend) (*Frame, error) {
+	switch err := f.Err(); {
+	case err != nil:
+		return nil, err
+	case b == nil:
+		return nil, errors.New("the backend is nil")
+	case b == f.backend:
+		return f.Compute(ctx)
+	}
+	t, err := f.collect(ctx, f.Plan())
+	if err != nil {
+		return nil, err
+	}
+	return f.computed(ctx, plan.NewTable(t), b)
+}
+
+// ToLocal runs f and returns the frame of its rows in this process.
+func (f *Frame) ToLocal(ctx context.Context) (*Frame, error) { return f.MoveTo(ctx, local.Backend{}) }
+
+func (f *Frame) collect(ctx context.Context, p plan.Node) (*column.Table, error) {
+	if f.isLocal() {
+		leaves, err := f.backend.Compute(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		return leaves[0].(*plan.Table).Data, nil
+	}
+	var tables []*column.Table
+	for t, err := range f.backend.Stream(ctx, p) {
+		if err != nil {
+			return nil, err
+		}
+		tables = append(tables, t)
+	}
+	return vec.Concat(ctx, p.Schema(), tables)
+}
+
+// Collect runs f and returns its columns, without labels.
+func (f *Frame) Collect(ctx context.Context) (*column.Table, error) {
+	if err := f.Err(); err != nil {
+		return nil, err
+	}
+	return f.collect(ctx, f.columns.over(f.base))
+}
+
+// Len returns the number of rows, and runs no more than it takes to count them.
+func (f *Frame) Len(ctx context.Context) (int, error) {
+	if err := f.Err(); err != nil {
+		return 0, err
+	}
+	if rows, known := plan.Rows(f.base); known {
+		return rows, ctx.Err()
+	}
+	counted := *f
+	if err := counted.Aggregate(Grouping{}, []ast.Expr{ast.Size()}); err != nil {
+		return 0, err
+	}
+	t, err := counted.Collect(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return int(column.Values[int64](&t.Columns[0])[0]), nil
+}
+
+// Export returns the plan of the named index levels and then the columns, and their names, which may repeat.
+func (f *Frame) Export() (plan.Node, *dtype.Schema) {
+	named := *f
+	named.labels = slices.DeleteFunc(slices.Clone(f.labels), func(l label) bool { return !l.named })
+	all, width := named.outputs(), len(f.columns.names)
+	p := plan.NewProject(f.base, slices.Concat(all.names[width:], all.names[:width]), slices.Concat(all.terms[width:], all.terms[:width]))
+	return p, dtype.NewSchema(slices.Concat(f.Levels(), f.Schema().Fields)...)
+}
+
+// CollectExport runs the plan of Export.
+func (f *Frame) CollectExport(ctx context.Context) (*column.Table, error) {
+	if err := f.Err(); err != nil {
+		return nil, err
+	}
+	p, schema := f.Export()
+	t, err := f.collect(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return &column.Table{Schema: schema, Columns: t.Columns, Len: t.Len}, nil
+}
+
+// CollectLabelled runs f and returns its labels and columns. Labels have no fields while they are row numbers.
+// A level without a name has an empty one.
+func (f *Frame) CollectLabelled(ctx context.Context) (labels, data *column.Table, err error) {
+	t, err := f.collect(ctx, f.Plan())
+	if err != nil {
+		return nil, nil, err
+	}
+	levels, width := make([]dtype.Field, len(f.labels)), len(f.columns.names)
+	for i, l := range f.labels {
+		levels[i] = dtype.Field{Name: l.name, Type: l.term.Type}
+	}
+	return &column.Table{Schema: dtype.NewSchema(levels...), Columns: t.Columns[width:], Len: t.Len},
+		&column.Table{Schema: f.Schema(), Columns: t.Columns[:width], Len: t.Len}, nil
+}

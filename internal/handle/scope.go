@@ -1,0 +1,104 @@
+package handle
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/fn"
+)
+
+// rowScope binds expressions with a value for each row of a frame that is being made. It may widen the frame's base.
+type rowScope Frame
+
+func (f *Frame) bind(e ast.Expr) (*fn.Term, error) { return e.Bind((*rowScope)(f)) }
+
+func (s *rowScope) Column(name string) (*fn.Term, error) {
+	if i := s.columns.index(name); i >= 0 {
+		return s.columns.terms[i], nil
+	}
+	for _, l := range s.labels {
+		if l.named && l.name == name {
+			return l.term, nil
+		}
+	}
+	_, err := (*Frame)(s).find(name)
+	return nil, err
+}
+
+func (s *rowScope) Aggregate(f *agg.Func, name string, _ []ast.Expr) (*fn.Term, error) {
+	return nil, fmt.Errorf("%s of %q has one value for a group, so it belongs in Agg, outside any other aggregate", f.Name, name)
+}
+
+func (s *rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
+	other := rows.(*Frame)
+	if other.base == s.base && slices.Equal(other.labels, s.labels) {
+		return term, nil
+	}
+	if other.backend != s.backend {
+		return nil, fmt.Errorf("the Series is on another backend (%s) than the frame (%s); move one with package convert", other.backend.Name(), s.backend.Name())
+	}
+	ours, inMemory := s.base.(*plan.Table)
+	theirs, alsoInMemory := other.base.(*plan.Table)
+	switch {
+	case !inMemory || !alsoInMemory || s.labels != nil || other.labels != nil:
+		return nil, errors.New("the Series has other rows or labels than the frame; take it from this frame, or use expr.Col")
+	case ours.Data.Len != theirs.Data.Len:
+		return nil, fmt.Errorf("the Series has %d rows and the frame has %d", theirs.Data.Len, ours.Data.Len)
+	}
+	// Both are numbered from zero, so their columns can stand side by side.
+	fields, data := slices.Clip(ours.Schema().Fields), slices.Clip(ours.Data.Columns)
+	term = fn.Substitute([]*fn.Term{term}, func(name string) *fn.Term {
+		c := theirs.Data.Columns[theirs.Schema().Index(name)]
+		fields, data = append(fields, dtype.Field{Name: dtype.NewSchema(fields...).Unused(name), Type: c.Type}), append(data, c)
+		return fn.Column(fields[len(fields)-1])
+	})[0]
+	s.base = plan.NewTable(&column.Table{Schema: dtype.NewSchema(fields...), Columns: data, Len: ours.Data.Len})
+	return term, nil
+}
+
+// Expr returns the first column as an expression that remembers its rows.
+func (f *Frame) Expr() ast.Expr {
+	if err := f.Err(); err != nil {
+		return ast.Mistake(err)
+	}
+	return ast.Series(f.columns.names[0], f.columns.terms[0], f)
+}
+
+// Beside returns the frame whose columns are those of one-column frames with the same rows.
+func Beside(all []*Frame) (*Frame, error) {
+	names, data := make([]string, 0, len(all)), make([]column.Column, 0, len(all))
+	for _, f := range all {
+		if err := f.Err(); err != nil {
+			return nil, err
+		}
+		name, term := f.columns.names[0], f.columns.terms[0]
+		if t, ok := f.base.(*plan.Table); ok && f.labels == nil && term.IsColumn() && f.backend == all[0].backend {
+			names, data = append(names, name), append(data, t.Data.Columns[t.Schema().Index(term.Name)])
+			if t.Data.Len != data[0].Len {
+				return nil, fmt.Errorf("column %q has %d rows and column %q has %d", name, t.Data.Len, names[0], data[0].Len)
+			}
+		}
+	}
+	if len(data) == len(all) {
+		return OfTable(names, data)
+	}
+	out := *all[0]
+	for _, f := range all[1:] {
+		if name := f.columns.names[0]; out.columns.index(name) >= 0 {
+			return nil, repeated(name)
+		} else if err := out.Assign(name, f.Expr()); err != nil {
+			return nil, fmt.Errorf("column %q: %w", name, err)
+		}
+	}
+	return &out, nil
+}
+
+func repeated(name string) error {
+	return dtype.NewSchema(dtype.Field{Name: name}, dtype.Field{Name: name}).CheckNames()
+}

@@ -1,0 +1,144 @@
+package handle
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/fn"
+)
+
+// The methods in this file change their receiver, so they are for the copy that Step makes.
+
+// Select keeps the named columns, in that order.
+func (f *Frame) Select(names []string) error {
+	var picked columns
+	for _, name := range names {
+		i, err := f.find(name)
+		if err != nil {
+			return err
+		}
+		if picked.index(name) >= 0 {
+			return repeated(name)
+		}
+		picked = picked.with(name, f.columns.terms[i])
+	}
+	f.columns = picked
+	return nil
+}
+
+// Assign replaces or adds a column.
+func (f *Frame) Assign(name string, e ast.Expr) error {
+	term, err := f.bind(e)
+	if err == nil {
+		f.columns = f.columns.with(name, term.Strong())
+	}
+	return err
+}
+
+// Become replaces all columns with one.
+func (f *Frame) Become(name string, e ast.Expr) error {
+	term, err := f.bind(e)
+	if err == nil {
+		f.columns = columns{}.with(name, term.Strong())
+	}
+	return err
+}
+
+// Filter keeps the rows where a condition is true.
+func (f *Frame) Filter(e ast.Expr) error {
+	condition, err := f.bind(e)
+	if err == nil {
+		condition, err = fn.Condition(condition)
+	}
+	if err == nil {
+		f.keepLabels()
+		f.base = plan.NewFilter(f.base, condition)
+	}
+	return err
+}
+
+// Slice keeps rows start to stop, which count from the end if negative.
+func (f *Frame) Slice(start, stop int) error {
+	if start != 0 {
+		f.keepLabels()
+	}
+	f.base = plan.NewSlice(f.base, start, stop)
+	return nil
+}
+
+// Sort orders the rows by keys.
+func (f *Frame) Sort(by []ast.Expr) (err error) {
+	if len(by) == 0 {
+		return errors.New("name at least one key to sort by")
+	}
+	keys, terms := make([]plan.SortKey, len(by)), make([]*fn.Term, len(by))
+	for i, e := range by {
+		e, keys[i].Descending, keys[i].MissingFirst = e.SortKey()
+		if terms[i], err = f.bind(e); err != nil {
+			return err
+		}
+	}
+	f.keepLabels()
+	carried := f.outputs()
+	for i := range keys {
+		keys[i].Column = carried.include(by[i].Name(), terms[i].Strong())
+	}
+	f.rebase(plan.NewSort(carried.over(f.base), keys, plan.End))
+	return nil
+}
+
+// SetIndex turns columns into the labels.
+func (f *Frame) SetIndex(names []string) error {
+	if len(names) == 0 {
+		return errors.New("name at least one column")
+	}
+	rest, levels := f.columns, *f
+	if err := levels.Select(names); err != nil {
+		return err
+	}
+	f.columns, f.labels = columns{}, nil
+	for i, name := range names {
+		f.labels = append(f.labels, label{name, true, levels.columns.terms[i]})
+	}
+	for i, name := range rest.names {
+		if levels.columns.index(name) < 0 {
+			f.columns = f.columns.with(name, rest.terms[i])
+		}
+	}
+	return nil
+}
+
+// ResetIndex numbers the rows from zero. Unless dropped, the labels become the first columns.
+func (f *Frame) ResetIndex(drop bool) error {
+	if !drop {
+		f.keepLabels()
+		width := len(f.labels) + len(f.columns.names)
+		names, terms := make([]string, 0, width), make([]*fn.Term, 0, width)
+		for _, l := range f.labels {
+			if !l.named {
+				if l.name = "index"; f.columns.index(l.name) >= 0 {
+					l.name = "level_0"
+				}
+			}
+			if f.columns.index(l.name) >= 0 || slices.Contains(names, l.name) {
+				return fmt.Errorf("the labels cannot become column %q, which already exists", l.name)
+			}
+			names, terms = append(names, l.name), append(terms, l.term)
+		}
+		f.columns = newColumns(append(names, f.columns.names...), append(terms, f.columns.terms...))
+	}
+	f.labels = nil
+	return nil
+}
+
+// First returns the name and type of the first column, which is a Series' only one.
+func (f *Frame) First() dtype.Field {
+	if f.Err() != nil {
+		return dtype.Field{}
+	}
+	return dtype.Field{Name: f.columns.names[0], Type: f.columns.terms[0].Type}
+}
