@@ -3,11 +3,9 @@ package csv
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -29,18 +27,7 @@ type draft struct {
 	typ   dtype.Type
 	parts *vec.Assembler
 	done  []bool // by chunk
-
-	// Text starts out as codes, and each worker has a dictionary of its own.
-	dictionaries []dictionary
-	unique       atomic.Bool // the values repeat too little for that
-	// Unique text is measured first, so that it can be copied straight to its place.
-	offsets []int64 // entry i+1 is the size of chunk i, and later its end
-	plain   *column.Column
-}
-
-type dictionary struct {
-	*hashtab.Interner
-	rows int
+	text  *textDraft
 }
 
 // note adds evidence, and returns all there is and the draft that suits it.
@@ -61,7 +48,7 @@ func (b *builder) note(e evidence) (evidence, *draft) {
 		b.draft.parts = &parts[0]
 	}
 	if b.keep && typ.IsText() {
-		b.draft.dictionaries, b.draft.offsets = make([]dictionary, b.workers), make([]int64, len(b.chunks)+1)
+		b.draft.text = newTextDraft(b.pass, typ, b.draft.parts)
 	}
 	return b.found, b.draft
 }
@@ -89,8 +76,8 @@ func (b *builder) add(c *cells, worker, i int) (misfit int) {
 			continue
 		}
 		switch d.done[i] = true; {
-		case b.keep && d.typ.IsText():
-			b.addText(d, c, &d.dictionaries[worker], i)
+		case d.text != nil:
+			d.text.add(c, worker, i)
 		case b.keep:
 			d.parts.Put(b.firsts[i], &out)
 		}
@@ -109,62 +96,14 @@ func (b *builder) place(d *draft, c *cells, i int) []byte {
 	return mem.Take[byte](c.arena, c.len()*d.typ.Width())
 }
 
-func (b *builder) addText(d *draft, c *cells, dict *dictionary, i int) {
-	out, first := column.Column{Type: d.typ, Len: c.len()}, b.firsts[i]
-	size := c.dropMarkers(&out)
-	if d.plain != nil {
-		c.copyTo(d.plain.Data[d.offsets[i]:d.offsets[i+1]], d.offsets[i], d.plain.Offsets[first+1:])
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		d.plain.Valid.OrAt(first, vec.Present(c.arena, &out))
-		return
-	}
-	if d.offsets[i+1] = size; d.unique.Load() {
-		return
-	}
-	present := out.Len - out.Missing()
-	if present == 0 {
-		out = vec.Missing(c.arena, d.typ, out.Len)
-		d.parts.Put(first, &out)
-		return
-	}
-	if dict.Interner == nil {
-		dict.Interner = hashtab.NewInterner(d.typ)
-	}
-	out.Data = d.parts.Place(first, out.Len, 4)
-	c.intern(&out, dict.Interner)
-	d.parts.Put(first, &out)
-	if dict.rows += present; !dict.pays(b.rows()) {
-		d.unique.Store(true)
-	}
-}
-
-// pays reports whether the dictionary is worth keeping up for a column of this many rows in all.
-func (d *dictionary) pays(total int) bool {
-	const few, large = 1 << 10, 8 << 20
-	return d.Pays(d.rows) && d.Len() <= max(few, total/4) && (d.Size() < large || d.Len() <= d.rows/2)
-}
-
-// makePlain turns a draft of unique text, whose chunks have all been measured, into room for them.
-func (b *builder) makePlain() {
-	d := b.draft
-	for i := range d.done {
-		d.offsets[i+1] += d.offsets[i]
-	}
-	d.plain = &column.Column{
-		Type: d.typ, Len: b.rows(), Valid: vec.NoBits(nil, b.rows()),
-		Data: mem.Make[byte](int(d.offsets[len(d.done)])), Offsets: mem.Make[int64](b.rows() + 1),
-	}
-	d.plain.Offsets[0], d.parts, d.done = 0, nil, make([]bool, len(d.done))
-	clear(d.dictionaries)
-}
-
+// finish returns the column, once every chunk is done.
 func (d *draft) finish(ctx context.Context) (column.Column, error) {
-	if d.plain == nil {
+	if d.text == nil || !d.text.unique {
 		return d.parts.Finish(ctx)
 	}
-	if d.plain.Missing() == 0 {
-		d.plain.Valid = nil
+	plain := d.text.plain
+	if plain.Missing() == 0 {
+		plain.Valid = nil
 	}
-	return *d.plain, nil
+	return plain, nil
 }

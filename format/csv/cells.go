@@ -2,11 +2,12 @@ package csv
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
+	"time"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
@@ -52,6 +53,8 @@ func (c *cells) parse(out *column.Column, declared bool) (found evidence, misfit
 		rest = simd.Integers(column.Values[int64](out), rest, c.data, c.starts, c.ends)
 	case dtype.Float64:
 		rest = simd.Floats(column.Values[float64](out), rest, c.data, c.starts, c.ends)
+	case dtype.Bool:
+		rest = c.parseBools(out.Bits(), rest)
 	default:
 		for row := range rest {
 			rest[row] = uint32(row)
@@ -70,10 +73,28 @@ func (c *cells) parse(out *column.Column, declared bool) (found evidence, misfit
 	return found, misfit
 }
 
+// parseBools takes the common spellings without a branch, and lists the other rows.
+func (c *cells) parseBools(out column.Bitmap, rest []uint32) []uint32 {
+	const lowerTrue, lowerFalse, capital = 0x65757274, 0x65736c6166, 0x20 // little-endian
+	n := uint64(0)
+	for row, start := range c.starts {
+		word, size := binary.LittleEndian.Uint64(c.data[start:])|capital, c.ends[row]-start
+		yes, no := simd.Bit(size == 4)&simd.Bit(uint32(word) == lowerTrue), simd.Bit(size == 5)&simd.Bit(word&(1<<40-1) == lowerFalse)
+		out[row>>6] |= yes << (row & 63)
+		rest[n] = uint32(row)
+		n += 1 ^ (yes | no)
+	}
+	return rest[:n]
+}
+
 func (c *cells) parseGuessed(out *column.Column, rows []uint32) (found evidence) {
 	values, kind := column.Values[uint64](out), out.Type.Kind()
 	for _, row := range rows {
 		row := int(row)
+		if c.starts[row] == c.ends[row] && !c.quoted(row) {
+			c.drop(out, row)
+			continue
+		}
 		e, value := classify(c.at(row), c.quoted(row))
 		switch found |= e; {
 		case e&sawValue == 0:
@@ -101,7 +122,7 @@ func (c *cells) parseDeclared(out *column.Column, rows []uint32) (misfit int) {
 		cell := text.Trim(c.at(row))
 		if isMarker(cell) || string(cell) == "None" || out.Type.IsTemporal() && string(cell) == "NaT" {
 			c.drop(out, row)
-		} else if !store(row, cell) && !store(row, respell(cell, out.Type)) {
+		} else if !store(row, cell) && !store(row, respell(cell, out.Type)) || tooFine(cell, out.Type) {
 			return row
 		}
 	}
@@ -109,6 +130,30 @@ func (c *cells) parseDeclared(out *column.Column, rows []uint32) (misfit int) {
 		vec.DropNaN(c.arena, out)
 	}
 	return -1
+}
+
+// tooFine reports whether a type that parses the cell, as a cast would, drops its time of day or its last digits.
+func tooFine(cell []byte, t dtype.Type) bool {
+	kept := t.Scale()
+	switch t.Kind() {
+	case dtype.KindDate:
+		if len(cell) > len(time.DateOnly) {
+			at, _, _ := text.ParseTime(mem.String(cell))
+			return column.WallClock(at).Unix()%column.SecondsPerDay != 0 || at.Nanosecond() != 0
+		}
+		return false
+	case dtype.KindTimestamp, dtype.KindDuration:
+		kept = 3 * int(t.Unit()-dtype.Second)
+	case dtype.KindDecimal:
+	default:
+		return false
+	}
+	_, fraction, _ := bytes.Cut(cell, []byte("."))
+	after := bytes.TrimLeft(fraction, "0123456789")
+	if len(after) > 0 && after[0] >= 'A' && after[0] != 'Z' { // an exponent or a unit moves the point
+		return false
+	}
+	return len(bytes.TrimRight(fraction[:len(fraction)-len(after)], "0")) > kept
 }
 
 // respell gives the other spellings that pandas takes for a declared type: 1 and 0 for a boolean, 5.0 for an integer.
@@ -124,46 +169,4 @@ func respell(cell []byte, t dtype.Type) []byte {
 		}
 	}
 	return cell
-}
-
-// dropMarkers empties the missing cells of a text column, and returns the bytes of the others.
-func (c *cells) dropMarkers(out *column.Column) (size int64) {
-	data, ends := c.data, c.ends[:len(c.starts)]
-	for row, start := range c.starts {
-		n := ends[row] - start
-		if markerLengths[data[start]]>>(n&63)&1 != 0 && isMarker(c.at(row)) && !c.quoted(row) {
-			c.drop(out, row)
-			ends[row], n = start, 0
-		}
-		size += int64(n)
-	}
-	return size
-}
-
-// intern makes out, whose missing rows are known, codes into the interner's dictionary.
-func (c *cells) intern(out *column.Column, in *hashtab.Interner) {
-	for present := range out.Valid.Ones() { // stands in for missing rows, which must add no value
-		for row := range out.Valid.Zeros(out.Len) {
-			c.starts[row], c.ends[row] = c.starts[present], c.ends[present]
-		}
-		break
-	}
-	hashtab.Intern(in, out.Codes(), c.data, c.starts, c.ends)
-	out.Dict = in.Dictionary()
-	vec.ZeroMissing(out)
-}
-
-// copyTo puts the cells one after another in data, which starts at offset in its column, and sets where they end.
-func (c *cells) copyTo(data []byte, offset int64, ends []int64) {
-	at := 0
-	for row, start := range c.starts {
-		n := int(c.ends[row] - start)
-		if n <= simd.Margin && at+simd.Margin <= len(data) {
-			*(*[simd.Margin]byte)(data[at:]) = [simd.Margin]byte(c.data[start:])
-		} else {
-			copy(data[at:], c.at(row))
-		}
-		at += n
-		ends[row] = offset + int64(at)
-	}
 }

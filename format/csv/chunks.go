@@ -12,13 +12,21 @@ type chunk struct {
 	in     *input
 	lo, hi int64
 	rows   int
+	blanks bool // some line holds only spaces
+}
+
+func byteSize(chunks []chunk) (size int64) {
+	for _, c := range chunks {
+		size += c.hi - c.lo
+	}
+	return size
 }
 
 // block is a run of whole lines, which may begin or end inside a quoted field.
 type block struct {
 	chunk
 	firstBreak   int64 // outside quotes, or hi
-	opened       int64 // where the last quoted field opens, or 0
+	opened       int64 // where the field opens that it ends inside, if that is in the block
 	endsInQuotes bool
 	problem      string
 	problemAt    int64
@@ -59,7 +67,7 @@ func cut(ctx context.Context, inputs []*input, size int) ([]chunk, error) {
 				return nil, b.in.errorAt(ctx, b.problemAt, "%s", b.problem)
 			}
 			if b.rows > 0 {
-				chunks = append(chunks, chunk{b.in, b.firstBreak, b.hi, b.rows})
+				chunks = append(chunks, chunk{b.in, b.firstBreak, b.hi, b.rows, b.blanks})
 			}
 			if inQuotes = b.endsInQuotes; b.opened > 0 {
 				opened = b.opened
@@ -117,13 +125,14 @@ func (b *block) rescanInQuotes(ctx context.Context) error {
 
 func (b *block) scan(s *scanner, inQuotes bool) {
 	b.endsInQuotes = s.mark(b.in.separator, inQuotes)
+	b.blanks = s.markBlankLines(b.in.separator)
 	b.rows, b.firstBreak, b.opened = s.countRows(), b.hi, 0
 	for position := range s.breaks.Ones() {
 		b.firstBreak = min(max(s.fileOffset(position), b.lo), b.hi)
 		break
 	}
-	if s.hasQuotes && s.opened > 0 {
-		b.opened = s.fileOffset(s.opened)
+	if b.endsInQuotes && s.lastField() > 0 {
+		b.opened = s.fileOffset(s.lastField())
 	}
 	position, problem := s.checkEncoding()
 	b.problem, b.problemAt = problem, s.fileOffset(position)

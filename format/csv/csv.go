@@ -89,8 +89,21 @@ func (z sizes) survey(ctx context.Context, pattern string, o Options) (_ *layout
 		return nil, fmt.Errorf("%s: declared types: %w", pattern, err)
 	}
 	// Wide files get larger chunks, so that each column's share of one repays its upkeep.
-	l.chunks, err = cut(ctx, l.inputs, z.chunk*min(1+len(l.found)/128, 32))
-	return l, err
+	if l.chunks, err = cut(ctx, l.inputs, z.chunk*min(1+len(l.found)/128, 32)); err != nil {
+		return nil, err
+	}
+	// Short rows under a wide header would turn a small file into more cells than memory holds.
+	if cells := l.cells(); cells > 1<<30 && cells > 64*byteSize(l.chunks) {
+		return nil, fmt.Errorf("%s: the header has %d columns, but the rows are so much shorter that they cannot belong to it", pattern, len(l.found))
+	}
+	return l, nil
+}
+
+func (l *layout) cells() (n int64) {
+	for _, c := range l.chunks {
+		n += int64(c.rows) * int64(len(l.found))
+	}
+	return n
 }
 
 func checkSeparator(r rune) error {

@@ -50,6 +50,7 @@ func (in *input) readHeader(ctx context.Context, separator byte) error {
 			in.separator, doubt = s.findSeparator(whole)
 		}
 		inQuotes := s.mark(in.separator, false)
+		s.markBlankLines(in.separator)
 		s.findFields()
 		header, _ := s.firstRow(s.fieldEnds)
 		switch {
@@ -57,7 +58,7 @@ func (in *input) readHeader(ctx context.Context, separator byte) error {
 		case header != nil && (whole || s.fileOffset(int(header[len(header)-1])) < size/2):
 			return in.setNames(ctx, s, header, separator == 0, doubt)
 		case whole && inQuotes:
-			return s.errorAt(ctx, s.opened, unclosedQuote)
+			return s.errorAt(ctx, s.lastField(), unclosedQuote)
 		case whole:
 			return fmt.Errorf("%s is empty: it has no header line", in.Path)
 		case size == maxRow:
@@ -99,8 +100,8 @@ func (in *input) setNames(ctx context.Context, s *scanner, ends []uint32, guesse
 	return nil
 }
 
-// findSeparator picks, among the candidates in the header, the one that gives
-// the most rows as many fields as the header, and then the most fields.
+// findSeparator picks, among the candidates in the header, the one that splits the
+// most rows, best into as many fields as the header, and then the one with the most fields.
 func (s *scanner) findSeparator(whole bool) (byte, error) {
 	var (
 		best                  = separators[0]
@@ -113,7 +114,14 @@ func (s *scanner) findSeparator(whole bool) (byte, error) {
 			continue
 		}
 		width, rows := widths[0], widths[1:]
-		agreed := len(rows) - len(slices.DeleteFunc(slices.Clone(rows), func(w int) bool { return w == width }))
+		agreed := 0
+		for _, w := range rows {
+			if w == width {
+				agreed += 2
+			} else if w > 1 {
+				agreed++
+			}
+		}
 		switch {
 		case width > 1 && (agreed > bestAgreed || agreed == bestAgreed && width > bestWidth):
 			best, bestAgreed, bestWidth = candidate, agreed, width
@@ -136,6 +144,7 @@ func (s *scanner) rowWidths(separator byte, whole bool) []int {
 		return nil
 	}
 	s.mark(separator, false)
+	s.markBlankLines(separator)
 	s.findFields()
 	var widths []int
 	for row, rest := s.firstRow(s.fieldEnds); row != nil && len(widths) < sample; row, rest = s.firstRow(rest) {

@@ -92,7 +92,7 @@ func (l *layout) read(ctx context.Context, chunks []chunk, cols []int) (*column.
 	if p.rows() > column.MaxRows {
 		return nil, fmt.Errorf("%s: %d rows are more than the %d that one process holds in a frame", chunks[0].in.Path, p.rows(), column.MaxRows)
 	}
-	// The second sweep reads only the chunks that came before a change of type, and the third only unique text.
+	// The second sweep reads only the chunks that came before a change of type, and the third those whose text had no place yet.
 	for range 2 {
 		if err := p.sweep(ctx); err != nil {
 			return nil, err
@@ -100,8 +100,9 @@ func (l *layout) read(ctx context.Context, chunks []chunk, cols []int) (*column.
 	}
 	t := &column.Table{Schema: p.schema(), Columns: make([]column.Column, len(cols)), Len: p.rows()}
 	for k := range p.builders {
-		if b := &p.builders[k]; b.draft.unique.Load() {
-			b.makePlain()
+		if d := p.builders[k].draft; d.text != nil && d.text.unique {
+			d.text.fit()
+			d.done = d.text.placed
 		}
 	}
 	if err := p.sweep(ctx); err != nil {

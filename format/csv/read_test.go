@@ -27,6 +27,7 @@ func TestLayouts(t *testing.T) {
 		"bars":                {"a|b\n1|x\n2|y\n", plain},
 		"Excel's hint":        {"sep=;\r\na;b\r\n1;x\r\n2;y\r\n", plain},
 		"commas in a name":    {"a, b, c;d\n1,5;2\n", `a, b, c string ["1,5"]; d int64 [2]`},
+		"bars in a name":      {"a|b|c,d\n1,2,\n", `a|b|c int64 [1]; d int64 [2]`},
 		"quoted separators":   {"\"a;b;c\",d\n1,2\n", `a;b;c int64 [1]; d int64 [2]`},
 		"a row of tabs":       {"a\tb\n\t\n1\t2\n", `a int64 [nil 1]; b int64 [nil 2]`},
 		"short rows":          {"a,b,c\n1\n2,\"x\"\n3,y,z\n", `a int64 [1 2 3]; b string [nil "x" "y"]; c string [nil nil "z"]`},
@@ -118,6 +119,14 @@ func TestDeclaredTypes(t *testing.T) {
 	path, _ := beside(t, "1|300|2.5")
 	expectError(t, path, Options{Types: map[string]dtype.Type{"v": dtype.Int8}}, `in.csv, line 3: column "v": wrong type: "300" does not fit int8`)
 	expectError(t, path, Options{Types: map[string]dtype.Type{"v": dtype.Int64}}, `line 4: column "v": wrong type: "2.5" does not fit int64`)
+	for cells, typ := range map[string]dtype.Type{
+		"2024-01-31 00:00:00|2024-01-31 08:00":              dtype.Date,
+		"2024-01-31 08:00:00.1230|2024-01-31 08:00:00.1234": dtype.Timestamp(dtype.Millisecond, ""),
+		"1.250|1.255": dtype.Decimal(5, 2),
+	} {
+		path, _ := beside(t, cells)
+		expectError(t, path, Options{Types: map[string]dtype.Type{"v": typ}}, `line 3: column "v": wrong type`)
+	}
 	if _, err := Read(t.Context(), path, Options{Types: map[string]dtype.Type{"w": dtype.Int8}}); !errors.Is(err, dtype.ErrNoColumn) {
 		t.Errorf("got %v for an unknown column", err)
 	}
@@ -176,6 +185,36 @@ func TestThousandsOfColumns(t *testing.T) {
 	}
 	want[0] = "a int64 [7 8]"
 	expect(t, save(t, strings.Repeat("a,", n-1)+"a\n"+strings.Repeat("7,", n)+"\n8\n"), Options{}, strings.Join(want, "; "), 64)
+}
+
+func TestTinyRowsUnderAWideHeaderAreRefused(t *testing.T) {
+	path := save(t, strings.Repeat("a,", 20_000)+strings.Repeat("\n1", 60_000))
+	if _, err := Read(t.Context(), path, Options{Separator: ','}); err == nil || !strings.Contains(err.Error(), "so much shorter") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestUniqueTextOfUnevenLength(t *testing.T) {
+	// The first rows predict far too little room for one column, and far too much for the other.
+	var growing, shrinking []string
+	for i := range 6000 {
+		long, short := fmt.Sprintf("x%099d", i), fmt.Sprint("x", i)
+		if i >= 2000 {
+			long, short = short, long
+		}
+		growing, shrinking = append(growing, short), append(shrinking, long)
+	}
+	table := tableOf("a/b", texts(growing...), texts(shrinking...))
+	expect(t, save(t, written(t, WriteOptions{}, table)), Options{}, show(table), 3000)
+}
+
+func TestQuotedFieldAtEveryAlignment(t *testing.T) {
+	for n := range 130 {
+		fill := strings.Repeat("x", n)
+		expect(t, save(t, "a,b,c\n\""+fill+"\"\"\",\"y\",\"z\"\n\"x"+fill+"\",,"), Options{},
+			fmt.Sprintf(`a string ["%s\"" "x%s"]; b string ["y" nil]; c string ["z" nil]`, fill, fill))
+		expect(t, save(t, "a,b\nx,\"y\"\nx"+fill+","), Options{}, fmt.Sprintf(`a string ["x" "x%s"]; b string ["y" nil]`, fill))
+	}
 }
 
 func TestEncodingsAndBounds(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 const (
 	// pad line breaks surround the text in a scanner. They read as blank lines, so no loop needs an edge case.
-	pad = 64
+	pad = simd.Margin
 	// maxRow keeps positions within 32 bits.
 	maxRow = 1 << 30
 )
@@ -25,10 +25,9 @@ type scanner struct {
 	offset int64 // in the file, of data[pad]
 	data   []byte
 
-	// One bit a byte. Separators and line breaks inside quotes are left out, and blank lines count as breaks.
+	// One bit a byte. Separators and line breaks inside quotes are left out.
 	separators, breaks, quoted, spare column.Bitmap
 	hasQuotes                         bool
-	opened                            int // where the last quoted field opens, or 0
 
 	rowStarts, fieldEnds, grid []uint32
 	cells                      cells
@@ -87,37 +86,34 @@ func (s *scanner) match(mask column.Bitmap, a, b byte) column.Bitmap {
 // mark sets the masks and reports whether the text ends inside quotes.
 func (s *scanner) mark(separator byte, inQuotes bool) bool {
 	s.separators, s.breaks = s.match(s.separators, separator, separator), s.match(s.breaks, '\n', '\r')
-	if s.hasQuotes = inQuotes || bytes.IndexByte(s.data, '"') >= 0; s.hasQuotes {
-		inQuotes = s.markQuoted(inQuotes)
+	if s.hasQuotes = inQuotes || bytes.IndexByte(s.data, '"') >= 0; !s.hasQuotes {
+		return false
 	}
-	s.markBlankLines(separator)
-	return inQuotes
-}
-
-func (s *scanner) markQuoted(inQuotes bool) bool {
-	s.quoted, s.opened = s.match(s.quoted, '"', '"'), 0
-	state, afterEnd, afterQuote := -simd.Bit(inQuotes), uint64(0), uint64(0)
-	for w, quotes := range s.quoted {
-		ends, inside := s.separators[w]|s.breaks[w], state
-		starts := ends<<1 | afterEnd
-		for quotes != 0 {
+	s.quoted = s.match(s.quoted, '"', '"')
+	quoted, separators, breaks := s.quoted, s.separators[:len(s.quoted)], s.breaks[:len(s.quoted)]
+	state, carry := -simd.Bit(inQuotes), uint64(0)
+	for w, quotes := range quoted {
+		ends := separators[w] | breaks[w]
+		inside := parity(quotes) ^ state
+		// A quote opens only at the start of a field or as half of a pair. Any other is plain text.
+		for bare := quotes & inside &^ ((ends|quotes)<<1 | carry); bare != 0; bare = quotes & inside &^ ((ends|quotes)<<1 | carry) {
+			quotes &^= bare & -bare
 			inside = parity(quotes) ^ state
-			// A quote opens only at the start of a field or as half of a pair. Any other is plain text.
-			bare := quotes & inside &^ (starts | quotes<<1 | afterQuote)
-			if bare == 0 {
-				break
-			}
-			quotes, inside = quotes&^(bare&-bare), state
 		}
-		if opening := quotes & inside & starts; opening != 0 {
-			s.opened = w*64 + bits.Len64(opening) - 1
-		}
-		s.quoted[w] = inside
-		s.separators[w] &^= inside
-		s.breaks[w] &^= inside
-		state, afterEnd, afterQuote = uint64(int64(inside)>>63), ends>>63, quotes>>63
+		quoted[w], separators[w], breaks[w] = inside, separators[w]&^inside, breaks[w]&^inside
+		state, carry = uint64(int64(inside)>>63), (ends|quotes)>>63
 	}
 	return state != 0
+}
+
+// lastField returns where the last field starts, or 0 if that is before the text.
+func (s *scanner) lastField() int {
+	for w := len(s.quoted) - 1; w >= 0; w-- {
+		if ends := s.separators[w] | s.breaks[w]; ends != 0 {
+			return w*64 + bits.Len64(ends)
+		}
+	}
+	return 0
 }
 
 // parity sets each bit that has an odd number of bits at or below it.
@@ -130,7 +126,8 @@ func parity(x uint64) uint64 {
 	return x ^ x<<32
 }
 
-func (s *scanner) markBlankLines(separator byte) {
+// markBlankLines turns lines of only spaces into breaks, and reports whether there are any.
+func (s *scanner) markBlankLines(separator byte) (found bool) {
 	space, tab := byte(' '), byte('\t')
 	switch separator {
 	case space:
@@ -139,11 +136,9 @@ func (s *scanner) markBlankLines(separator byte) {
 		tab = space
 	}
 	s.spare = s.match(s.spare, space, tab)
-	for w, spaces := range s.spare { // the first word is padding
-		if spaces == 0 {
-			continue
-		}
-		for indented := spaces & (s.breaks[w]<<1 | s.breaks[w-1]>>63); indented != 0; indented &= indented - 1 {
+	spaces, breaks := s.spare, s.breaks[:len(s.spare)]
+	for w := 1; w < len(spaces); w++ { // the first word is padding
+		for indented := spaces[w] & (breaks[w]<<1 | breaks[w-1]>>63); indented != 0; indented &= indented - 1 {
 			start := w*64 + bits.TrailingZeros64(indented)
 			end := start
 			for s.spare.Get(end) {
@@ -151,9 +146,11 @@ func (s *scanner) markBlankLines(separator byte) {
 			}
 			for ; start < end && s.breaks.Get(end); start++ {
 				s.breaks.Set(start)
+				found = true
 			}
 		}
 	}
+	return found
 }
 
 // countRows returns how many rows start in the marked text.
@@ -208,7 +205,7 @@ func (s *scanner) checkEncoding() (position int, problem string) {
 			}
 		}
 	}
-	if utf8.Valid(s.data) {
+	if simd.ValidUTF8(s.data) {
 		return 0, ""
 	}
 	for {

@@ -45,7 +45,7 @@ func (z sizes) open(ctx context.Context, pattern string, o Options) (plan.Source
 		s.parts, s.rows, rest = append(s.parts, part{rest[:n], first}), append(s.rows, rows-first), rest[n:]
 	}
 	// No cell takes more than eight bytes besides its text, unless it is a declared decimal.
-	if size+8*int64(rows)*int64(len(l.found)) > int64(z.kept) {
+	if size+8*l.cells() > int64(z.kept) {
 		s.schema, err = l.learn(ctx)
 	} else if s.kept, err = l.read(ctx, l.chunks, l.allColumns()); err == nil {
 		s.schema = s.kept.Schema

@@ -3,7 +3,10 @@ package csv
 import (
 	"bytes"
 	"context"
+	"slices"
 
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
 )
 
@@ -17,8 +20,12 @@ func (s *scanner) split(ctx context.Context, c chunk) error {
 	if err := s.load(ctx, c.in, c.lo, c.hi); err != nil {
 		return err
 	}
-	s.mark(c.in.separator, false)
-	s.findFields()
+	if s.mark(c.in.separator, false); c.blanks {
+		s.markBlankLines(c.in.separator)
+	}
+	if s.findFields(); s.hasQuotes {
+		s.markInnerQuotes()
+	}
 	s.rowStarts = resize(s.rowStarts, c.rows)
 	width, end := len(c.in.names), uint32(0)
 	regular := len(s.fieldEnds) == c.rows*width
@@ -36,7 +43,8 @@ func (s *scanner) split(ctx context.Context, c chunk) error {
 // even gives short rows empty fields, and drops the empty fields that spare separators leave.
 func (s *scanner) even(ctx context.Context, width int) error {
 	s.grid = resize(s.grid, len(s.rowStarts)*width)
-	ends, rest, end := []uint32(nil), s.fieldEnds, uint32(0)
+	var ends []uint32
+	rest, end := s.fieldEnds, uint32(0)
 	for row := range s.rowStarts {
 		s.rowStarts[row] = s.rowAfter(end)
 		ends, rest = s.firstRow(rest)
@@ -69,15 +77,38 @@ func (s *scanner) column(ctx context.Context, col int) (*cells, error) {
 	} else {
 		neighbours(c.starts, c.ends, s.fieldEnds[col-1:], width)
 	}
-	for row := 0; s.hasQuotes && row < rows; row++ {
-		if start := c.starts[row]; s.data[start] == '"' {
-			var ok bool
-			if c.starts[row], c.ends[row], ok = unquote(s.data, start, c.ends[row]); !ok {
-				return nil, s.errorAt(ctx, int(start), "column %q: %s", s.in.names[col], runawayQuote)
-			}
+	if !s.hasQuotes || !slices.ContainsFunc(c.starts, func(start uint32) bool { return c.data[start] == '"' }) {
+		return c, nil
+	}
+	for _, row := range s.stripQuotes(mem.Take[uint32](c.arena, rows)) {
+		var ok bool
+		if c.starts[row], c.ends[row], ok = unquote(s.data, c.starts[row]-1, c.ends[row]+1); !ok {
+			return nil, s.errorAt(ctx, int(c.starts[row]), "column %q: %s", s.in.names[col], runawayQuote)
 		}
 	}
 	return c, nil
+}
+
+// markInnerQuotes sets the spare mask to the closing quotes that do not end a field.
+func (s *scanner) markInnerQuotes() {
+	inner, quoted, separators, breaks := s.spare, s.quoted[:len(s.spare)], s.separators[:len(s.spare)], s.breaks[:len(s.spare)]
+	for w := 1; w < len(inner)-1; w++ { // the first and last words are padding
+		beforeEnd := (separators[w]|breaks[w])>>1 | (separators[w+1]|breaks[w+1])<<63
+		inner[w] = (quoted[w]<<1 | quoted[w-1]>>63) &^ (quoted[w] | beforeEnd)
+	}
+}
+
+// stripQuotes narrows the quoted cells, and lists those that may hold more quotes. It takes no branch on the data.
+func (s *scanner) stripQuotes(rest []uint32) []uint32 {
+	data, inner, starts, ends, n := s.data, s.spare, s.cells.starts, s.cells.ends[:len(s.cells.starts)], uint64(0)
+	for row, start := range starts {
+		quoted, size := simd.Bit(data[start] == '"'), ends[row]-start
+		starts[row], ends[row] = start+uint32(quoted), ends[row]-uint32(quoted)
+		window := inner[start/64]>>(start%64) | inner[(start+63)/64]<<(-start%64)
+		rest[n] = uint32(row)
+		n += quoted & (simd.Bit(window&(1<<(size%64)-1) != 0) | simd.Bit(size >= 64))
+	}
+	return rest[:n]
 }
 
 //go:noinline

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
 )
 
@@ -31,7 +31,7 @@ type Writer struct {
 	schema    *dtype.Schema
 	separator byte
 	// special bytes need quotes. In a header or a lone column that is any that a reader might take for the separator.
-	special, specialInHeader [256]bool
+	special, specialInHeader byteSet
 	needsHeader              bool
 	buffers                  [][]byte
 	err                      error
@@ -43,11 +43,11 @@ var errClosed = errors.New("the CSV writer is closed")
 func NewWriter(w io.Writer, schema *dtype.Schema, o WriteOptions) *Writer {
 	out := &Writer{w: w, schema: schema, separator: byte(cmp.Or(o.Separator, ',')), needsHeader: !o.NoHeader, err: checkSeparator(o.Separator)}
 	for _, b := range []byte{out.separator, '"', '\n', '\r', 0} {
-		out.special[b] = true
+		out.special[b] = 1
 	}
 	out.specialInHeader = out.special
 	for _, b := range []byte(separators) {
-		out.specialInHeader[b] = true
+		out.specialInHeader[b] = 1
 	}
 	if len(schema.Fields) == 1 {
 		out.special = out.specialInHeader
@@ -89,7 +89,7 @@ func (w *Writer) writeHeader() {
 	_, w.err = w.w.Write(append(line, '\n'))
 }
 
-// writeRows has all cores format a round of pieces, and writes them in order.
+// writeRows has all cores format a round of pieces while one writes out the round before.
 func (w *Writer) writeRows(ctx context.Context, t *column.Table) error {
 	if !slices.EqualFunc(t.Columns, w.schema.Fields, func(c column.Column, f dtype.Field) bool { return c.Type == f.Type }) {
 		return fmt.Errorf("%w: the table has columns %v, but the CSV writer has %v", dtype.ErrType, t.Schema.Fields, w.schema.Fields)
@@ -97,30 +97,42 @@ func (w *Writer) writeRows(ctx context.Context, t *column.Table) error {
 	if len(t.Columns) == 0 {
 		return ctx.Err()
 	}
-	spell := make([]text.Appender, len(t.Columns))
+	spell := make([]speller, len(t.Columns))
 	for i := range spell {
-		spell[i] = w.appender(&t.Columns[i])
+		spell[i] = w.speller(&t.Columns[i])
 	}
 	step := pieceRows(t)
-	round := min(8*par.Workers(ctx, t.Len), par.Pieces(t.Len, step))
-	w.buffers = append(w.buffers, make([][]byte, max(0, round-len(w.buffers)))...)
+	round := min(16*par.Workers(ctx, t.Len), par.Pieces(t.Len, step))
+	w.buffers = append(w.buffers, make([][]byte, max(0, 2*round-len(w.buffers)))...)
+	filling, full := w.buffers[:round:round], w.buffers[round:round:2*round]
 	for first := 0; first < t.Len; first += round * step {
-		rows := min(round*step, t.Len-first)
-		err := par.Ranges(ctx, rows, step, func(_, lo, hi int) error {
-			buffer := w.appendRows(w.buffers[lo/step][:0], t, spell, first+lo, first+hi)
-			if w.buffers[lo/step] = buffer; !utf8.Valid(buffer) {
-				return w.invalidText(t, first+lo, first+hi)
+		filling = filling[:min(round, par.Pieces(t.Len-first, step))]
+		earlier := min(len(full), 1)
+		err := par.Each(ctx, earlier+len(filling), func(_, i int) error {
+			if i -= earlier; i < 0 {
+				return w.flush(full)
+			}
+			lo, hi := first+i*step, min(first+(i+1)*step, t.Len)
+			if filling[i] = w.appendRows(filling[i][:0], spell, lo, hi); !simd.ValidUTF8(filling[i]) {
+				return w.invalidText(t, lo, hi)
 			}
 			return nil
 		})
-		for i := 0; err == nil && i < par.Pieces(rows, step); i++ {
-			_, err = w.w.Write(w.buffers[i])
-		}
 		if err != nil {
 			return err
 		}
+		filling, full = full, filling
 	}
-	return ctx.Err()
+	return cmp.Or(w.flush(full), ctx.Err())
+}
+
+func (w *Writer) flush(buffers [][]byte) error {
+	for _, buffer := range buffers {
+		if _, err := w.w.Write(buffer); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // pieceRows returns about how many rows fill a buffer that stays in the cache.
@@ -135,63 +147,7 @@ func pieceRows(t *column.Table) int {
 			size += int(c.Offsets[c.Len]-c.Offsets[0]) / c.Len
 		}
 	}
-	return max(1, 256<<10/size)
-}
-
-func (w *Writer) appendRows(dst []byte, t *column.Table, spell []text.Appender, lo, hi int) []byte {
-	// A blank line is no row, so a lone missing value needs a spelling. Among text, "" is taken.
-	missing := ""
-	if len(spell) == 1 {
-		if missing = `""`; t.Columns[0].Type.IsText() {
-			missing = "NA"
-		}
-	}
-	for row := lo; row < hi; row++ {
-		for i, appendCell := range spell {
-			if t.Columns[i].Has(row) {
-				dst = appendCell(dst, row)
-			} else {
-				dst = append(dst, missing...)
-			}
-			dst = append(dst, w.separator)
-		}
-		dst[len(dst)-1] = '\n'
-	}
-	return dst
-}
-
-func (w *Writer) appender(c *column.Column) text.Appender {
-	if c.Type.IsText() {
-		alone := len(w.schema.Fields) == 1
-		return func(dst []byte, row int) []byte {
-			cell := c.Bytes(row)
-			return appendField(dst, cell, &w.special, isMarker(cell) || alone && len(text.Trim(cell)) == 0)
-		}
-	}
-	spell := text.Of(c)
-	if strings.IndexByte(separators, w.separator) >= 0 {
-		return spell
-	}
-	return func(dst []byte, row int) []byte { // an unusual separator may be part of a number or a date
-		return appendField(dst, spell(nil, row), &w.special, false)
-	}
-}
-
-func appendField(dst, field []byte, special *[256]bool, quote bool) []byte {
-	for i := 0; i < len(field) && !quote; i++ {
-		quote = special[field[i]]
-	}
-	if !quote {
-		return append(dst, field...)
-	}
-	dst = append(dst, '"')
-	for {
-		before, after, found := bytes.Cut(field, []byte{'"'})
-		if dst = append(append(dst, before...), '"'); !found {
-			return dst
-		}
-		dst, field = append(dst, '"'), after
-	}
+	return max(1, 128<<10/size)
 }
 
 func (w *Writer) invalidText(t *column.Table, lo, hi int) error {

@@ -7,12 +7,12 @@ import (
 )
 
 // Margin is the room that the loops over fields need around their data, since they move whole vectors.
-const Margin = 16
+const Margin = 64
 
-// Positions lists the set bits of mask in dst, which needs room for Margin more.
+// Positions lists the set bits of mask in dst, which is as long as their count and Margin.
 func Positions(dst []uint32, mask []uint64) []uint32 {
 	if hasAVX2 && len(mask) > 0 {
-		return dst[:positions(&dst[0], &mask[0], len(mask), &lanes32)]
+		return dst[:positions(&dst[0], &mask[0], len(mask), min((len(dst)-Margin)/len(mask)+2, Margin))]
 	}
 	return positionsGo(dst, mask)
 }
@@ -33,22 +33,30 @@ func positionsGo(dst []uint32, mask []uint64) []uint32 {
 // rest, which is as long as dst, and leaves their values undefined. Every field must lie
 // Margin bytes inside data.
 func Integers(dst []int64, rest []uint32, data []byte, starts, ends []uint32) []uint32 {
-	if hasAVX2 && len(dst) > 0 {
-		rest = rest[:parseIntegers(&dst[0], &rest[0], &data[0], &starts[0], &ends[0], len(dst), &fieldTables)]
-	} else {
-		allRows(rest)
-	}
+	rest = parseVectors(shortIntegers, longIntegers, dst, rest, data, starts, ends)
 	return integersGo(dst, rest, data, starts, ends)
 }
 
 // Floats is like Integers, and also takes a decimal point. It rounds correctly.
 func Floats(dst []float64, rest []uint32, data []byte, starts, ends []uint32) []uint32 {
-	if hasAVX2 && len(dst) > 0 {
-		rest = rest[:parseFloats(&dst[0], &rest[0], &data[0], &starts[0], &ends[0], len(dst), &fieldTables)]
-	} else {
-		allRows(rest)
-	}
+	rest = parseVectors(shortFloats, longFloats, dst, rest, data, starts, ends)
 	return floatsGo(dst, rest, data, starts, ends)
+}
+
+type parser[T any] func(dst *T, rest *uint32, data *byte, starts, ends *uint32, n int, t *tables) int
+
+// parseVectors returns the rows that the assembly leaves to Go.
+func parseVectors[T any](short, long parser[T], dst []T, rest []uint32, data []byte, starts, ends []uint32) []uint32 {
+	if !hasAVX2 {
+		allRows(rest)
+		return rest
+	}
+	for _, parse := range [...]parser[T]{short, long} {
+		if len(rest) > 0 {
+			rest = rest[:parse(&dst[0], &rest[0], &data[0], &starts[0], &ends[0], len(rest), &fieldTables)]
+		}
+	}
+	return rest
 }
 
 func allRows(rows []uint32) {
@@ -57,12 +65,16 @@ func allRows(rows []uint32) {
 	}
 }
 
-// maxDigits always fit in 64 unsigned bits. The assembly takes up to 16 bytes and leaves longer numbers to Go.
+// maxDigits always fit in 64 unsigned bits.
 const maxDigits = 19
 
 func integersGo(dst []int64, rows []uint32, data []byte, starts, ends []uint32) []uint32 {
 	rest := rows[:0]
 	for _, row := range rows {
+		if starts[row] == ends[row] {
+			rest = append(rest, row)
+			continue
+		}
 		minus := Bit(data[starts[row]] == '-')
 		start, end := int(starts[row])+int(minus), int(ends[row])
 		n, at := digits(0, data, start, end)
@@ -77,6 +89,10 @@ func integersGo(dst []int64, rows []uint32, data []byte, starts, ends []uint32) 
 func floatsGo(dst []float64, rows []uint32, data []byte, starts, ends []uint32) []uint32 {
 	rest := rows[:0]
 	for _, row := range rows {
+		if starts[row] == ends[row] {
+			rest = append(rest, row)
+			continue
+		}
 		minus := Bit(data[starts[row]] == '-')
 		start, end := int(starts[row])+int(minus), int(ends[row])
 		n, at := digits(0, data, start, end)
@@ -132,20 +148,33 @@ var tens = func() (powers [maxDigits + 1]uint64) {
 	return powers
 }()
 
-// tables holds the assembly's constants, for a field that ends a vector of 16 bytes.
+// tables holds the assembly's constants, for a field that ends a vector.
 type tables struct {
-	last    [17][16]byte // keeps the last n bytes
-	without [17][16]byte // a shuffle that closes the gap at byte n; 16 is none
-	divisor [17]float64  // for a point at byte n
+	last [64]byte // the 32 bytes from n keep the last n of a vector
+	// By the place of the point among 16 bytes, where 16 is none:
+	without [17][16]byte // a shuffle that closes the gap
+	divisor [17]float64
+	// By the digits after the point, n: 2^(65+exponent) / 10^n, rounded down to 64 bits, and that exponent.
+	reciprocal [32]uint64
+	exponent   [32]int64
 }
 
 var fieldTables = func() (t tables) {
-	for n := range t.last {
+	for n := range t.without {
 		t.divisor[n] = float64(tens[max(15-n, 0)])
 		for i := range 16 {
-			t.last[n][i] = byte(-Bit(i >= 16-n))
 			t.without[n][i] = byte(i) - byte(Bit(i <= n && n < 16)) // 255 yields zero
 		}
+	}
+	for n := range t.reciprocal {
+		t.last[32+n] = 0xFF
+	}
+	t.reciprocal[0], t.exponent[0] = 1<<63, -2
+	// Powers of five above 5^27 overflow. Their reciprocal stays zero, which the assembly refuses.
+	for n, five := 1, uint64(5); n <= 27; n, five = n+1, five*5 {
+		size := bits.Len64(five)
+		t.reciprocal[n], _ = bits.Div64(1<<(size-1), 0, five)
+		t.exponent[n] = int64(size + n - 2)
 	}
 	return t
 }()

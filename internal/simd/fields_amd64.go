@@ -3,10 +3,21 @@
 package simd
 
 //go:noescape
-func positions(dst *uint32, mask *uint64, words int, lanes *[256][8]uint8) int
+func positions(dst *uint32, mask *uint64, words, usual int) int
+
+// The parsers return how many rows they leave in rest. The short ones take fields of up to 16 bytes.
 
 //go:noescape
-func parseIntegers(dst *int64, rest *uint32, data *byte, starts, ends *uint32, n int, t *tables) int
+func shortIntegers(dst *int64, rest *uint32, data *byte, starts, ends *uint32, n int, t *tables) int
 
 //go:noescape
-func parseFloats(dst *float64, rest *uint32, data *byte, starts, ends *uint32, n int, t *tables) int
+func longIntegers(dst *int64, rest *uint32, data *byte, starts, ends *uint32, n int, t *tables) int
+
+//go:noescape
+func shortFloats(dst *float64, rest *uint32, data *byte, starts, ends *uint32, n int, t *tables) int
+
+//go:noescape
+func longFloats(dst *float64, rest *uint32, data *byte, starts, ends *uint32, n int, t *tables) int
+
+//go:noescape
+func validBlocks(data *byte, blocks int, vectors *[128][32]byte) bool

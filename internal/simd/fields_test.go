@@ -32,6 +32,9 @@ func numberLikeFields() []string {
 		"9007199254740993", "9007199254740993.0", "9007199254740993.01", "4503599627370497.5", "0.9999999999999999999",
 	}
 	r := rand.New(rand.NewPCG(2, 2))
+	for range 50_000 {
+		fields = append(fields, strconv.FormatFloat(r.NormFloat64()*math.Pow10(r.IntN(36)-17), 'f', r.IntN(34)-1, 64))
+	}
 	for range 100_000 {
 		field := make([]byte, 1+r.IntN(22))
 		for i := range field {
