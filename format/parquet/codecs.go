@@ -2,10 +2,12 @@ package parquet
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
@@ -13,6 +15,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // codecs holds one goroutine's decompressors. Those of parquet-go grow their
@@ -26,11 +30,14 @@ type codecs struct {
 var errSize = errors.New("it has another size than its header says")
 
 // decompress fills dst exactly.
-func (c *codecs) decompress(codec format.CompressionCodec, dst, src []byte) (err error) {
+func (c *codecs) decompress(ctx context.Context, codec format.CompressionCodec, dst, src []byte) (err error) {
 	n := len(dst)
 	switch codec {
 	case format.Snappy:
-		if n, err = snappy.DecodedLen(src); err == nil && n == len(dst) {
+		claimed, size := binary.Uvarint(src)
+		if size <= 0 || claimed != uint64(n) {
+			err = errSize
+		} else if !simd.Unsnappy(dst, src[size:]) {
 			_, err = snappy.Decode(dst, src)
 		}
 	case format.Zstd:
@@ -41,19 +48,18 @@ func (c *codecs) decompress(codec format.CompressionCodec, dst, src []byte) (err
 		}
 		var out []byte
 		out, err = c.zstd.DecodeAll(src, dst[:0])
-		if n = len(out); n == len(dst) && n > 0 && &out[0] != &dst[0] {
-			copy(dst, out)
-		}
+		n = len(out)
+		copy(dst, out) // free unless the decoder has moved its output
 	case format.Gzip:
 		if c.gzip == nil {
 			c.gzip = new(gzip.Reader)
 		}
-		err = drain(dst, src, c.gzip)
+		err = drain(ctx, dst, src, c.gzip)
 	case format.Brotli:
 		if c.brotli == nil {
 			c.brotli = new(brotli.Reader)
 		}
-		err = drain(dst, src, c.brotli)
+		err = drain(ctx, dst, src, c.brotli)
 	case format.Lz4, format.Lz4Raw:
 		if codec == format.Lz4Raw || !hadoopLZ4(dst, src) {
 			n, err = lz4.UncompressBlock(src, dst)
@@ -67,7 +73,7 @@ func (c *codecs) decompress(codec format.CompressionCodec, dst, src []byte) (err
 	if err != nil {
 		return damaged("a %s page: %w", codec, err)
 	}
-	return nil
+	return ctx.Err()
 }
 
 type stream interface {
@@ -75,12 +81,15 @@ type stream interface {
 	Reset(io.Reader) error
 }
 
-func drain(dst, src []byte, s stream) error {
+// drain stops early, without an error, if the context ends.
+func drain(ctx context.Context, dst, src []byte, s stream) error {
 	if err := s.Reset(bytes.NewReader(src)); err != nil {
 		return err
 	}
-	if _, err := io.ReadFull(s, dst); err != nil {
-		return err
+	for piece := range slices.Chunk(dst, 1<<20) {
+		if _, err := io.ReadFull(s, piece); err != nil || ctx.Err() != nil {
+			return err
+		}
 	}
 	// Reaching the end verifies the stream's own checksum.
 	if n, err := io.Copy(io.Discard, io.LimitReader(s, 1)); n == 0 {

@@ -35,11 +35,17 @@ type decoder struct {
 // dictionary is the dictionary page of a chunk, in the column's type.
 type dictionary struct {
 	of      *chunk
+	into    *output
 	entries column.Column
 	hasNaN  bool
 	// recode, if set, stands in for the entries of a text column: it has their codes in the worker's vocabulary.
 	recode []uint32
 }
+
+var (
+	errNoDictionary = damaged("the dictionary page is missing")
+	errCode         = damaged("a code is beyond the end of the dictionary")
+)
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
@@ -61,7 +67,7 @@ func (d *decoder) decode(ctx context.Context, r *os.File, s span) error {
 		s.out.Adopt(s.at, &missing)
 		return nil
 	}
-	if s.borrows && d.of != s.chunk {
+	if s.earlier > 0 && s.coded && (d.of != s.chunk || d.into != s.out) {
 		d.pages.reset(r, s.chunk, s.start, s.start)
 		if err := d.pages.next(ctx, 0); err != nil {
 			return err
@@ -94,15 +100,15 @@ func (d *decoder) decode(ctx context.Context, r *os.File, s span) error {
 
 func (d *decoder) readDictionary(ctx context.Context) error {
 	h := &d.pages.header.Dictionary
-	if d.typ == dtype.Bool || h.Encoding != format.Plain && h.Encoding != format.PlainDictionary {
-		return unsupportedEncoding(format.PlainDictionary, d.physical)
+	if d.typ == dtype.Bool || h.Encoding != format.Plain && !usesDictionary(h.Encoding) {
+		return unsupportedEncoding(h.Encoding, d.physical)
 	}
-	if h.Values < 0 {
-		return errShort
+	if h.Values < 0 || d.pages.header.Type != format.DictionaryPage {
+		return errNoDictionary
 	}
 	d.perChunk.Reset()
 	d.perPage.Reset()
-	_, data, err := d.pages.body(&d.perPage)
+	_, data, err := d.pages.body(ctx, &d.perPage)
 	if err != nil {
 		return err
 	}
@@ -111,21 +117,21 @@ func (d *decoder) readDictionary(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if d.dictionary = (dictionary{of: d.chunk}); d.typ.IsText() {
+	if d.dictionary = (dictionary{of: d.chunk, into: d.out}); d.typ.IsText() {
 		return d.learnTexts(ctx, v)
 	}
 	d.entries = column.Column{Type: d.typ, Len: n, Data: mem.Take[byte](&d.perChunk, n*d.typ.Width())}
 	if err := d.convert(d.entries.Data, v); err != nil {
 		return err
 	}
-	d.entries.Bounds, d.hasNaN = measure(&d.entries), hasNaN(&d.entries)
+	d.entries.Bounds, d.hasNaN = vec.Measure(&d.entries), hasNaN(&d.entries)
 	return nil
 }
 
 // readLevels returns which rows of the page are present, or nil for all, and the bytes of their values.
-func (d *decoder) readLevels() (valid column.Bitmap, data []byte, err error) {
+func (d *decoder) readLevels(ctx context.Context) (valid column.Bitmap, data []byte, err error) {
 	h, n := &d.pages.header, d.pages.rows
-	levels, data, err := d.pages.body(&d.perPage)
+	levels, data, err := d.pages.body(ctx, &d.perPage)
 	switch {
 	case err != nil || !d.optional:
 		return nil, data, err
@@ -150,7 +156,7 @@ func (d *decoder) readLevels() (valid column.Bitmap, data []byte, err error) {
 
 func (d *decoder) readRows(ctx context.Context) error {
 	d.perPage.Reset()
-	valid, data, err := d.readLevels()
+	valid, data, err := d.readLevels(ctx)
 	if err != nil {
 		return err
 	}
@@ -166,7 +172,7 @@ func (d *decoder) readRows(ctx context.Context) error {
 	case !coded:
 		d.values, err = d.decodeValues(&d.perPage, d.pages.encoding, data, present)
 	case d.of != d.chunk:
-		err = damaged("the dictionary page is missing")
+		err = errNoDictionary
 	case len(data) == 0 || data[0] > 32:
 		err = errShort
 	default:
@@ -200,12 +206,12 @@ func (d *decoder) readBools(page column.Column, present int, data []byte) (err e
 		return err
 	}
 	if page.Data = mem.Cast[byte](dense); page.Valid != nil {
-		spread, next := vec.NoBits(&d.perPage, page.Len), 0
+		dealt, next := vec.NoBits(&d.perPage, page.Len), 0
 		for row := range page.Valid.Ones() {
-			spread[row>>6] |= simd.Bit(dense.Get(next)) << (row & 63)
+			dealt[row>>6] |= simd.Bit(dense.Get(next)) << (row & 63)
 			next++
 		}
-		page.Data = mem.Cast[byte](spread)
+		page.Data = mem.Cast[byte](dealt)
 	}
 	d.out.Put(d.at, &page)
 	d.at += page.Len
@@ -231,7 +237,7 @@ func (d *decoder) readBatch(batch *column.Column, coded bool) (err error) {
 	if coded {
 		batch.Bounds, err = d.entries.Bounds, lookUp(dense, d.entries.Data, codes, d.typ.Width())
 	} else if err = d.convert(dense, stored); err == nil {
-		batch.Bounds = measure(&column.Column{Type: d.typ, Len: present, Data: dense})
+		batch.Bounds = vec.Measure(&column.Column{Type: d.typ, Len: present, Data: dense})
 	}
 	spread(batch, dense, d.typ.Width())
 	if coded && d.hasNaN || !coded && hasNaN(batch) {
@@ -265,8 +271,6 @@ func spread(batch *column.Column, dense []byte, width int) {
 	}
 }
 
-var errCode = damaged("a code is beyond the end of the dictionary")
-
 func lookUp(dst, entries []byte, codes []uint32, width int) error {
 	var ok bool
 	switch width {
@@ -287,6 +291,7 @@ func lookUp(dst, entries []byte, codes []uint32, width int) error {
 	return nil
 }
 
-func measure(c *column.Column) column.Bounds { return vec.Measure(c) }
-
-func hasNaN(c *column.Column) bool { return c.Type.IsFloat() }
+func hasNaN(c *column.Column) bool {
+	return c.Type == dtype.Float64 && simd.HasNaN(column.Values[float64](c)) ||
+		c.Type == dtype.Float32 && simd.HasNaN(column.Values[float32](c))
+}

@@ -73,7 +73,7 @@ func (f *file) readFooter(r *os.File) error {
 		return err
 	}
 	if _, err := unmarshal(data, &f.footer); err != nil {
-		return damaged("footer: %.200s", err)
+		return damaged("footer: %w", err)
 	}
 	rows := int64(0)
 	for _, group := range f.RowGroups {
@@ -110,7 +110,7 @@ type chunk struct {
 
 func (c *chunk) locate(f *file, l *leaf, group *rowGroup) error {
 	*c = chunk{file: f, leaf: l, rows: int(group.Rows), refusal: l.unsupported}
-	if c.refusal != nil || c.rows == 0 {
+	if !c.hasPages() {
 		return nil
 	}
 	if l.position >= len(group.Columns) {
@@ -136,6 +136,8 @@ func (c *chunk) locate(f *file, l *leaf, group *rowGroup) error {
 	}
 	return nil
 }
+
+func (c *chunk) hasPages() bool { return c.refusal == nil && c.rows > 0 }
 
 func (c *chunk) explain(err error) error {
 	return fmt.Errorf("%s: column %q: %w", c.file.Path, c.name, err)

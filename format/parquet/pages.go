@@ -81,7 +81,7 @@ func (p *pageReader) next(ctx context.Context, maxRows int) error {
 		}
 		short := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, errStructure)
 		if !short || p.at+int64(len(p.window)) >= p.chunk.end {
-			return damaged("page header: %.200s", err)
+			return damaged("page header: %w", err)
 		}
 	}
 	switch p.rows, p.encoding = 0, format.Plain; h.Type {
@@ -103,7 +103,7 @@ func (p *pageReader) next(ctx context.Context, maxRows int) error {
 
 // body returns the page's bytes, decompressed, and apart from them the levels of a version 2 page.
 // They last until the next call of any method.
-func (p *pageReader) body(a *mem.Arena) (levels, data []byte, err error) {
+func (p *pageReader) body(ctx context.Context, a *mem.Arena) (levels, data []byte, err error) {
 	h := &p.header
 	if err := p.fill(int(h.Size)); err != nil {
 		return nil, nil, err
@@ -126,5 +126,5 @@ func (p *pageReader) body(a *mem.Arena) (levels, data []byte, err error) {
 		return levels, data, nil
 	}
 	full := mem.Take[byte](a, size+padding)[:size]
-	return levels, full, p.decompress(p.chunk.Codec, full, data)
+	return levels, full, p.decompress(ctx, p.chunk.Codec, full, data)
 }

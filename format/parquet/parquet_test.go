@@ -158,3 +158,15 @@ func valuesOf(c column.Column) []any {
 	}
 	return all
 }
+
+func TestSparkTimestampsKeepFarYears(t *testing.T) {
+	if _, err := os.Stat(corpus); err != nil {
+		t.Skip(err)
+	}
+	c := read(t, 1, open(t, corpus+"/int96_from_spark.parquet"), []int{0}, []int{0}).Columns[0]
+	// From the script in the file's description, which ran in a zone 8 hours behind UTC.
+	want := "[2024-01-01 20:34:56.123456 +0000 UTC 9999-12-31 03:00:00 +0000 UTC <nil> 290000-12-30 23:00:00 +0000 UTC]"
+	if got := fmt.Sprint([]any{c.Value(0), c.Value(2), c.Value(4), c.Value(5)}); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -25,8 +27,28 @@ type span struct {
 	out      *output
 	from, to int64 // in the file
 	at, n    int   // in the result
-	// borrows says that the pages use the dictionary page, which lies before them.
-	borrows bool
+	earlier  int   // rows of the chunk
+	coded    bool  // whether a cut span needs the dictionary page
+}
+
+// output is one column of the result.
+type output struct {
+	*vec.Assembler
+	result *column.Column
+	typ    dtype.Type
+	rows   int
+	done   atomic.Int64
+	texts
+}
+
+// deliver counts n rows as decoded. Whoever brings the last ones finishes
+// the column, while the other workers go on to the next.
+func (o *output) deliver(ctx context.Context, n int) (err error) {
+	if o.done.Add(int64(n)) == int64(o.rows) {
+		*o.result, err = o.Finish(ctx)
+		o.keepVocabulary()
+	}
+	return err
 }
 
 func (s *source) Read(ctx context.Context, parts, cols []int) (*column.Table, error) {
@@ -40,10 +62,11 @@ func (s *source) Read(ctx context.Context, parts, cols []int) (*column.Table, er
 	}
 	ctx, workers := par.Pin(ctx, max(2, n*len(cols)))
 	streaming := len(parts) == 1 && workers == 1
+	table := &column.Table{Schema: schema, Columns: make([]column.Column, len(cols)), Len: n}
 	outputs := make([]output, len(cols))
 	for i, col := range cols {
 		out := &outputs[i]
-		out.Assembler, out.typ, out.rows = &assemblers[i], schema.Fields[i].Type, n
+		out.Assembler, out.result, out.typ, out.rows = &assemblers[i], &table.Columns[i], schema.Fields[i].Type, n
 		if out.typ.IsText() {
 			out.vocabularies = make([]*vocabulary, workers)
 			if out.KeepCodes = streaming; streaming {
@@ -58,33 +81,38 @@ func (s *source) Read(ctx context.Context, parts, cols []int) (*column.Table, er
 	if err == nil {
 		err = decodeAll(ctx, spans)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	for i := range outputs {
-		outputs[i].keepVocabulary()
-	}
-	table, err := vec.Finish(ctx, schema, assemblers, n)
-	if err != nil {
-		return nil, err
+	case n == 0:
+		return vec.Empty(schema), nil
 	}
 	return table, nil
 }
 
-// spans returns a span for each chunk with rows.
+// spans returns a span for each chunk with rows. Within a file they go column
+// by column, so that a column's vocabulary stays in the cache.
 func (s *source) spans(parts, cols []int, outputs []output) ([]span, error) {
-	spans, at := make([]span, 0, len(parts)*len(cols)), 0
-	for _, part := range parts {
+	spans, start := make([]span, 0, len(parts)*len(cols)), 0
+	for len(parts) > 0 && len(cols) > 0 {
+		n, at := 1, start
+		for n < len(parts) && s.chunks[parts[n]][0].file == s.chunks[parts[0]][0].file {
+			n++
+		}
 		for i, col := range cols {
-			c := &s.chunks[part][col]
-			if c.refusal != nil {
-				return nil, c.explain(c.refusal)
-			}
-			if c.rows > 0 {
-				spans = append(spans, span{chunk: c, out: &outputs[i], from: c.start, to: c.end, at: at, n: c.rows})
+			at = start
+			for _, part := range parts[:n] {
+				c := &s.chunks[part][col]
+				if c.refusal != nil {
+					return nil, c.explain(c.refusal)
+				}
+				if c.rows > 0 {
+					spans = append(spans, span{chunk: c, out: &outputs[i], from: c.start, to: c.end, at: at, n: c.rows})
+				}
+				at += c.rows
 			}
 		}
-		at += s.rows[part]
+		parts, start = parts[n:], at
 	}
 	return spans, nil
 }
@@ -124,18 +152,18 @@ func cut(ctx context.Context, r *os.File, whole span) ([]span, error) {
 		if err := pages.next(ctx, left); err != nil {
 			return nil, err
 		}
-		next.borrows = next.borrows || len(cuts) > 0 && usesDictionary(pages.encoding)
+		next.coded = next.coded || usesDictionary(pages.encoding)
 		next.n, next.to, left = next.n+pages.rows, pages.at+int64(pages.header.Size), left-pages.rows
 		if next.n >= spanRows || left == 0 {
 			cuts = append(cuts, next)
-			next.from, next.at, next.n, next.borrows = next.to, next.at+next.n, 0, false
+			next = span{chunk: whole.chunk, out: whole.out, from: next.to, at: next.at + next.n, earlier: whole.n - left}
 		}
 	}
 	return cuts, nil
 }
 
 func usesDictionary(e format.Encoding) bool {
-	return e == format.RLEDictionary || e == format.PlainDictionary
+	return e == format.RLEDictionary || e == format.PlainDictionary //nolint:staticcheck // deprecated for writers only
 }
 
 func decodeAll(ctx context.Context, spans []span) error {
@@ -157,6 +185,9 @@ func decodeAll(ctx context.Context, spans []span) error {
 			for _, s := range tasks[i] {
 				if err := active[worker].decode(ctx, r, s); err != nil {
 					return s.explain(err)
+				}
+				if err := s.out.deliver(ctx, s.n); err != nil {
+					return err
 				}
 			}
 			return nil

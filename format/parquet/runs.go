@@ -62,7 +62,7 @@ func (r *runs) next(n int) ([]uint32, error) {
 		}
 		out := r.buffer[have : have+min(r.left, (n-have+7)&^7)]
 		if r.packed != nil {
-			bitpack.Unpack(mem.Cast[int32](out), r.packed, uint(r.width))
+			unpack(mem.Cast[int32](out), r.packed, r.width)
 			r.packed = r.packed[len(out)*r.width/8:]
 		} else {
 			value := r.value
@@ -74,6 +74,11 @@ func (r *runs) next(n int) ([]uint32, error) {
 	}
 	r.spare = r.buffer[n:have]
 	return r.buffer[:n], nil
+}
+
+// unpack shows bitpack the page's padding, into which it reads.
+func unpack[T int32 | int64](dst []T, packed []byte, width int) {
+	bitpack.Unpack(dst, packed[:cap(packed)], uint(width))
 }
 
 // decodeBits reads n one-bit numbers from runs.

@@ -35,10 +35,10 @@ func (f *file) readSchema() error {
 		e := &rest[0]
 		l := leaf{name: e.Name, position: position}
 		for pending := 1; pending > 0; rest = rest[1:] {
-			if len(rest) == 0 || rest[0].NumChildren.V < 0 {
+			if len(rest) == 0 || rest[0].Children < 0 {
 				return damaged("the schema is cut short")
 			}
-			if pending += int(rest[0].NumChildren.V) - 1; rest[0].NumChildren.V == 0 && rest[0].Type.Valid {
+			if pending += int(rest[0].Children) - 1; rest[0].Children == 0 && rest[0].Type.Valid {
 				position++
 			}
 		}
@@ -47,8 +47,8 @@ func (f *file) readSchema() error {
 		}
 		f.leaves = append(f.leaves, l)
 	}
-	if len(f.leaves) != int(f.Elements[0].NumChildren.V) {
-		return damaged("the schema has %d columns instead of %d", len(f.leaves), f.Elements[0].NumChildren.V)
+	if len(f.leaves) != int(f.Elements[0].Children) {
+		return damaged("the schema has %d columns instead of %d", len(f.leaves), f.Elements[0].Children)
 	}
 	if err := restoreArrowTypes(f.leaves, f.note("ARROW:schema")); err != nil {
 		return err
@@ -69,17 +69,17 @@ var physicalTypes = [...]struct {
 	format.Double: {dtype.Float64, 8}, format.ByteArray: {dtype.Binary, 0}, format.FixedLenByteArray: {dtype.Binary, 0},
 }
 
-func (l *leaf) describe(f *file, e *format.SchemaElement) error {
-	l.physical, l.optional = e.Type.V, e.RepetitionType.V == format.Optional
+func (l *leaf) describe(f *file, e *element) error {
+	l.physical, l.optional = e.Type.V, e.Repetition == format.Optional
 	switch {
-	case e.NumChildren.V > 0 || !e.Type.Valid || e.RepetitionType.V == format.Repeated:
+	case e.Children > 0 || !e.Type.Valid || e.Repetition == format.Repeated:
 		return errors.New("nested columns (lists, maps and structs) are not supported; select the other columns")
-	case uint(l.physical) >= uint(len(physicalTypes)) || !l.optional && e.RepetitionType.V != format.Required:
-		return damaged("unknown type %d or repetition %d", l.physical, e.RepetitionType.V)
+	case uint(l.physical) >= uint(len(physicalTypes)) || !l.optional && e.Repetition != format.Required:
+		return damaged("unknown type %d or repetition %d", l.physical, e.Repetition)
 	}
 	l.typ, l.size = physicalTypes[l.physical].typ, physicalTypes[l.physical].size
 	if l.physical == format.FixedLenByteArray {
-		if l.size = int(e.TypeLength.V); l.size <= 0 {
+		if l.size = int(e.Size); l.size <= 0 {
 			return damaged("values of %d bytes", l.size)
 		}
 	}
@@ -90,11 +90,11 @@ func (l *leaf) describe(f *file, e *format.SchemaElement) error {
 		}
 		return nil
 	}
-	logical := e.LogicalType.Value
-	if logical == nil && e.ConvertedType.Valid {
+	logical := e.Logical.V.Value
+	if logical == nil && e.Converted.Valid {
 		logical = fromConverted(e)
-		l.unordered = logical == nil
 	}
+	l.unordered = logical == nil && (e.Logical.Valid || e.Converted.Valid)
 	if logical != nil && !l.annotate(logical) {
 		return fmt.Errorf("%s stored as %s is not supported", logical, l.physical)
 	}
@@ -157,9 +157,9 @@ func unitOf(u format.TimeUnit) dtype.Unit {
 }
 
 // fromConverted returns the logical type for an annotation of the older kind, or nil.
-func fromConverted(e *format.SchemaElement) format.LogicalTypeValue {
+func fromConverted(e *element) format.LogicalTypeValue {
 	unit := format.TimeUnit{Value: &format.MilliSeconds{}}
-	c := e.ConvertedType.V
+	c := e.Converted.V
 	if c == deprecated.TimeMicros || c == deprecated.TimestampMicros {
 		unit.Value = &format.MicroSeconds{}
 	}
@@ -167,7 +167,7 @@ func fromConverted(e *format.SchemaElement) format.LogicalTypeValue {
 	case deprecated.UTF8, deprecated.Enum, deprecated.Json:
 		return &format.StringType{}
 	case deprecated.Decimal:
-		return &format.DecimalType{Scale: e.Scale.V, Precision: e.Precision.V}
+		return &format.DecimalType{Scale: e.Scale, Precision: e.Precision}
 	case deprecated.Date:
 		return &format.DateType{}
 	case deprecated.TimeMillis, deprecated.TimeMicros:

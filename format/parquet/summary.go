@@ -19,7 +19,7 @@ import (
 func (s *source) Summary(part, col int) plan.Summary {
 	c := &s.chunks[part][col]
 	switch {
-	case c.refusal != nil || c.rows == 0:
+	case !c.hasPages():
 		return plan.Summary{}
 	case c.typ == dtype.Null:
 		return plan.Summary{AllMissing: true}

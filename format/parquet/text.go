@@ -15,13 +15,9 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// output is one column of the result.
-type output struct {
-	*vec.Assembler
-	typ  dtype.Type
-	rows int
-
-	// Text is kept as codes into a vocabulary for each worker, until one finds that it hardly repeats.
+// texts is how a text column of the result is kept: as codes into a vocabulary
+// for each worker, until one of them finds that its values hardly repeat.
+type texts struct {
 	vocabularies []*vocabulary
 	plain        atomic.Bool
 	// pool, if set, passes the one vocabulary from read to read. The parts of a
@@ -68,14 +64,17 @@ func (d *decoder) reconsider() {
 
 // learnTexts takes in the entries of a dictionary page.
 func (d *decoder) learnTexts(ctx context.Context, entries values) error {
+	// Where the page's size already tells, spare the work of finding out that codes do not pay.
+	const many = 1 << 19
 	n := len(entries.starts)
-	if d.rows >= min(batchRows, d.out.rows) && n >= d.rows-d.rows/256 {
+	if d.rows >= min(batchRows, d.out.rows) && n >= d.rows-d.rows/256 || n > max(many, d.out.rows/8) {
 		d.out.plain.Store(true)
 	}
 	if d.out.plain.Load() {
 		d.entries = entries.text(&d.perChunk, d.typ)
 		return checkUTF8(&d.entries)
 	}
+	d.vocabulary().rows += d.earlier // which brought some of the entries
 	d.recode = mem.Take[uint32](&d.perChunk, n)
 	for codes := range slices.Chunk(d.recode, batchRows) {
 		if err := errors.Join(ctx.Err(), d.vocabulary().intern(codes, entries.take(len(codes), 0))); err != nil {

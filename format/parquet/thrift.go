@@ -5,20 +5,33 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
 // These are the parts of parquet.thrift that the reader uses. Those of package
-// format are much larger, and cannot tell an absent count or checksum from zero.
+// format are much larger, and cannot tell an absent count or checksum from zero,
+// or an absent logical type from an unknown one.
 type (
 	footer struct {
-		Elements  []format.SchemaElement `thrift:"2,required"`
-		Rows      int64                  `thrift:"3,required"`
-		RowGroups []rowGroup             `thrift:"4,required"`
-		Notes     []note                 `thrift:"5"`
-		CreatedBy string                 `thrift:"6"`
-		Orders    []columnOrder          `thrift:"7"`
+		Elements  []element     `thrift:"2,required"`
+		Rows      int64         `thrift:"3,required"`
+		RowGroups []rowGroup    `thrift:"4,required"`
+		Notes     []note        `thrift:"5"`
+		CreatedBy string        `thrift:"6"`
+		Orders    []columnOrder `thrift:"7"`
+	}
+	element struct {
+		Type       thrift.Null[format.Type]              `thrift:"1"`
+		Size       int32                                 `thrift:"2"`
+		Repetition format.FieldRepetitionType            `thrift:"3"`
+		Name       string                                `thrift:"4,required"`
+		Children   int32                                 `thrift:"5"`
+		Converted  thrift.Null[deprecated.ConvertedType] `thrift:"6"`
+		Scale      int32                                 `thrift:"7"`
+		Precision  int32                                 `thrift:"8"`
+		Logical    thrift.Null[format.LogicalType]       `thrift:"10"`
 	}
 	note struct {
 		Key   string `thrift:"1"`
@@ -86,6 +99,9 @@ type (
 func unmarshal[T footer | pageHeader](data []byte, into *T) (int, error) {
 	r := &boundedReader{BytesReader: new(thrift.CompactProtocol).NewReaderFromBytes(data), size: len(data)}
 	err := thrift.NewDecoder(r).Decode(into)
+	for errors.Unwrap(err) != nil { // the wrappers list field numbers, which tell a user nothing
+		err = errors.Unwrap(err)
+	}
 	return r.BytesRead(), err
 }
 

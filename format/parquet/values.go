@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/parquet-go/bitpack"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/quolldf/quoll/column"
@@ -194,7 +193,7 @@ func decodeDeltas[T int32 | int64](a *mem.Arena, data []byte, n int) (out []T, r
 			case width == 0:
 				clear(mini)
 			default:
-				bitpack.Unpack(mini, data, uint(width))
+				unpack(mini, data, width)
 			}
 			for i, delta := range mini {
 				last += delta + least

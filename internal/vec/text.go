@@ -8,6 +8,7 @@ import (
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/radix"
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // joinText keeps the pieces as codes if all of them have a dictionary, and spells them out otherwise.
@@ -46,7 +47,7 @@ func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 		if p.Dict == nil {
 			clear(codes)
 		} else if recode != nil {
-			Gather(codes, recode[p.Dict.Family()], codes)
+			simd.LookUp(codes, recode[p.Dict.Family()], codes)
 			fillMissing(codes, p.Valid)
 		}
 		return nil

@@ -85,6 +85,7 @@ def write():
     pq.write_table(pa.table({"far": [dt.datetime(9999, 12, 31)]}), HERE / "refused-int96.parquet", use_deprecated_int96_timestamps=True)
     pq.write_table(pa.table({"wide": pa.array([Decimal(1)], pa.decimal256(50, 0))}), HERE / "refused-decimal.parquet")
     pq.write_table(pa.table({"point": [{"x": 1, "y": 2}], "tags": [["a"]], "id": [7]}), HERE / "nested.parquet")
+    pd.DataFrame({"Note": [None, None]}).to_parquet(HERE / "untyped.parquet")
     pd.DataFrame({
         "category": pd.Categorical(["b", "a", None], ["c", "b", "a"]),
         "waited": pd.to_timedelta([1, None, -3], "s"),
