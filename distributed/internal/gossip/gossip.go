@@ -1,0 +1,106 @@
+// Package gossip lets workers find each other with memberlist, on the one port that also serves their Flight calls.
+package gossip
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/memberlist"
+
+	"github.com/quolldf/quoll/distributed/internal/secure"
+)
+
+// Node is one worker's membership.
+type Node struct {
+	port *port
+	list *memberlist.Memberlist
+	addr string
+}
+
+// Start listens on address as a cluster of one.
+func Start(address string, credentials *secure.Credentials, logger *slog.Logger) (*Node, error) {
+	p, err := listen(address, credentials)
+	if err != nil {
+		return nil, err
+	}
+	config := memberlist.DefaultLANConfig()
+	// A new name at each start, since peers refuse a known name at a new address.
+	config.Name = rand.Text()
+	config.Transport, config.SecretKey, config.Events = p, credentials.Gossip, events{logger}
+	config.Logger = slog.NewLogLogger(logger.Handler(), slog.LevelDebug)
+	list, err := memberlist.Create(config)
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return &Node{p, list, list.LocalNode().Address()}, nil
+}
+
+type events struct{ logger *slog.Logger }
+
+func (e events) NotifyJoin(n *memberlist.Node) {
+	e.logger.Info("member joined", "address", n.Address())
+}
+func (e events) NotifyLeave(n *memberlist.Node) { e.logger.Info("member left", "address", n.Address()) }
+func (events) NotifyUpdate(*memberlist.Node)    {}
+
+// Join enters the cluster of any of the seeds. It tries until ctx ends, since they may still be starting.
+func (n *Node) Join(ctx context.Context, seeds []string) error {
+	for _, seed := range seeds {
+		if _, _, err := net.SplitHostPort(seed); err != nil {
+			return err
+		}
+	}
+	for {
+		failed := make(chan error, 1)
+		go func() {
+			_, err := n.list.Join(seeds)
+			failed <- err
+		}()
+		var err error
+		select {
+		case err = <-failed:
+		case <-ctx.Done():
+			err = errors.New("no answer")
+		}
+		if secure.WrongKey(err) {
+			return fmt.Errorf("cannot join %s: it has another cluster key", strings.Join(seeds, ", "))
+		}
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-time.After(4 * retryDelay):
+		case <-ctx.Done():
+			return fmt.Errorf("cannot join %s: %s: %w", strings.Join(seeds, ", "), strings.Join(strings.Fields(err.Error()), " "), ctx.Err())
+		}
+	}
+}
+
+// Addr returns the address at which others reach this worker.
+func (n *Node) Addr() string { return n.addr }
+
+// Members returns the addresses of the workers that seem alive, sorted.
+func (n *Node) Members() []string {
+	var addresses []string
+	for _, member := range n.list.Members() {
+		addresses = append(addresses, member.Address())
+	}
+	slices.Sort(addresses)
+	return slices.Compact(addresses) // a restarted worker is briefly there twice
+}
+
+// Calls returns the listener for gRPC connections, which have passed TLS already.
+func (n *Node) Calls() net.Listener { return n.port }
+
+// Leave tells the others, which saves them some seconds of doubt. They find out anyway if it fails.
+func (n *Node) Leave() { _ = n.list.Leave(time.Second) }
+
+// Close stops gossiping and listening.
+func (n *Node) Close() error { return n.list.Shutdown() }
