@@ -10,6 +10,9 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
+// fewCalls is how many functions' values fit in cache for a whole piece of rows.
+const fewCalls = 1
+
 // collect returns all of a pipeline's rows.
 func (p *pipeline) collect() (*column.Table, error) {
 	if s := p.scan; s != nil {
@@ -23,6 +26,9 @@ func (p *pipeline) collect() (*column.Table, error) {
 		if err := p.load(); err != nil {
 			return nil, err
 		}
+	}
+	if p.program.Calls() <= fewCalls {
+		p.rows = p.piece // copying is bound by memory, which serves long runs of one column fastest
 	}
 	// The filter runs first and alone, so that each kept value is written once, to its final place.
 	kept, err := p.selection()

@@ -20,6 +20,7 @@ type pipeline struct {
 	program *eval.Program // the outputs, then the conditions
 	terms   int
 	rows    int // of a batch
+	piece   int // rows of a table that one goroutine takes at a time: whole batches
 
 	table  *column.Table
 	scan   *plan.Scan
@@ -53,6 +54,7 @@ func (e *execution) pipeline(n plan.Node, names []string) (p *pipeline, err erro
 	}
 	// A long program takes fewer rows at a time, so that its values stay near the cache.
 	p.terms, p.rows = len(terms), min(e.batchRows, max(e.batchRows*128/(p.program.Size()+1)&^63, 64))
+	p.piece = pieceBatches * p.rows
 	return p, err
 }
 
@@ -111,7 +113,7 @@ func (p *pipeline) pieces() int {
 	if p.scan != nil {
 		return len(p.scan.Parts)
 	}
-	return par.Pieces(p.total, p.rows*pieceBatches)
+	return par.Pieces(p.total, p.piece)
 }
 
 // workers returns how many goroutines each will use, for callers that keep state for each.
@@ -145,7 +147,7 @@ func (p *pipeline) each(from, to int, do func(b *batch) error) error {
 			b.Evaluator, b.worker = eval.New(p.program), worker
 		}
 		b.piece = from + i
-		t, first, lo, hi := p.table, p.first, b.piece*p.rows*pieceBatches, min((b.piece+1)*p.rows*pieceBatches, p.total)
+		t, first, lo, hi := p.table, p.first, b.piece*p.piece, min((b.piece+1)*p.piece, p.total)
 		if p.scan != nil {
 			part := p.scan.Parts[b.piece : b.piece+1]
 			if t, err = p.scan.Source.Read(par.WithThreads(ctx, 1), part, p.scan.Columns); err != nil {

@@ -72,6 +72,16 @@ func Compile(input *dtype.Schema, terms []*fn.Term) *Program {
 // Size returns how many values the program holds for each row.
 func (p *Program) Size() int { return len(p.steps) }
 
+// Calls returns how many of those values take more than a bit to compute.
+func (p *Program) Calls() (n int) {
+	for _, s := range p.steps {
+		if s.term.Func != nil && s.term.Type != dtype.Bool {
+			n++
+		}
+	}
+	return n
+}
+
 // Source returns the input column that a term reads as it is, if it does.
 func (p *Program) Source(term int) (int, bool) {
 	source := p.steps[p.roots[term]].source

@@ -2,6 +2,9 @@
 
 #include "textflag.h"
 
+// AHEAD is how far ahead to ask for memory: the processor's own prefetching stops at each page.
+#define AHEAD 4096
+
 // Tests compare the vector in R with the limit in Y0.
 #define EQ_Q(R) VPCMPEQQ Y0, R, R
 #define GT_Q(R) VPCMPGTQ Y0, R, R
@@ -15,6 +18,7 @@
 
 // EIGHT64 and EIGHT32 test eight values at SI and store their bits at DI.
 #define EIGHT64(TEST) \
+	PREFETCHT0 AHEAD(SI) \
 	VMOVDQU   (SI), Y1   \
 	VMOVDQU   32(SI), Y2 \
 	TEST(Y1)             \
@@ -86,6 +90,7 @@ TEXT ·compress32(SB), NOSPLIT, $0-40
 	SHLQ $3, CX
 
 loop:
+	PREFETCHT0 AHEAD(SI)
 	MOVBLZX   (DX), AX
 	VPMOVZXBD (R8)(AX*8), Y0
 	VPERMD    (SI), Y0, Y0
@@ -117,6 +122,7 @@ TEXT ·compress64(SB), NOSPLIT, $0-40
 	SHLQ $3, CX
 
 loop:
+	PREFETCHT0 AHEAD(SI)
 	MOVBLZX (DX), AX
 	MOVL    AX, BX
 	ANDL    $15, AX
