@@ -59,11 +59,13 @@ func index(labels *column.Table, rows []uint32) [][]string {
 
 // withoutMargin drops the place for a sign if no cell uses it.
 func withoutMargin(cells []string) []string {
-	if slices.ContainsFunc(cells, func(cell string) bool { return cell[0] == '-' }) {
-		return cells
-	}
+	signed := slices.ContainsFunc(cells, func(cell string) bool { return cell[0] == '-' })
 	for i, cell := range cells {
-		cells[i] = strings.TrimPrefix(cell, " ")
+		if !signed {
+			cells[i] = strings.TrimPrefix(cell, " ")
+		} else if cell == "NaN" {
+			cells[i] = " NaN"
+		}
 	}
 	return cells
 }
@@ -106,6 +108,19 @@ func sideBySide(columns [][]string, gap string) []string {
 	return lines
 }
 
+// joinLevels sets the levels side by side under their names, if they have any.
+func joinLevels(names []string, levels [][]string, gap string) (heading string, lines []string) {
+	for i, level := range levels {
+		levels[i] = append([]string{""}, level...)
+		if names != nil {
+			levels[i][0] = names[i]
+		}
+		aligned(levels[i], terminal.FillRight)
+	}
+	lines = sideBySide(levels, gap)
+	return lines[0], lines[1:]
+}
+
 // Frame draws a DataFrame as pandas does. Labels without columns stand for row numbers.
 func Frame(labels, data *column.Table) string {
 	if data.Len == 0 || len(data.Columns) == 0 {
@@ -123,14 +138,8 @@ func Frame(labels, data *column.Table) string {
 		}
 		return aligned(cells, fill)
 	}
-	var columns [][]string
-	for i, level := range index(labels, rows) {
-		name := ""
-		if names != nil {
-			name = names[i]
-		}
-		columns = append(columns, draw("", name, level, terminal.FillRight))
-	}
+	name, margin := joinLevels(names, index(labels, rows), " ")
+	columns := [][]string{draw("", name, margin, terminal.FillRight)}
 	wide := len(data.Columns) > mostColumns
 	for i := 0; i < len(data.Columns); i++ {
 		if wide && i == mostColumns/2 {
@@ -181,15 +190,10 @@ func Series(labels, data *column.Table) string {
 	}
 	rows, cut := shownRows(data.Len)
 	levels, names := index(labels, rows), levelNames(labels)
-	for i, level := range levels {
-		if len(levels) > 1 {
-			level = append([]string{names[i]}, level...)
-		}
-		levels[i] = aligned(level, terminal.FillRight)
-	}
-	margin := sideBySide(levels, "  ")
+	margin := levels[0] // one level's name has a line of its own, and does not widen it
 	if len(levels) > 1 {
-		names, margin = margin[:1], margin[1:]
+		names[0], margin = joinLevels(names, levels, "  ")
+		names = names[:1]
 	}
 	values := aligned(shownCells(&data.Columns[0], rows), terminal.FillLeft)
 	if cut {

@@ -47,7 +47,7 @@ func Of(c *column.Column) Appender {
 		return func(dst []byte, row int) []byte { return AppendFloat(dst, float64(values[row]), 32) }
 	case dtype.KindFloat64:
 		values := column.Values[float64](c)
-		return func(dst []byte, row int) []byte { return AppendFloat(dst, values[row], 64) }
+		return func(dst []byte, row int) []byte { return AppendFloat64(dst, values[row]) }
 	case dtype.KindDecimal:
 		values := column.Values[decimal128.Num](c)
 		return func(dst []byte, row int) []byte {
@@ -87,7 +87,7 @@ func Literal(c *column.Column, row int) string {
 
 func signed[T int8 | int16 | int32 | int64](c *column.Column) Appender {
 	values := column.Values[T](c)
-	return func(dst []byte, row int) []byte { return strconv.AppendInt(dst, int64(values[row]), 10) }
+	return func(dst []byte, row int) []byte { return AppendInt(dst, int64(values[row])) }
 }
 
 func unsigned[T uint8 | uint16 | uint32 | uint64](c *column.Column) Appender {

@@ -1,0 +1,57 @@
+package frame_test
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/quolldf/quoll/backend"
+	"github.com/quolldf/quoll/backend/backendtest"
+	"github.com/quolldf/quoll/expr"
+	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/series"
+)
+
+func TestGoroutinesExtendOneFrameWithoutSeeingEachOther(t *testing.T) {
+	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+		shared := wide(backendtest.On(t, b, shop()), 40) // wide frames share memory with those made from them
+		var all sync.WaitGroup
+		for i := range 8 {
+			all.Go(func() {
+				name := fmt.Sprint("own", i)
+				df := shared.Assign(name, expr.Col("c1").Mul(i)).Assign("c1", 0)
+				if got := df.Columns()[42:]; !slices.Equal(got, []string{name}) || df.Col(fmt.Sprint("own", i+1)).Err() == nil {
+					t.Errorf("goroutine %d added %q", i, got)
+				}
+				if sum, err := series.Sum[int](t.Context(), df.GroupBy("item").Sum().Col(name)); sum != 2*i || err != nil {
+					t.Errorf("goroutine %d got %d, %v", i, sum, err)
+				}
+			})
+		}
+		all.Wait()
+		backendtest.Equal(t, shared.Select("c1"), "c1\n1\n1\n")
+	})
+}
+
+func TestAnExpressionThatReusesItselfStaysSmall(t *testing.T) {
+	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+		df, e := backendtest.On(t, b, shop()), expr.Col("price")
+		for range 200 { // 2^200 leaves, if written out
+			df, e = df.Assign("price", expr.Col("price").Add(expr.Col("price")).Div(2)), e.Add(e).Div(2)
+		}
+		df = df.Filter(e.Gt(2).Or(e.IsNA()))
+		backendtest.Equal(t, df, "item,price\nink,4.0\n")
+		if plan, err := df.Explain(); err != nil || len(plan) > 1e5 {
+			t.Errorf("a plan of %d bytes, %v", len(plan), err)
+		}
+	})
+}
+
+func TestNewSeriesJoinAFrameByPosition(t *testing.T) {
+	doubled := series.Of("price", []int{3, 4}).Pipe(func(e expr.Expr) expr.Expr { return e.Mul(2) })
+	backendtest.Equal(t, shop().Assign("n", doubled), "item,price,n\npen,1.5,6\nink,4.0,8\n")
+	backendtest.Equal(t, frame.New(doubled.Rename("n"), shop().Col("price")), "n,price\n6,1.5\n8,4.0\n")
+	last := shop().Tail(1)
+	backendtest.Equal(t, frame.New(last.Col("price"), last.Col("item")).ResetIndex(), "index,price,item\n1,4.0,ink\n")
+}

@@ -1,0 +1,68 @@
+package quoll_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/quolldf/quoll/"
+
+// layers lists every package. Each may import only from rows above its own.
+var layers = [][]string{
+	{"dtype", "internal/checked", "internal/par"},
+	{"internal/mem"},
+	{"column", "internal/simd"},
+	{"internal/hashtab", "internal/radix", "internal/text"},
+	{"internal/vec"},
+	{"internal/fn", "internal/keys", "internal/display"},
+	{"internal/agg", "internal/eval"},
+	{"internal/ast", "internal/group"},
+	{"expr"},
+	{"backend/plan"},
+	{"backend", "format/internal/files"},
+	{"format/csv", "format/parquet"},
+	{"local", "distributed/internal/secure"},
+	{"distributed/internal/gossip", "distributed/internal/wire"},
+	{"distributed", "internal/handle"},
+	{"groupby"},
+	{"frame"},
+	{"series"},
+	{"convert"},
+	{"backend/backendtest", "cmd/quoll", "examples/fruit", "examples/totals", "internal/randomtest"},
+}
+
+func goList(t *testing.T, args ...string) []string {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(out)), "\n")
+}
+
+func TestPackagesImportOnlyFromRowsAbove(t *testing.T) {
+	row := func(path string) int {
+		return slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, strings.TrimPrefix(path, module)) })
+	}
+	for _, line := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...") {
+		paths := strings.Fields(line)
+		if strings.HasPrefix(paths[0], module) && row(paths[0]) < 0 {
+			t.Errorf("%s has no row", paths[0])
+		}
+		for _, imported := range paths[1:] {
+			if strings.HasPrefix(imported, module) && row(imported) >= row(paths[0]) {
+				t.Errorf("%s imports %s", paths[0], imported)
+			}
+		}
+	}
+}
+
+func TestTheAPILinksNoClusterCode(t *testing.T) {
+	for _, path := range goList(t, "-deps", "./frame", "./series", "./convert") {
+		if strings.Contains(path, "grpc") || strings.Contains(path, "memberlist") {
+			t.Errorf("it links %s", path)
+		}
+	}
+}
