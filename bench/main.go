@@ -14,7 +14,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/quolldf/quoll/frame"
 )
@@ -92,31 +91,17 @@ func run(ctx context.Context) error {
 	var results []result
 	for _, q := range all {
 		r := result{name: q.name, peers: timings[q.name]}
-		answer, err := r.measure(func() (*frame.DataFrame, error) { return q.run(ctx, g, folder) })
+		run := func(ctx context.Context) (*frame.DataFrame, error) { return q.run(ctx, g, folder) }
+		answer, err := r.measure(ctx, run)
 		if err == nil {
 			err = check(ctx, answer, r.peers, filepath.Join(folder, q.name+".parquet"))
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", q.name, err)
 		}
+		r.measureStopping(ctx, run)
 		results = append(results, r)
 	}
 	fmt.Printf("%s; %s, %s, %d cores; best of %d runs; every answer checked\n\n", strings.Join(dataArguments(), " "), versions, runtime.Version(), runtime.GOMAXPROCS(0), *runs)
 	return report(os.Stdout, results)
-}
-
-// measure returns the last run's answer. As for the peers, freeing a large one is not timed.
-func (r *result) measure(run func() (*frame.DataFrame, error)) (answer *frame.DataFrame, err error) {
-	for range *runs {
-		if answer = nil; *rows > smallRows {
-			runtime.GC()
-		}
-		start := time.Now()
-		if answer, err = run(); err != nil {
-			return nil, err
-		}
-		r.times = append(r.times, time.Since(start))
-	}
-	slices.Sort(r.times)
-	return answer, nil
 }

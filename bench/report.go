@@ -13,12 +13,6 @@ import (
 // The sizes that have targets.
 const smallRows, largeRows = 1e3, 1e7
 
-type result struct {
-	name  string
-	times []time.Duration // rising
-	peers []timing
-}
-
 func (r result) median() time.Duration { return r.times[len(r.times)/2] }
 
 // ratio returns how many times as fast as the fastest peer Quoll was.
@@ -51,13 +45,15 @@ func targets() []target {
 func report(w io.Writer, results []result) error {
 	verdict := map[bool]string{true: "met", false: "MISSED"}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintf(table, "ms\t%s\tquoll\t(median)\tratio\t\n", strings.Join(peers, "\t"))
+	fmt.Fprintf(table, "ms\t%s\tquoll\t(median)\tratio\tstops in\t\n", strings.Join(peers, "\t"))
+	var stopping time.Duration
 	for _, r := range results {
 		fmt.Fprintf(table, "%s\t", r.name)
 		for _, t := range r.peers {
 			fmt.Fprintf(table, "%.4g\t", 1e3*t.Seconds)
 		}
-		fmt.Fprintf(table, "%.4g\t%.4g\t%.2fx\t\n", 1e3*r.times[0].Seconds(), 1e3*r.median().Seconds(), r.ratio())
+		fmt.Fprintf(table, "%.4g\t%.4g\t%.2fx\t%.1f\t\n", 1e3*r.times[0].Seconds(), 1e3*r.median().Seconds(), r.ratio(), 1e3*r.stopping.Seconds())
+		stopping = max(stopping, r.stopping)
 	}
 	fmt.Fprintln(table)
 	for _, t := range targets() {
@@ -74,5 +70,7 @@ func report(w io.Writer, results []result) error {
 	if r, limit := results[0], 50*time.Microsecond; *rows == smallRows && r.name == "seed" {
 		fmt.Fprintf(table, "seed: median %v, target %v %s\n", r.median(), limit, verdict[r.median() <= limit])
 	}
+	const prompt = 100 * time.Millisecond
+	fmt.Fprintf(table, "cancelling: at most %v, target %v %s\n", stopping.Round(time.Microsecond), prompt, verdict[stopping <= prompt])
 	return table.Flush()
 }

@@ -99,3 +99,22 @@ func TestReductionsSkipMissingValues(t *testing.T) {
 		t.Error("of no values:", sum, mean, err1, err2, err3)
 	}
 }
+
+func TestTimesKeepTheZoneThatTheyShare(t *testing.T) {
+	oslo, err := time.LoadLocation("Europe/Oslo")
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := time.Date(2024, 7, 1, 12, 0, 0, 0, time.UTC)
+	for want, times := range map[string][]time.Time{
+		"Europe/Oslo": {at.In(oslo), at.AddDate(0, 6, 0).In(oslo)},
+		"+05:30":      {at.In(time.FixedZone("IST", 19800))},
+		"UTC":         {at.In(oslo), at},
+	} {
+		s := series.Of("v", times)
+		got, err := series.Values[time.Time](t.Context(), s)
+		if err != nil || s.Type().Zone() != want || !slices.EqualFunc(got, times, time.Time.Equal) {
+			t.Errorf("%v came back as %v of %s: %v", times, got, s.Type(), err)
+		}
+	}
+}

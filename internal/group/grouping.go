@@ -148,9 +148,11 @@ func (g *Grouping) merged(p *partition) *table {
 
 // Finish returns a row for each group in no particular order: its answers, or its states if partial.
 func (g *Grouping) Finish(ctx context.Context, partial bool) (*column.Table, error) {
-	schema, finish := g.spec.Result, (*table).result
-	if partial {
-		schema, finish = g.spec.Partial(), func(t *table) (*column.Table, error) { return t.state(), nil }
+	finish := func(t *table) (*column.Table, error) {
+		if partial {
+			return t.state(), nil
+		}
+		return t.result()
 	}
 	if g.partitions == nil {
 		all := g.table(&g.workers[0])
@@ -176,5 +178,5 @@ func (g *Grouping) Finish(ctx context.Context, partial bool) (*column.Table, err
 	if err != nil {
 		return nil, err
 	}
-	return vec.Concat(ctx, schema, results)
+	return vec.Concat(ctx, results[0].Schema, results)
 }

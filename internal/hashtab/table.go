@@ -41,12 +41,6 @@ func (t *Table) Len() int { return len(t.keys) / t.width }
 // Word returns word w of the key with the given id.
 func (t *Table) Word(id, w int) uint64 { return t.keys[id*t.width+w] }
 
-// Reset empties the table and keeps its memory.
-func (t *Table) Reset() {
-	t.keys = t.keys[:0]
-	clear(t.slots)
-}
-
 func mix(h, word uint64) uint64 {
 	hi, lo := bits.Mul64(h^word, 0x9E3779B97F4A7C15)
 	return (hi ^ lo) * 0xD6E8FEB86659FD93

@@ -97,7 +97,7 @@ func (g *generator) term(t table, k kind, depth int) term {
 	switch {
 	case k == integer && g.chance(20):
 		return strict(k, fraction.expr.AsType(dtype.Int64), fraction, func(v any) any { return int64(v.(float64)) })
-	case k == integer && g.chance(20):
+	case k == integer && g.chance(25):
 		return strict(k, whole.expr.Neg().Abs(), whole, func(v any) any { return max(v.(int64), -v.(int64)) })
 	case k == integer:
 		return binary(k, oneOf(g, "+", "-", "*", "//", "%"), whole, g.leaf(t, integer, true), arithmetic)
