@@ -34,7 +34,7 @@ func ParseDecimal(s string) (Decimal, error) {
 	for _, digits := range [...]string{whole, fraction} {
 		for i := 0; ok && i < len(digits); i++ {
 			digit := digits[i] - '0'
-			ok = digit <= 9 && n.FitsInPrecision(dtype.MaxPrecision-1)
+			ok = digit <= 9 && FitsDigits(n, dtype.MaxPrecision-1)
 			n = n.Mul(decimal128.FromU64(10)).Add(decimal128.FromU64(uint64(digit)))
 		}
 	}
@@ -52,10 +52,16 @@ func ParseDecimal(s string) (Decimal, error) {
 	return d, nil
 }
 
+// FitsDigits reports whether n has at most this many digits. Arrow's own test passes the least value, which has no opposite.
+func FitsDigits(n decimal128.Num, digits int) bool {
+	limit := decimal128.GetScaleMultiplier(digits)
+	return n.Less(limit) && limit.Negate().Less(n)
+}
+
 // Type returns the narrowest decimal type that holds d at its scale.
 func (d Decimal) Type() dtype.Type {
 	precision := max(d.Scale, 1)
-	for precision <= dtype.MaxPrecision && !d.Unscaled.FitsInPrecision(int32(precision)) {
+	for precision <= dtype.MaxPrecision && !FitsDigits(d.Unscaled, precision) {
 		precision++
 	}
 	return dtype.Decimal(precision, d.Scale)
@@ -70,10 +76,10 @@ func (d Decimal) Rescale(t dtype.Type) (decimal128.Num, bool) {
 	case more >= t.Precision():
 		return decimal128.Num{}, false
 	case more >= 0:
-		return d.Unscaled.Mul(decimal128.GetScaleMultiplier(more)), d.Unscaled.FitsInPrecision(int32(t.Precision() - more))
+		return d.Unscaled.Mul(decimal128.GetScaleMultiplier(more)), FitsDigits(d.Unscaled, t.Precision()-more)
 	}
 	rounded := d.Unscaled.ReduceScaleBy(int32(-more), true)
-	return rounded, rounded.FitsInPrecision(int32(t.Precision()))
+	return rounded, FitsDigits(rounded, t.Precision())
 }
 
 // unscaled64 returns Unscaled, and whether it fits in 64 bits.

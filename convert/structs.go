@@ -30,27 +30,34 @@ func fromStructs(rows reflect.Value) (*handle.Frame, error) {
 	var (
 		names []string
 		data  []column.Column
-		whole []int // the latest field that was taken or left out, with any fields of its own
 	)
-	for _, field := range reflect.VisibleFields(row) {
-		tag, t := field.Tag.Get("quoll"), pointee(field.Type)
-		within := whole != nil && len(field.Index) > len(whole) && slices.Equal(field.Index[:len(whole)], whole)
-		if within || field.Anonymous && tag != "-" && t.Kind() == reflect.Struct && !isValue(t) {
-			continue
-		}
-		if whole = field.Index; tag == "-" || !field.IsExported() {
-			continue
-		}
+	for _, field := range fieldsOf(row, nil, nil) {
 		c, err := fieldColumn(rows, field)
 		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", field.Name, err)
 		}
-		names, data = append(names, cmp.Or(tag, field.Name)), append(data, c)
+		names, data = append(names, cmp.Or(field.Tag.Get("quoll"), field.Name)), append(data, c)
 	}
 	if names == nil {
 		return nil, fmt.Errorf("%w: %s has no exported fields", dtype.ErrType, row)
 	}
 	return handle.OfTable(names, data)
+}
+
+// fieldsOf lists fields that Go would hide behind others of their name too, so that none is lost unnoticed.
+func fieldsOf(row reflect.Type, path []int, outer []reflect.Type) (fields []reflect.StructField) {
+	outer = append(outer, row)
+	for field := range row.Fields() {
+		field.Index = slices.Concat(path, field.Index)
+		switch t := pointee(field.Type); {
+		case field.Tag.Get("quoll") == "-":
+		case field.Anonymous && t.Kind() == reflect.Struct && !isValue(t) && !slices.Contains(outer, t):
+			fields = append(fields, fieldsOf(t, field.Index, outer)...)
+		case field.IsExported():
+			fields = append(fields, field)
+		}
+	}
+	return fields
 }
 
 func pointee(t reflect.Type) reflect.Type {

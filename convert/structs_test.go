@@ -36,3 +36,22 @@ func TestAFieldThatNoColumnHoldsIsNamed(t *testing.T) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
+
+func TestEmbeddedFieldsOfOneNameAreNotLost(t *testing.T) {
+	type A struct{ ID int }
+	type B struct{ ID int }
+	type C struct {
+		ID int `quoll:"other"`
+	}
+	backendtest.Equal(t, convert.FromStructs([]struct {
+		A
+		C
+	}{{A{1}, C{2}}}), "ID,other\n1,2\n")
+	err := convert.FromStructs([]struct {
+		A
+		B
+	}{}).Err()
+	if want := `two columns are called "ID"`; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}

@@ -1,8 +1,8 @@
 package distributed
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
@@ -17,7 +17,9 @@ import (
 // Cluster is a caller's connection to a cluster, and a backend. It neither gossips nor listens.
 // The frames on it last until they are garbage or it is closed. Goroutines may share it.
 type Cluster struct {
-	peers   *peers
+	peers *peers
+	// leases has connections of their own, so that a worker that stalls for a while keeps our frames.
+	leases  *peers
 	address string    // that it was given
 	own     []*Worker // that it started
 	lastID  atomic.Uint64
@@ -25,15 +27,10 @@ type Cluster struct {
 	close   context.CancelFunc
 
 	mu       sync.Mutex
-	members  []string
+	known    []string            // the workers to ask for the others, best first
 	sessions map[string]*session // by worker
-}
-
-// session is a lease on one worker, which drops what it holds for us when the lease's call ends.
-type session struct {
-	id    string
-	ready chan struct{}
-	err   error
+	// The bytes that workers keep for our frames, now and after the last collection of garbage.
+	kept, keptLive int
 }
 
 // Connect returns the cluster of the worker at address, HOST:PORT.
@@ -53,7 +50,7 @@ func connect(ctx context.Context, address string, s settings) (*Cluster, error) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", address, err)
 	}
-	c := &Cluster{peers: newPeers(credentials), address: address, sessions: map[string]*session{}}
+	c := &Cluster{peers: newPeers(credentials, byPings), leases: newPeers(credentials, byTCP), address: address, known: []string{address}, sessions: map[string]*session{}}
 	c.open, c.close = context.WithCancel(context.Background())
 	if _, err := c.Workers(ctx); err != nil {
 		return nil, errors.Join(err, c.Close())
@@ -109,73 +106,55 @@ func stopAll(workers []*Worker) (err error) {
 }
 
 // Name returns "cluster" and the address that it was reached at.
-func (c *Cluster) Name() string { return "cluster " + c.address }
+func (c *Cluster) Name() string {
+	if c == nil {
+		return "no cluster"
+	}
+	return "cluster " + c.address
+}
 
 // Workers returns the addresses of the workers that seem alive now, as told by the first known worker that answers.
-func (c *Cluster) Workers(ctx context.Context) (members []string, first error) {
+func (c *Cluster) Workers(ctx context.Context) ([]string, error) {
 	if c == nil || c.peers == nil {
 		return nil, errors.New("the cluster is nil or was not made by Connect or StartLocal")
 	}
+	const slow = 500 * time.Millisecond // after which the next worker is asked too
 	c.mu.Lock()
-	known := append([]string{c.address}, c.members...)
+	known := c.known
 	c.mu.Unlock()
-	for _, address := range known {
-		members, err := call[[]string](ctx, c.peers, address, wire.Members, wire.Nothing{})
-		if err == nil && len(members) > 0 {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.members = members
-			return slices.Clone(members), nil
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	type answer struct {
+		from    string
+		members []string
+		err     error
+	}
+	var first error
+	answers := make(chan answer, len(known))
+	for asked, failed := 0, 0; failed < len(known); {
+		if asked < len(known) {
+			go func(address string) {
+				members, err := call[[]string](ctx, c.peers, address, wire.Members, wire.Nothing{})
+				if err == nil && len(members) == 0 {
+					err = fmt.Errorf("%w %s: it has left the cluster", ErrUnreachable, address)
+				}
+				answers <- answer{address, members, err}
+			}(known[asked])
+			asked++
 		}
-		if err == nil {
-			err = fmt.Errorf("%w %s: it has left the cluster", ErrUnreachable, address)
-		}
-		if first == nil {
-			first = err
+		select {
+		case <-time.After(slow):
+		case a := <-answers:
+			if a.err == nil {
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				c.known = slices.Concat([]string{a.from}, a.members, []string{c.address})
+				return a.members, nil
+			}
+			first, failed = cmp.Or(first, a.err), failed+1
 		}
 	}
 	return nil, first
-}
-
-// newKey returns an unused key on a worker.
-func (c *Cluster) newKey(ctx context.Context, worker string) (wire.Key, error) {
-	c.mu.Lock()
-	s := c.sessions[worker]
-	if s == nil {
-		s = &session{id: rand.Text(), ready: make(chan struct{})}
-		c.sessions[worker] = s
-		go c.lease(worker, s)
-	}
-	c.mu.Unlock()
-	select {
-	case <-s.ready:
-		return wire.Key{Session: s.id, ID: c.lastID.Add(1)}, s.err
-	case <-ctx.Done():
-		return wire.Key{}, ctx.Err()
-	}
-}
-
-// lease holds a session open. After it ends, the next task on that worker opens another.
-func (c *Cluster) lease(worker string, s *session) {
-	_, wait, err := start[wire.Nothing](c.open, c.peers, worker, wire.Open, wire.Session{ID: s.id, Version: wire.Version})
-	s.err = err
-	if close(s.ready); err == nil {
-		wait()
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.sessions, worker)
-}
-
-// drop frees parts in the background. If a worker is not told, it frees them when our lease ends.
-func (c *Cluster) drop(parts wire.Parts) {
-	keys := map[string][]wire.Key{}
-	for _, part := range parts {
-		keys[part.Worker] = append(keys[part.Worker], part.Key)
-	}
-	for worker := range keys {
-		go func() { _, _ = call[wire.Nothing](c.open, c.peers, worker, wire.Drop, keys[worker]) }()
-	}
 }
 
 // Close frees the frames on the cluster and ends its queries. It stops the workers of [StartLocal].
@@ -183,6 +162,6 @@ func (c *Cluster) Close() error {
 	if c == nil || c.peers == nil {
 		return nil
 	}
-	c.close()
-	return errors.Join(c.peers.close(), stopAll(c.own))
+	defer c.close()
+	return errors.Join(c.peers.close(), c.leases.close(), stopAll(c.own))
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"net"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/series"
 )
 
@@ -92,6 +95,10 @@ func TestAnUnreachableClusterIsNamed(t *testing.T) {
 	_, err = StartWorker(ctx, key, anyPort, Join{w.Addr()})
 	expectError(t, err, context.DeadlineExceeded, "distributed: StartWorker: cannot join "+w.Addr())
 
+	for _, seed := range []string{"", "127.0.0.1", "127.0.0.1:99999"} {
+		_, err = StartWorker(t.Context(), key, anyPort, Join{seed})
+		expectError(t, err, nil, "want HOST:PORT")
+	}
 	_, err = Connect(t.Context(), "no-port", key)
 	expectError(t, err, nil, "distributed: Connect: address no-port: missing port")
 }
@@ -183,14 +190,13 @@ func TestWorkersForgetACallerThatCloses(t *testing.T) {
 func TestALostWorkerIsAnErrorNotAPartialAnswer(t *testing.T) {
 	c := three(t)
 	df, lost := numbers(t, c, 100), c.own[0]
-	if err := lost.Close(); err != nil {
+	if err := lost.stop(false); err != nil {
 		t.Fatal(err)
 	}
 	for _, query := range []*frame.DataFrame{df, df.SortValues("n"), df.Agg(expr.Col("n").Sum())} {
 		_, err := convert.ToLocal(t.Context(), query)
 		expectError(t, err, ErrUnreachable, lost.Addr())
 	}
-	eventually(t, "the others drop it", func() bool { return len(c.own[1].node.Members())+len(c.own[2].node.Members()) == 4 })
 	if sum, err := series.Sum[int](t.Context(), numbers(t, c, 100).Col("n")); sum != 4950 || err != nil {
 		t.Errorf("on the two that remain: %d, %v", sum, err)
 	}
@@ -199,7 +205,7 @@ func TestALostWorkerIsAnErrorNotAPartialAnswer(t *testing.T) {
 func TestAWorkerSurvivesBadRequests(t *testing.T) {
 	c := three(t)
 	worker := c.own[0].Addr()
-	_, err := call[[]int](t.Context(), c.peers, worker, wire.Run, wire.Task{})
+	_, err := call[[]wire.Size](t.Context(), c.peers, worker, wire.Run, wire.Task{})
 	expectError(t, err, nil, "worker "+worker)
 	_, err = call[wire.Nothing](t.Context(), c.peers, worker, wire.Open, wire.Session{ID: "x", Version: wire.Version + 1})
 	expectError(t, err, nil, "run one version of Quoll on both")
@@ -216,4 +222,78 @@ func TestClosingLeavesNoGoroutine(t *testing.T) {
 		t.Fatal(err)
 	}
 	eventually(t, "the goroutines end", func() bool { return runtime.NumGoroutine() <= before })
+}
+
+func TestARestartedFirstWorkerIsFoundAgain(t *testing.T) {
+	key := NewKey()
+	first := must(StartWorker(t.Context(), key, anyPort))
+	second := closing(t, must(StartWorker(t.Context(), key, anyPort, Join{first.Addr()})))
+	c := closing(t, must(Connect(t.Context(), second.Addr(), key)))
+	df := numbers(t, c, 10)
+	if err := first.Close(); err != nil {
+		t.Fatal(err)
+	}
+	// Naming only itself is like naming nobody.
+	again := closing(t, must(StartWorker(t.Context(), key, Listen(first.Addr()), Join{first.Addr()})))
+	eventually(t, "they meet", func() bool { return len(again.node.Members()) == 2 })
+	_, err := convert.ToLocal(t.Context(), df)
+	expectError(t, err, ErrLost, "send the frame to the cluster again")
+}
+
+func TestAWorkerThatJoinsSharesTheNextSort(t *testing.T) {
+	key := NewKey()
+	first := closing(t, must(StartWorker(t.Context(), key, anyPort)))
+	df := numbers(t, closing(t, must(Connect(t.Context(), first.Addr(), key))), 2*fewRows)
+	second := closing(t, must(StartWorker(t.Context(), key, anyPort, Join{first.Addr()})))
+	eventually(t, "they meet", func() bool { return len(first.node.Members()) == 2 })
+	sorted := must(df.SortValues("n").Compute(t.Context()))
+	if held := second.rowsHeld(); held < fewRows/2 {
+		t.Errorf("it holds %d rows", held)
+	}
+	runtime.KeepAlive(sorted)
+}
+
+func TestWorkersHoldNeitherOldStagesNorDiscardedResults(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	const rows = 300_000
+	c := three(t)
+	df := numbers(t, c, rows)
+	total := func() int { return c.own[0].rowsHeld() + c.own[1].rowsHeld() + c.own[2].rowsHeld() }
+
+	chain := df
+	for range 6 {
+		chain = chain.SortBy(expr.Col("n").Desc()).Tail(-1)
+	}
+	for _, err := range c.Stream(t.Context(), (*handle.Frame)(chain).Plan()) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		eventually(t, "only the input and the answer are held", func() bool { return total() <= 2*rows })
+	}
+
+	const results = 100 // of 2.4 MB each
+	for range results {
+		must(df.Assign("n", expr.Col("n").Add(1)).Compute(t.Context()))
+	}
+	eventually(t, "some are dropped", func() bool { return total() < results*rows*3/4 })
+}
+
+func TestADeadlineIsNeverTakenForALostWorker(t *testing.T) {
+	df := numbers(t, three(t), 200_000).SortValues("n")
+	for i := range 40 {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i)*100*time.Microsecond)
+		if _, err := df.Compute(ctx); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			t.Error(err)
+		}
+		cancel()
+	}
+}
+
+func TestLongTextsSortWithoutPassingThroughTheCaller(t *testing.T) {
+	long := strings.Repeat("é", 12<<20) // two bounds of two of these are more than a plan may hold
+	df := frame.New(series.Of("s", []string{"c" + long, "a" + long, "b" + long, "a"}))
+	sorted := must(convert.ToDistributed(t.Context(), df, three(t))).Assign("t", expr.Col("s").Add("")).SortValues("s", "t")
+	if got := must(series.Values[int](t.Context(), sorted.ResetIndex().Col("index"))); !slices.Equal(got, []int{3, 1, 2, 0}) {
+		t.Errorf("the order is %v", got)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"sync"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/status"
@@ -25,6 +27,9 @@ import (
 // ErrUnreachable is matched by errors about a worker that does not answer or has another key.
 var ErrUnreachable = errors.New("cannot reach worker")
 
+// ErrLost is matched by errors about a frame that a live worker no longer holds its part of.
+var ErrLost = errors.New("a partition is gone, because its worker restarted or lost its connection to the caller; send the frame to the cluster again")
+
 var errClosed = errors.New("the cluster connection is closed")
 
 // patience is how long the other end may stay silent: in connecting, before a ping, and after one.
@@ -33,12 +38,23 @@ const patience = 10 * time.Second
 // peers holds one connection to each worker that a process has called.
 type peers struct {
 	credentials *secure.Credentials
+	liveness    grpc.DialOption
 	mu          sync.Mutex
 	conns       map[string]*grpc.ClientConn // nil once closed
 }
 
-func newPeers(c *secure.Credentials) *peers {
-	return &peers{credentials: c, conns: map[string]*grpc.ClientConn{}}
+// How a connection finds that the other end is gone.
+var (
+	// byPings gives up on a process that has stalled.
+	byPings = grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: patience, Timeout: patience})
+	// byTCP waits for it, as long as its machine answers Go's default TCP keep-alives.
+	byTCP = grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "tcp", address)
+	})
+)
+
+func newPeers(c *secure.Credentials, liveness grpc.DialOption) *peers {
+	return &peers{credentials: c, liveness: liveness, conns: map[string]*grpc.ClientConn{}}
 }
 
 func (p *peers) conn(address string) (_ *grpc.ClientConn, err error) {
@@ -53,7 +69,7 @@ func (p *peers) conn(address string) (_ *grpc.ClientConn, err error) {
 	conn, err := grpc.NewClient("passthrough:///"+address,
 		grpc.WithTransportCredentials(credentials.NewTLS(p.credentials.TLS())), grpc.WithNoProxy(),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.LargestBatch)),
-		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: patience, Timeout: patience}),
+		p.liveness,
 		grpc.WithConnectParams(grpc.ConnectParams{
 			MinConnectTimeout: patience,
 			Backoff:           backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 2, MaxDelay: time.Second},
@@ -72,17 +88,24 @@ func (p *peers) use(ctx context.Context, address string, do func(flight.FlightSe
 		return err
 	}
 	var remote interface{ GRPCStatus() *status.Status }
-	switch err = do(flight.NewFlightServiceClient(conn)); {
+	err = do(flight.NewFlightServiceClient(conn))
+	switch deadline, limited := ctx.Deadline(); {
 	case err == nil:
 		return nil
+	case conn.GetState() == connectivity.Shutdown:
+		return errClosed
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case limited && !time.Now().Before(deadline): // the worker's timer may fire before ours
+		return context.DeadlineExceeded
 	case !errors.As(err, &remote):
 		return fmt.Errorf("worker %s: %w", address, err)
 	case remote.GRPCStatus().Code() == codes.Unknown:
 		return fmt.Errorf("worker %s: %s", address, remote.GRPCStatus().Message())
 	case remote.GRPCStatus().Code() == codes.Aborted: // it could not reach another
 		return fmt.Errorf("worker %s: %w%s", address, ErrUnreachable, remote.GRPCStatus().Message())
+	case remote.GRPCStatus().Code() == codes.NotFound:
+		return fmt.Errorf("worker %s: %w", address, ErrLost)
 	case secure.WrongKey(err):
 		return fmt.Errorf("%w %s: it has another cluster key", ErrUnreachable, address)
 	}

@@ -2,7 +2,7 @@ package distributed
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"iter"
 	"runtime"
 	"slices"
@@ -15,14 +15,6 @@ import (
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/dtype"
 )
-
-// dataset is the partitions of a computed frame, in order. They are dropped when it becomes garbage.
-type dataset struct {
-	cluster *Cluster
-	parts   wire.Parts
-}
-
-func (d *dataset) String() string { return fmt.Sprintf("%d partitions", len(d.parts)) }
 
 // Compute runs the plans and leaves their rows on the workers.
 func (c *Cluster) Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, error) {
@@ -96,9 +88,28 @@ type piece struct {
 	node   plan.Node
 }
 
+// newQuery leaves out the members that cannot be reached, since gossip takes some seconds to notice a loss.
 func (c *Cluster) newQuery(ctx context.Context) (*query, error) {
-	workers, err := c.Workers(ctx)
-	return &query{ctx: ctx, cluster: c, workers: workers, shared: map[*plan.Shared][]piece{}, temporary: map[wire.Key]string{}}, err
+	members, err := c.Workers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sessions := make([]*session, len(members))
+	for i, worker := range members {
+		sessions[i] = c.session(worker)
+	}
+	q := &query{ctx: ctx, cluster: c, shared: map[*plan.Shared][]piece{}, temporary: map[wire.Key]string{}}
+	for i, s := range sessions {
+		if err = s.wait(ctx); err == nil {
+			q.workers = append(q.workers, members[i])
+		} else if !errors.Is(err, ErrUnreachable) {
+			return nil, err
+		}
+	}
+	if q.workers == nil {
+		return nil, err
+	}
+	return q, nil
 }
 
 // end drops what the query made and did not keep. Until then, the datasets that its plans read must live.
@@ -111,15 +122,44 @@ func (q *query) end(plans []plan.Node) {
 	runtime.KeepAlive(plans)
 }
 
+// release drops the temporary parts that a finished stage has read, but for those that are still wanted.
+func (q *query) release(stage []piece, wanted wire.Parts) {
+	for _, pieces := range q.shared {
+		wanted = slices.Concat(wanted, inputsOf(pieces...))
+	}
+	spent := slices.DeleteFunc(inputsOf(stage...), func(part wire.Part) bool {
+		return q.temporary[part.Key] == "" || slices.ContainsFunc(wanted, func(other wire.Part) bool { return other.Key == part.Key })
+	})
+	for _, part := range spent {
+		delete(q.temporary, part.Key)
+	}
+	q.cluster.drop(spent)
+}
+
+// inputsOf returns the parts that pieces read.
+func inputsOf(pieces ...piece) (parts wire.Parts) {
+	for _, p := range pieces {
+		if h, ok := p.node.(*plan.Held); ok {
+			parts = append(parts, h.Ref.(wire.Parts)...)
+		}
+		for _, input := range p.node.Inputs() {
+			parts = append(parts, inputsOf(piece{node: input})...)
+		}
+	}
+	return parts
+}
+
 // newPart returns an unused place on a worker.
 func (q *query) newPart(ctx context.Context, worker string) (wire.Part, error) {
-	key, err := q.cluster.newKey(ctx, worker)
-	if err == nil {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		q.temporary[key] = worker
+	s := q.cluster.session(worker)
+	if err := s.wait(ctx); err != nil {
+		return wire.Part{}, err
 	}
-	return wire.Part{Worker: worker, Key: key}, err
+	key := wire.Key{Session: s.id, ID: q.cluster.lastID.Add(1)}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.temporary[key] = worker
+	return wire.Part{Worker: worker, Key: key}, nil
 }
 
 // held returns the leaf for the rows of parts.
@@ -160,10 +200,10 @@ func (q *query) run(ctx context.Context, p piece, split wire.Split) (wire.Parts,
 	if err != nil {
 		return nil, err
 	}
-	rows, err := call[[]int](ctx, q.cluster.peers, p.worker, wire.Run, wire.Task{Plan: flat, Output: part.Key, Split: split})
-	buckets := make(wire.Parts, len(rows))
+	sizes, err := call[[]wire.Size](ctx, q.cluster.peers, p.worker, wire.Run, wire.Task{Plan: flat, Output: part.Key, Split: split})
+	buckets := make(wire.Parts, len(sizes))
 	for i := range buckets {
-		part.Bucket, part.Rows = i, rows[i]
+		part.Bucket, part.Size = i, sizes[i]
 		buckets[i] = part
 	}
 	return buckets, err
@@ -176,7 +216,7 @@ func (q *query) store(pieces []piece) (wire.Parts, error) {
 
 func (q *query) storeUnless(pieces []piece, reusable func(wire.Part) bool) (wire.Parts, error) {
 	parts := make(wire.Parts, len(pieces))
-	return parts, q.all(len(pieces), func(ctx context.Context, i int) error {
+	err := q.all(len(pieces), func(ctx context.Context, i int) error {
 		if h, ok := pieces[i].node.(*plan.Held); ok {
 			if stored := h.Ref.(wire.Parts); len(stored) == 1 && reusable(stored[0]) {
 				parts[i] = stored[0]
@@ -189,6 +229,8 @@ func (q *query) storeUnless(pieces []piece, reusable func(wire.Part) bool) (wire
 		}
 		return err
 	})
+	q.release(pieces, parts)
+	return parts, err
 }
 
 // keep returns the leaf for a dataset that outlives the query and owns its parts alone.
@@ -204,9 +246,7 @@ func (q *query) keep(schema *dtype.Schema, pieces []piece) (plan.Node, error) {
 	for _, part := range parts {
 		delete(q.temporary, part.Key)
 	}
-	d := &dataset{q.cluster, parts}
-	runtime.AddCleanup(d, q.cluster.drop, slices.Clone(parts))
-	return plan.NewHeld(schema, held(schema, parts...).Len, d), nil
+	return plan.NewHeld(schema, held(schema, parts...).Len, q.cluster.newDataset(parts)), nil
 }
 
 // exchange deals the pieces' rows into buckets, and returns a piece for each bucket, on a worker of its own.
@@ -220,6 +260,7 @@ func (q *query) exchange(schema *dtype.Schema, pieces []piece, split wire.Split)
 	if err != nil {
 		return nil, err
 	}
+	q.release(pieces, nil)
 	gathered := make([]piece, max(split.Buckets, 1))
 	for bucket := range gathered {
 		var parts wire.Parts

@@ -13,7 +13,6 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/internal/par"
-	"github.com/quolldf/quoll/internal/vec"
 )
 
 // service is a worker's Flight server.
@@ -22,11 +21,14 @@ type service struct {
 	worker *Worker
 }
 
-// guard keeps a worker alive through a panic, and marks a failure to reach another worker.
+// guard keeps a worker alive through a panic, and gives the errors that callers match a code each.
 func guard(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) (err error) {
 	defer par.Recover(&err)
-	if err = handler(server, stream); errors.Is(err, ErrUnreachable) {
+	switch err = handler(server, stream); {
+	case errors.Is(err, ErrUnreachable):
 		return status.Error(codes.Aborted, strings.TrimPrefix(err.Error(), ErrUnreachable.Error()))
+	case errors.Is(err, ErrLost):
+		return status.Error(codes.NotFound, err.Error())
 	}
 	return err
 }
@@ -37,7 +39,7 @@ func (s *service) DoAction(action *flight.Action, stream flight.FlightService_Do
 	case wire.Members:
 		return answer(action, stream, func(wire.Nothing) ([]string, error) { return w.node.Members(), nil })
 	case wire.Run:
-		return answer(action, stream, func(task wire.Task) ([]int, error) { return w.run(ctx, task) })
+		return answer(action, stream, func(task wire.Task) ([]wire.Size, error) { return w.run(ctx, task) })
 	case wire.Drop:
 		return answer(action, stream, func(keys []wire.Key) (wire.Nothing, error) {
 			w.store.drop(keys)
@@ -84,15 +86,11 @@ func (s *service) DoGet(ticket *flight.Ticket, stream flight.FlightService_DoGet
 		return err
 	}
 	t, err := s.worker.store.get(part)
-	if err == nil && part.Sample > 0 {
-		rows := make([]uint32, part.Sample)
-		for i := range rows {
-			rows[i] = uint32((2*int64(i) + 1) * int64(t.Len) / int64(2*len(rows)))
-		}
-		t, err = vec.TakeTable(stream.Context(), t.Select(part.Columns), rows)
-	}
 	if err != nil {
 		return err
+	}
+	if part.Sample > 0 {
+		t = sample(t.Select(part.Columns), part.Sample)
 	}
 	return wire.Send(stream, part.Key, t)
 }

@@ -17,8 +17,6 @@ import (
 const (
 	// samplesPerWorker makes the ranges even to within a tenth or so.
 	samplesPerWorker = 256
-	// fewLeaders is the largest limit for which one worker takes the leaders of all pieces.
-	fewLeaders = 1 << 14
 )
 
 // sort gives each worker one range of keys. Equal keys share a range and arrive in order, so the sort is stable.
@@ -26,7 +24,7 @@ func (q *query) sort(n *plan.Sort, pieces []piece) ([]piece, error) {
 	if n.Limit != plan.End {
 		pieces = each(pieces, n)
 	}
-	if n.Limit <= fewLeaders || len(q.workers) == 1 {
+	if n.Limit <= fewRows || len(q.workers) == 1 {
 		leaders, err := q.exchange(n.Schema(), pieces, wire.Split{})
 		return each(leaders, n), err
 	}

@@ -9,11 +9,15 @@ import (
 	"github.com/quolldf/quoll/distributed/internal/wire"
 )
 
+// fewRows is the most that are not worth an exchange when one worker has them all.
+const fewRows = 1 << 14
+
 // spread returns the pieces, at least one, whose rows in order are those of n. It runs only what an exchange needs.
 func (q *query) spread(n plan.Node) ([]piece, error) {
-	switch n := n.(type) {
-	case *plan.Table, *plan.Scan:
+	if readByCaller(n) {
 		return q.upload(n)
+	}
+	switch n := n.(type) {
 	case *plan.Held:
 		if d, ok := n.Ref.(*dataset); ok && d.cluster == q.cluster {
 			return piecesOf(n.Schema(), d.parts), nil
@@ -26,7 +30,7 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(pieces) == 1 {
+	if len(pieces) == 1 && (len(q.workers) == 1 || held(n.Schema(), inputsOf(pieces...)...).Len <= fewRows) {
 		return each(pieces, n), nil
 	}
 	switch n := n.(type) {

@@ -2,14 +2,11 @@ package distributed
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 )
-
-var errLost = errors.New("a partition is gone, because the worker restarted or lost its connection to the caller; send the frame to the cluster again")
 
 // store is the tables that a worker keeps for its callers.
 type store struct {
@@ -37,7 +34,7 @@ func (s *store) put(ctx context.Context, key wire.Key, buckets []*column.Table) 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.sessions[key.Session] == nil {
-		return errLost
+		return ErrLost
 	}
 	if ctx.Err() == nil {
 		s.sessions[key.Session][key.ID] = buckets
@@ -51,7 +48,7 @@ func (s *store) get(part wire.Part) (*column.Table, error) {
 	if buckets := s.sessions[part.Key.Session][part.Key.ID]; part.Bucket < len(buckets) {
 		return buckets[part.Bucket], nil
 	}
-	return nil, errLost
+	return nil, ErrLost
 }
 
 func (s *store) drop(keys []wire.Key) {

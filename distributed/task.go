@@ -15,8 +15,8 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// run does a task and returns the rows of each bucket. Nothing is kept unless all of it succeeds.
-func (w *Worker) run(ctx context.Context, task wire.Task) ([]int, error) {
+// run does a task and returns the size of each bucket. Nothing is kept unless all of it succeeds.
+func (w *Worker) run(ctx context.Context, task wire.Task) ([]wire.Size, error) {
 	p, err := task.Plan.Build(func(schema *dtype.Schema, parts wire.Parts) (*column.Table, error) {
 		return w.gather(ctx, schema, parts)
 	})
@@ -31,11 +31,11 @@ func (w *Worker) run(ctx context.Context, task wire.Task) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]int, len(buckets))
+	sizes := make([]wire.Size, len(buckets))
 	for i, bucket := range buckets {
-		rows[i] = bucket.Len
+		sizes[i] = wire.SizeOf(bucket)
 	}
-	return rows, w.store.put(ctx, task.Output, buckets)
+	return sizes, w.store.put(ctx, task.Output, buckets)
 }
 
 // gather returns the rows of parts in order, straight from the workers that hold them.
@@ -81,4 +81,28 @@ func split(ctx context.Context, t *column.Table, s wire.Split) ([]*column.Table,
 		return nil, err
 	}
 	return vec.Split(ctx, t, buckets, s.Buckets)
+}
+
+// sample returns n evenly spaced rows. It cuts long texts short, since any prefix is as good a bound between ranges.
+func sample(t *column.Table, n int) *column.Table {
+	const longest = 1024
+	rows := make([]uint32, n)
+	for i := range rows {
+		rows[i] = uint32((2*int64(i) + 1) * int64(t.Len) / int64(2*n))
+	}
+	out := &column.Table{Schema: t.Schema, Len: n}
+	for _, c := range t.Columns {
+		if !c.Type.IsText() {
+			out.Columns = append(out.Columns, vec.Take(nil, &c, rows))
+			continue
+		}
+		prefixes := make([][]byte, n)
+		for i, row := range rows {
+			if text := c.Bytes(int(row)); c.Has(int(row)) {
+				prefixes[i] = text[:min(len(text), longest)]
+			}
+		}
+		out.Columns = append(out.Columns, vec.OfTexts(c.Type, prefixes, vec.GatherBits(nil, c.Valid, rows)))
+	}
+	return out
 }

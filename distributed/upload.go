@@ -1,61 +1,96 @@
 package distributed
 
 import (
+	"context"
+	"iter"
+	"slices"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/distributed/internal/wire"
+	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/vec"
 	"github.com/quolldf/quoll/local"
 )
 
 // scannedRows is the most rows in a partition of a scan, which bounds what the caller holds at a time.
-const scannedRows = 1 << 21
+const scannedRows = 1 << 20
 
-// upload deals the rows of a table or a scan on this machine to the workers, in equal consecutive partitions.
-func (q *query) upload(leaf plan.Node) ([]piece, error) {
-	total, _ := plan.Rows(leaf)
-	if total == 0 {
-		return []piece{{q.workers[0], held(leaf.Schema())}}, nil
+// readByCaller reports whether n is data on this machine, or only drops rows and columns of a scan, which beats sending them.
+func readByCaller(n plan.Node) bool {
+	switch n := n.(type) {
+	case *plan.Table, *plan.Scan:
+		return true
+	case *plan.Filter:
+		_, scans := n.Input().(*plan.Scan)
+		return scans
+	case *plan.Project:
+		_, filtered := n.Input().(*plan.Filter)
+		return filtered && readByCaller(n.Input()) && !slices.ContainsFunc(n.Terms, func(t *fn.Term) bool { return !t.IsColumn() })
+	case *plan.Slice:
+		_, sliced := n.Input().(*plan.Slice)
+		return n.FromStart() && n.Stop <= scannedRows && !sliced && readByCaller(n.Input())
 	}
-	count := len(q.workers)
-	if _, scans := leaf.(*plan.Scan); scans {
-		count *= par.Pieces(total, count*scannedRows)
+	return false
+}
+
+// upload deals the rows of n to the workers in turn, as consecutive partitions.
+func (q *query) upload(n plan.Node) ([]piece, error) {
+	size := scannedRows
+	if total, known := plan.Rows(n); known {
+		count := len(q.workers)
+		if _, scans := n.(*plan.Scan); scans {
+			count *= max(par.Pieces(total, count*scannedRows), 1)
+		}
+		size = par.Pieces(total, count)
 	}
-	size := par.Pieces(total, count)
-	parts := make(wire.Parts, par.Pieces(total, size))
 	sending, ctx := errgroup.WithContext(q.ctx)
 	sending.SetLimit(len(q.workers))
-	var pending []*column.Table
-	read := 0
-	for t, err := range (local.Backend{}).Stream(ctx, leaf) {
+	var parts wire.Parts
+	for t, err := range partitions(ctx, n, size) {
+		var part wire.Part
+		if err == nil {
+			part, err = q.newPart(ctx, q.workers[len(parts)%len(q.workers)])
+		}
 		if err != nil {
 			sending.Go(func() error { return err })
 			break
 		}
-		for lo := 0; lo < t.Len; {
-			i, hi := read/size, min(t.Len, lo+size-read%size)
-			pending, read, lo = append(pending, t.Slice(lo, hi)), read+hi-lo, hi
-			if read%size != 0 && read < total {
-				break
+		part.Size = wire.SizeOf(t)
+		parts = append(parts, part)
+		sending.Go(func() error { return q.cluster.peers.put(ctx, part, t) })
+	}
+	if err := sending.Wait(); err != nil || parts == nil {
+		return []piece{{q.workers[0], held(n.Schema())}}, err
+	}
+	return piecesOf(n.Schema(), parts), nil
+}
+
+// partitions runs n here and yields its rows in tables of one size, but for the last.
+func partitions(ctx context.Context, n plan.Node, size int) iter.Seq2[*column.Table, error] {
+	return func(yield func(*column.Table, error) bool) {
+		var pending []*column.Table
+		rows := 0
+		for t, err := range (local.Backend{}).Stream(ctx, n) {
+			if err != nil {
+				yield(nil, err)
+				return
 			}
-			tables := pending
-			pending = nil
-			sending.Go(func() error {
-				whole, err := vec.Concat(ctx, leaf.Schema(), tables)
-				if err == nil {
-					parts[i], err = q.newPart(ctx, q.workers[i%len(q.workers)])
+			for lo := 0; lo < t.Len; {
+				hi := min(t.Len, lo+size-rows)
+				if pending, rows, lo = append(pending, t.Slice(lo, hi)), rows+hi-lo, hi; rows == size {
+					if !yield(vec.Concat(ctx, n.Schema(), pending)) {
+						return
+					}
+					pending, rows = nil, 0
 				}
-				if err != nil {
-					return err
-				}
-				parts[i].Rows = whole.Len
-				return q.cluster.peers.put(ctx, parts[i], whole)
-			})
+			}
+		}
+		if rows > 0 {
+			yield(vec.Concat(ctx, n.Schema(), pending))
 		}
 	}
-	err := sending.Wait()
-	return piecesOf(leaf.Schema(), parts), err
 }

@@ -41,7 +41,7 @@ func startWorker(ctx context.Context, s settings) (*Worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Worker{peers: newPeers(credentials), engine: s.engine}
+	w := &Worker{peers: newPeers(credentials, byPings), engine: s.engine}
 	if w.node, err = gossip.Start(s.listen, credentials, s.logger); err != nil {
 		return nil, err
 	}

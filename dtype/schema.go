@@ -3,6 +3,8 @@ package dtype
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -92,10 +94,10 @@ func (s *Schema) CheckNames() error {
 	return nil
 }
 
-// Unused returns name, with primes added until no field has it.
+// Unused returns name if no field has it, and else name with a number.
 func (s *Schema) Unused(name string) string {
-	for s.Index(name) >= 0 {
-		name += "'"
+	for stem, n := name, len(s.Fields); slices.ContainsFunc(s.Fields, func(f Field) bool { return f.Name == name }); n++ {
+		name = stem + "#" + strconv.Itoa(n)
 	}
 	return name
 }

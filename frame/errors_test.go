@@ -15,6 +15,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/groupby"
 	"github.com/quolldf/quoll/local"
 	"github.com/quolldf/quoll/series"
 )
@@ -62,6 +63,7 @@ func TestMistakesNameTheCallAndTheCause(t *testing.T) {
 		{df.Assign("x", backendtest.On(t, local.Backend{Threads: 1}, df).Col("price")).Err(), nil, `frame: Assign: the Series is on another backend`},
 		{df.SortValues().Err(), nil, `frame: SortValues: name at least one key`},
 		{df.Filter(expr.Expr{}).Err(), nil, `frame: Filter: the expression is empty`},
+		{groupby.Grouped[*frame.DataFrame, *frame.DataFrame, *frame.Series]{}.Sum().Err(), nil, `the frame is nil`},
 		{none.Head(1).Err(), nil, `frame: Head: the frame is nil`},
 		{new(frame.DataFrame).WriteCSV(ctx, io.Discard), nil, `frame: WriteCSV: the frame is nil`},
 		{second(convert.ToDistributed(ctx, df, nil)), nil, `convert: ToDistributed: the backend is nil`},
@@ -91,6 +93,7 @@ func TestOnlyRowsThatCountCanFail(t *testing.T) {
 		ok, n := expr.Col("ok"), expr.Col("s").AsType(dtype.Int64)
 		backendtest.Equal(t, df.Filter(ok).Assign("s", n), "ok,s\nTrue,1\nTrue,3\n")
 		backendtest.Equal(t, df.Assign("s", n).Filter(ok), "ok,s\nTrue,1\nTrue,3\n")
+		backendtest.Equal(t, df.Assign("s", n).SortValues("ok").ResetIndex(frame.Drop(true)).Filter(ok), "ok,s\nTrue,1\nTrue,3\n")
 		backendtest.Equal(t, df.Filter(ok).Filter(n.Gt(1)), "ok,s\nTrue,3\n")
 		backendtest.Equal(t, df.Filter(ok.And(n.Gt(1))), "ok,s\nTrue,3\n")
 		backendtest.Equal(t, df.Filter(ok.Not().Or(n.Gt(1))).Select("ok"), "ok\nFalse\nTrue\nFalse\n")

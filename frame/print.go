@@ -79,7 +79,7 @@ func (o to) applyToShow(s *showing) {
 // Show runs enough of the work to print the first rows in a grid, as Spark does. Named index levels come first.
 func (df *DataFrame) Show(ctx context.Context, options ...ShowOption) error {
 	s := showingWith(options)
-	t, err := df.Head(s.rows + 1).handle().CollectExport(ctx)
+	t, err := df.handle().Step("frame: Show", func(h *handle.Frame) error { return h.Slice(0, s.rows+1) }).CollectExport(ctx)
 	if err == nil {
 		_, err = io.WriteString(s.to, display.Grid(t, s.rows, s.width))
 	}

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/quolldf/quoll/column"
@@ -132,6 +133,9 @@ func (s *Series) Std(ctx context.Context) (float64, error) { return s.reduce(ctx
 func (s *Series) reduce(ctx context.Context, f *agg.Func) (float64, error) {
 	call := "frame: " + f.Name
 	t, err := s.handle().Step(call, func(h *handle.Frame) error {
+		if s.Type().IsTemporal() && f != agg.Count {
+			return fmt.Errorf("%w: the answer for %q (%s) is not a float; use ToFrame().Agg", ErrType, s.Name(), s.Type())
+		}
 		return h.Aggregate(handle.Grouping{}, []ast.Expr{h.Expr().Aggregate(f).Cast(dtype.Float64)})
 	}).Collect(ctx)
 	if err != nil || !t.Columns[0].Has(0) {

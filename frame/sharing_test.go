@@ -3,6 +3,7 @@ package frame_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -52,6 +53,17 @@ func TestNewSeriesJoinAFrameByPosition(t *testing.T) {
 	doubled := series.Of("price", []int{3, 4}).Pipe(func(e expr.Expr) expr.Expr { return e.Mul(2) })
 	backendtest.Equal(t, shop().Assign("n", doubled), "item,price,n\npen,1.5,6\nink,4.0,8\n")
 	backendtest.Equal(t, frame.New(doubled.Rename("n"), shop().Col("price")), "n,price\n6,1.5\n8,4.0\n")
+	backendtest.Equal(t, frame.New().Assign("n", doubled), "n\n6\n8\n")
 	last := shop().Tail(1)
 	backendtest.Equal(t, frame.New(last.Col("price"), last.Col("item")).ResetIndex(), "index,price,item\n1,4.0,ink\n")
+}
+
+func TestALongChainOfFiltersKeepsItsRowNumbers(t *testing.T) {
+	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+		df := backendtest.CSV(t, b, "n\n"+strings.Repeat("1\n", 50))
+		for range 48 { // each round drops the first row and adds one to the others
+			df = df.ResetIndex().Filter(expr.Col("index").Gt(0)).Assign("n", expr.Col("n").Add(1)).Select("n").ResetIndex(frame.Drop(true))
+		}
+		backendtest.Equal(t, df.ResetIndex(), "index,n\n0,49\n1,49\n")
+	})
 }

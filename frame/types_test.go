@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/groupby"
+	"github.com/quolldf/quoll/local"
 )
 
 var berlin = dtype.Timestamp(dtype.Millisecond, "Europe/Berlin")
@@ -68,6 +69,22 @@ func TestExpressionsOnOneValue(t *testing.T) {
 		{dtype.Float32, "0.1", v.Eq(0.1), "True", "bool"},
 		{dtype.Float32, "inf", v.Eq(1e300), "False", "bool"},
 		{dtype.Date, "2024-01-31", v.Lt("2024-01-31 00:00:01"), "True", "bool"},
+		{dtype.Int64, "9007199254740993", expr.When(v.Gt(0)).Then(v).When(v.Lt(0)).Then(1.0).Otherwise(0.0), "9007199254740993", "int64"},
+		{money, "1.50", v.Mul(expr.When(v.Gt(9)).Then(2).When(v.Gt(1)).Then(0.5).Otherwise(1)), "0.750", "decimal(12,3)"},
+		{dtype.Date, "", expr.When(v.NotNA()).Then(v).When(v.IsNA()).Then("2024-01-31").Otherwise("2025"), "2024-01-31", "date"},
+		{dtype.Float32, "0.1", v.Mul(v.Gt(0)), "0.1", "float32"},
+		{dtype.Uint64, "9223372036854775809", v.Mul(-1), "-9223372036854775809", "decimal(38,0)"},
+		{dtype.Duration(dtype.Second), "25h", v.Gt("1 days"), "True", "bool"},
+		// A comparison never fails for want of range.
+		{dtype.Date, "9999-12-31", v.Gt(time.Date(2024, 1, 1, 0, 0, 0, 1, time.UTC)), "True", "bool"},
+		{dtype.Date, "0001-01-01", v.Lt(time.Date(2024, 1, 1, 0, 0, 0, 1, time.UTC)), "True", "bool"},
+		{dtype.Timestamp(dtype.Nanosecond, ""), "2024-01-01", v.Lt("9999-12-31").And(v.Gt(time.Time{})), "True", "bool"},
+		{dtype.Decimal(12, 2), "-1234567890.50", v.Lt(1e-30), "True", "bool"},
+		// Python's answers, where the rounded quotient is whole.
+		{dtype.Float64, "1", v.Mod(0.1), "0.09999999999999995", "float64"},
+		{dtype.Float64, "1", v.FloorDiv(0.1), "9.0", "float64"},
+		{dtype.Float64, "-1", v.Mod(0.1), "5.551115123125783e-17", "float64"},
+		{dtype.Float64, "1e300", v.Mod(7), "1.0", "float64"},
 		// Missing values.
 		{dtype.Int64, "7", v.FloorDiv(0), "", "int64"},
 		{dtype.Int64, "7", v.Mod(0), "", "int64"},
@@ -80,6 +97,9 @@ func TestExpressionsOnOneValue(t *testing.T) {
 		{money, "19.99", v.Mul(1.1), "21.989", "decimal(12,3)"},
 		{money, "-7.50", v.FloorDiv(2), "-4", "decimal(10,0)"},
 		{money, "-7.50", v.Mod(2), "0.50", "decimal(11,2)"},
+		{dtype.Decimal(38, 18), "-20.5", v.Mul(v), "420.250000000000000000", "decimal(38,18)"},
+		{dtype.Decimal(38, 6), "-0.000005", v.Mul(0.1), "-0.000001", "decimal(38,6)"},
+		{dtype.Float64, "1e-300", v.AsType(dtype.Decimal(38, 25)).Eq(0), "True", "bool"},
 		{money, "1.00", v.Div(8), "0.125", "float64"},
 		{money, "0.10", v.Gt(0.099), "True", "bool"},
 		{money, "-2.99", v.Abs().Neg().AsType(dtype.Int8), "-2", "int8"},
@@ -123,7 +143,38 @@ func TestAggregatesStayExact(t *testing.T) {
 		years := backendtest.CSV(t, b, "v\n2200-01-01\n2200-01-03\n2200-01-08\n", frame.Types{"v": dtype.Timestamp(dtype.Nanosecond, "")})
 		backendtest.Equal(t, years.Agg(v.Mean()), "v\n2200-01-04 00:00:00\n")
 
+		backendtest.Equal(t, years.Head(2).Agg(v.Std().Div(time.Hour).Gt(33.94).And(v.Std().Lt("33h57m"))), "v\nTrue\n") // 24√2 hours
+
+		tenths := backendtest.CSV(t, b, "k,v\nb,1e16\n"+strings.Repeat("a,0.1\nb,1\n", 1000)+"b,-1e16\n")
+		backendtest.Equal(t, tenths.GroupBy("k").Sum(), "k,v\na,100.0\nb,1000.0\n")
+		backendtest.Equal(t, backendtest.CSV(t, b, "k,v\na,inf\na,1\nb,inf\nb,-inf\n").GroupBy("k").Sum(), "k,v\na,inf\nb,\n")
+
 		glued := backendtest.CSV(t, b, "a,b\nab,c\na,bc\nab,c\n")
 		backendtest.Equal(t, glued.GroupBy("a", "b").Size().ToFrame(), "a,b,size\na,bc,1\nab,c,2\n")
 	})
+}
+
+func TestValuesThatDoNotFitAreErrors(t *testing.T) {
+	v, widest := expr.Col("v"), dtype.Decimal(38, 0)
+	const half = "-85070591730234615865843651857942052864" // of the least 128-bit integer
+	for _, c := range []struct {
+		typ   dtype.Type
+		value string
+		e     expr.Expr
+		want  string
+	}{
+		{widest, half, v.Add(v).Max(), "overflows decimal(38,0)"},
+		{widest, half, v.Mul(v).Max(), "overflows decimal(38,0)"},
+		{widest, half, v.Sum(), "overflows decimal(38,0)"},
+		{dtype.Float64, "1e300", v.AsType(dtype.Float32).Max(), "does not fit float32"},
+		{dtype.Float64, "inf", v.AsType(dtype.Int64).Max(), "does not fit int64"},
+		{dtype.Date, "9999-12-31", v.AsType(dtype.Timestamp(dtype.Nanosecond, "")).Max(), "does not fit timestamp[ns]"},
+		{dtype.String, "2024-10-27 02:30", v.AsType(berlin).Max(), "as the clocks change"},
+		{dtype.Date, "2024-01-01", v.Gt("2024-02-30").Max(), "does not spell one value of type date"},
+	} {
+		df := backendtest.CSV(t, local.Backend{}, "v\n"+c.value+"\n"+c.value+"\n", frame.Types{"v": c.typ})
+		if _, err := df.Agg(c.e).Compute(t.Context()); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s of %s: got %v, want %s", c.value, c.typ, err, c.want)
+		}
+	}
 }

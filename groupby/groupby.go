@@ -32,7 +32,7 @@ type Sort bool
 // DropNA says whether rows with a missing key are left out, as by default, or form groups that sort last.
 type DropNA bool
 
-// NumericOnly says whether to leave out the columns that are not numbers or booleans, unless they were selected by name.
+// NumericOnly says whether to leave out the columns that are not numbers or booleans.
 type NumericOnly bool
 
 func (o Sort) apply(v *handle.View)        { v.Unsorted = !bool(o) }
@@ -49,12 +49,14 @@ func (g Grouped[R, F, S]) With(options ...Option) Grouped[R, F, S] {
 // Col returns the groups of one column.
 func (g Grouped[R, F, S]) Col(name string) Grouped[S, F, S] {
 	view, _, frame, series := g.parts()
+	view.Series = true
 	return Grouped[S, F, S](handle.NewGrouped(view.Select("groupby: Col", []string{name}), series, frame, series))
 }
 
 // Select returns the groups of some columns.
 func (g Grouped[R, F, S]) Select(names ...string) Grouped[F, F, S] {
 	view, _, frame, series := g.parts()
+	view.Series = false
 	return Grouped[F, F, S](handle.NewGrouped(view.Select("groupby: Select", names), frame, frame, series))
 }
 

@@ -4,7 +4,7 @@
 //	values, err := series.Values[int64](ctx, df.Col("count"))
 //
 // Columns hold bools, integers, floats, strings, []byte, time.Time, time.Duration and
-// column.Decimal, and types defined from them.
+// column.Decimal. A type defined from a bool, number or string counts as that.
 package series
 
 import (
@@ -72,7 +72,7 @@ func reduce[T any](ctx context.Context, s *Series, f *agg.Func) (answer T, _ err
 	call := "series: " + f.Name
 	values, err := complete[T](ctx, call, (*handle.Frame)(s).Step(call, func(h *handle.Frame) error {
 		return h.Aggregate(handle.Grouping{}, []ast.Expr{h.Expr().Aggregate(f)})
-	}), ", since the column has no values")
+	}), ": it has no values, or only infinities that cancel")
 	if err != nil {
 		return answer, err
 	}
@@ -102,5 +102,6 @@ func read[T any](ctx context.Context, call string, h *handle.Frame) ([]T, *colum
 	if err != nil {
 		return nil, nil, handle.Named(call, err)
 	}
-	return vec.ToSlice[T](&t.Columns[0]), &t.Columns[0], nil
+	values, err := vec.ToSlice[T](ctx, &t.Columns[0])
+	return values, &t.Columns[0], handle.Named(call, err)
 }

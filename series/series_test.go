@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/series"
 )
@@ -75,6 +76,10 @@ func TestValuesNeverLoseAnything(t *testing.T) {
 	if got, err := series.Values[int8](t.Context(), series.Of("v", []int{1, 300})); err == nil {
 		t.Errorf("300 was read as %v", got)
 	}
+	ages := series.Of("v", []time.Time{{}}).Pipe(func(e expr.Expr) expr.Expr { return e.Sub("2024-01-01") })
+	if got, err := series.Values[any](t.Context(), ages); err == nil {
+		t.Errorf("two thousand years were read as %v", got)
+	}
 	if _, err := series.Values[string](t.Context(), series.Of("v", []int{1})); !errors.Is(err, frame.ErrType) {
 		t.Errorf("a number as a string gave %v", err)
 	}
@@ -109,6 +114,7 @@ func TestTimesKeepTheZoneThatTheyShare(t *testing.T) {
 	for want, times := range map[string][]time.Time{
 		"Europe/Oslo": {at.In(oslo), at.AddDate(0, 6, 0).In(oslo)},
 		"+05:30":      {at.In(time.FixedZone("IST", 19800))},
+		"+01:00":      {at.In(time.FixedZone("CET", 3600))}, // the zone called CET has summer time
 		"UTC":         {at.In(oslo), at},
 	} {
 		s := series.Of("v", times)

@@ -70,10 +70,11 @@ Aggregate [a = Sum(a)] by []
   Filter a > 0
     Scan tens [a], 3 of 3 parts`},
 		"filters pass projections and sorts and reach the scan": {df.Assign("c", b.Add(1)).SortValues("c").Filter(a.Gt(15)).Filter(expr.Col("c").Ne(3)), `
-Sort by c
-  Project a, b, c = b + 1, #row
-    Filter a > 15, (b + 1) != 3
-      Scan tens [a, b, #row], 2 of 3 parts`},
+Project a, b, c, #row
+  Sort by c
+    Project a, b, #row, c = b + 1
+      Filter a > 15, (b + 1) != 3
+        Scan tens [a, b, #row], 2 of 3 parts`},
 		"sort and head are a top-k": {df.SortBy(a.Desc()).Head(5).Head(3).ResetIndex(frame.Drop(true)), `
 Top 3 by a descending
   Scan tens [a, b], 3 of 3 parts`},

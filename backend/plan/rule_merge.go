@@ -1,6 +1,10 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/quolldf/quoll/internal/fn"
+)
 
 // mergeProjects computes two projections in one. Terms share what they inline, so nothing is computed twice.
 func mergeProjects(n Node) Node {
@@ -11,11 +15,15 @@ func mergeProjects(n Node) Node {
 	return &Project{over(inner.Input(), outer.schema), inner.inline(outer.Terms)}
 }
 
-// mergeFilters tests two filters' conditions in one pass, the inner ones first.
+// mergeFilters tests the conditions of a run of filters in one pass, the inner ones first.
 func mergeFilters(n Node) Node {
-	outer, inner, ok := match[*Filter, *Filter](n)
-	if !ok {
+	if _, _, ok := match[*Filter, *Filter](n); !ok {
 		return nil
 	}
-	return NewFilter(inner.Input(), slices.Concat(inner.Conditions, outer.Conditions)...)
+	var conditions [][]*fn.Term
+	for f, ok := n.(*Filter); ok; f, ok = n.(*Filter) {
+		conditions, n = append(conditions, f.Conditions), f.Input()
+	}
+	slices.Reverse(conditions)
+	return NewFilter(n, slices.Concat(conditions...)...)
 }

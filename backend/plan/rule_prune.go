@@ -71,6 +71,10 @@ func prune(n Node, need needs, ordered bool) Node {
 	case *Project:
 		return pruneProject(n, need, ordered)
 	case *Filter:
+		// A run of filters is walked as one, since their conditions may share most of their terms.
+		if merged := mergeFilters(n); merged != nil {
+			n = merged.(*Filter)
+		}
 		need.addTerms(n.schema, n.Conditions)
 		return onto(n, prune(n.Input(), need, ordered))
 	case *RowNumber:

@@ -49,7 +49,7 @@ func workerCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	listen := cmd.Flags().String("listen", distributed.DefaultAddress, "`HOST:PORT` to take TCP and UDP on")
-	join := cmd.Flags().StringSlice("join", nil, "`HOST:PORT` of any worker of the cluster; may be repeated")
+	join := cmd.Flags().StringArray("join", nil, "`HOST:PORT` of any worker of the cluster; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 		worker, err := distributed.StartWorker(cmd.Context(), distributed.Listen(*listen), distributed.Join(*join), distributed.Logger(logger))

@@ -75,15 +75,15 @@ func CountInto(sizes []int64, ids []uint32) {
 // AddInto adds values[i] to sums[ids[i]].
 //
 //go:noinline
-func AddInto[T int64 | float64](sums []T, ids []uint32, values []T) {
+func AddInto(sums []int64, ids []uint32, values []int64) {
 	values = values[:len(ids)]
 	if len(sums) == 1 {
 		// Four sums, so that no addition waits for the one before.
-		var a, b, c, d T
+		var a, b, c, d int64
 		for ; len(values) >= 4; values = values[4:] {
 			a, b, c, d = a+values[0], b+values[1], c+values[2], d+values[3]
 		}
-		sums[0] += a + b + (c + d)
+		sums[0] += a + b + c + d
 		ids = ids[:len(values)]
 	}
 	i := 0

@@ -2,6 +2,7 @@ package agg
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -14,13 +15,17 @@ import (
 
 // Min and Max are missing for a group without values.
 var (
-	Min = &Func{Name: "Min", types: sameType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells{typ: t}, -1} }}
-	Max = &Func{Name: "Max", types: sameType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells{typ: t}, 1} }}
+	Min = &Func{Name: "Min", types: sameType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells: cells{typ: t}, sign: -1} }}
+	Max = &Func{Name: "Max", types: sameType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells: cells{typ: t}, sign: 1} }}
 )
 
 type extreme struct {
 	cells
-	sign int // of a comparison that a better value wins
+	sign   int           // of a comparison that a better value wins
+	better column.Bitmap // scratch
+	// A group's best code so far in a sorted dictionary, plus one, spares comparing most texts.
+	dict  *column.Dictionary
+	codes []uint32
 }
 
 func (e *extreme) Add(ids []uint32, values *column.Column, _ int64) {
@@ -28,10 +33,26 @@ func (e *extreme) Add(ids []uint32, values *column.Column, _ int64) {
 		improve(e, ids, values)
 		return
 	}
-	for i, id := range ids {
-		if values.Has(i) && (!e.filled.Get(int(id)) || e.compare(values, i, id) == e.sign) {
-			e.set(id, values, i)
+	if values.Dict != nil && values.Dict.Sorted && (e.dict == nil || e.dict == values.Dict) {
+		e.dict, e.codes = values.Dict, mem.Extend(e.codes, e.n)
+		for i, code := range values.Codes() {
+			if best := e.codes[ids[i]]; (best == 0 || cmp.Compare(code+1, best) == e.sign) && values.Has(i) {
+				e.codes[ids[i]] = code + 1
+				e.offer(ids[i], values, i)
+			}
 		}
+		return
+	}
+	for i, id := range ids {
+		if values.Has(i) {
+			e.offer(id, values, i)
+		}
+	}
+}
+
+func (e *extreme) offer(id uint32, values *column.Column, row int) {
+	if !e.filled.Get(int(id)) || e.compare(values, row, id) == e.sign {
+		e.set(id, values, row)
 	}
 }
 
@@ -51,21 +72,25 @@ var improvers = map[dtype.Kind]func(*extreme, []uint32, *column.Column){
 	dtype.KindFloat32: improve[float32], dtype.KindFloat64: improve[float64],
 }
 
-// improve branches on a better value, which soon becomes rare. Of two zeros the negative one is less, whatever their order.
+// improve branches on a better value, which soon becomes rare.
 func improve[T vec.Number](e *extreme, ids []uint32, c *column.Column) {
-	best, filled, greatest := mem.Cast[T](e.data), e.filled, e.sign > 0
-	for i, v := range column.Values[T](c)[:len(ids)] {
-		id := int(ids[i])
-		switch old := best[id]; {
-		case filled.Get(id) && (greatest && v < old || !greatest && v > old || v == old && v != 0), !c.Has(i):
-		case !filled.Get(id):
-			best[id] = v
+	best, filled, values, greatest := mem.Cast[T](e.data), e.filled, column.Values[T](c)[:len(ids)], e.sign > 0
+	offer := func(id, row int) {
+		if v := values[row]; (!filled.Get(id) || greatest && v > best[id] || !greatest && v < best[id]) && c.Has(row) {
+			best[id] = v + 0 // which makes -0 and 0 one value, whatever their order
 			filled.Set(id)
-		case greatest:
-			best[id] = max(old, v)
-		default:
-			best[id] = min(old, v)
 		}
+	}
+	if e.n > 1 || !filled.Get(0) {
+		for row, id := range ids {
+			offer(int(id), row)
+		}
+		return
+	}
+	e.better = mem.Extend(e.better[:0], column.Words(len(ids)))
+	simd.CompareTo(e.better, values, [...]simd.Order{simd.Less, simd.Greater}[simd.Bit(greatest)], best[0])
+	for row := range e.better.Ones() {
+		offer(0, row)
 	}
 }
 

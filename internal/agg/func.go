@@ -29,7 +29,7 @@ type Accumulator interface {
 	Grow(groups int)
 	// Add takes values, or nil without an argument. Row i comes at position first+i, after all that Add has seen.
 	Add(ids []uint32, values *column.Column, first int64)
-	// Merge takes rows of what State returned.
+	// Merge takes rows of what State returned, and may keep them.
 	Merge(ids []uint32, state []column.Column)
 	// State and Result return a row for each group, and end the accumulator.
 	State() []column.Column

@@ -7,56 +7,73 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// joined keeps a record of position, length and bytes for each text, since parts of a group merge in any order.
+// joined keeps each batch's text for a group with its position, since parts of a group merge in any order.
 type joined struct {
-	typ     dtype.Type
-	records [][]byte
+	typ  dtype.Type
+	runs [][]run
 }
 
-func (j *joined) Grow(groups int) { j.records = grown(j.records, groups) }
+type run struct {
+	position int64
+	text     []byte
+}
+
+func (j *joined) Grow(groups int) { j.runs = grown(j.runs, groups) }
 
 // grown is mem.Extend for values that hold pointers.
-func grown(s [][]byte, n int) [][]byte { return append(s, make([][]byte, max(n-len(s), 0))...) }
+func grown[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s), 0))...) }
 
 func (j *joined) Add(ids []uint32, values *column.Column, first int64) {
 	for i, id := range ids {
-		if text := values.Bytes(i); values.Has(i) {
-			record := binary.AppendUvarint(j.records[id], uint64(first)+uint64(i))
-			j.records[id] = append(binary.AppendUvarint(record, uint64(len(text))), text...)
+		if !values.Has(i) {
+			continue
 		}
+		if runs := j.runs[id]; len(runs) == 0 || runs[len(runs)-1].position != first {
+			j.runs[id] = append(runs, run{position: first})
+		}
+		last := &j.runs[id][len(j.runs[id])-1]
+		last.text = append(last.text, values.Bytes(i)...)
 	}
 }
+
+// In a state, each run is its position, its length and its text.
+const runHeader = 16
 
 func (j *joined) Merge(ids []uint32, state []column.Column) {
 	for i, id := range ids {
-		j.records[id] = append(j.records[id], state[0].Bytes(i)...)
+		for rest := state[0].Bytes(i); len(rest) > 0; {
+			end := runHeader + binary.LittleEndian.Uint64(rest[8:])
+			j.runs[id], rest = append(j.runs[id], run{int64(binary.LittleEndian.Uint64(rest)), rest[runHeader:end:end]}), rest[end:]
+		}
 	}
 }
 
-func (j *joined) State() []column.Column {
-	return []column.Column{vec.OfTexts(dtype.Binary, j.records, nil)}
-}
+func (j *joined) State() []column.Column { return []column.Column{j.column(dtype.Binary, runHeader)} }
 
-func (j *joined) Result([]int64) (column.Column, error) {
-	type record struct {
-		position uint64
-		text     []byte
-	}
-	var parsed []record
-	for id, rest := range j.records {
-		for parsed = parsed[:0]; len(rest) > 0; {
-			position, n := binary.Uvarint(rest)
-			length, m := binary.Uvarint(rest[n:])
-			parsed, rest = append(parsed, record{position, rest[n+m:][:length]}), rest[n+m:][length:]
-		}
-		slices.SortFunc(parsed, func(a, b record) int { return cmp.Compare(a.position, b.position) })
-		j.records[id] = nil
-		for _, r := range parsed {
-			j.records[id] = append(j.records[id], r.text...)
+func (j *joined) Result([]int64) (column.Column, error) { return j.column(j.typ, 0), nil }
+
+func (j *joined) column(t dtype.Type, header int) column.Column {
+	size := 0
+	for _, runs := range j.runs {
+		for _, r := range runs {
+			size += header + len(r.text)
 		}
 	}
-	return vec.OfTexts(j.typ, j.records, nil), nil
+	out := vec.Missing(nil, t, len(j.runs))
+	out.Valid, out.Data = nil, mem.Make[byte](size)[:0]
+	for id, runs := range j.runs {
+		slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.position, b.position) })
+		for _, r := range runs {
+			if header > 0 {
+				out.Data = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(out.Data, uint64(r.position)), uint64(len(r.text)))
+			}
+			out.Data = append(out.Data, r.text...)
+		}
+		out.Offsets[id+1] = int64(len(out.Data))
+	}
+	return out
 }

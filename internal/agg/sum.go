@@ -98,39 +98,6 @@ func (m *mean) Result(sizes []int64) (column.Column, error) {
 	return m.means(m.count.present(sizes)), nil
 }
 
-// floatResult returns values as a column of a float type, with NaN as missing.
-func floatResult(t dtype.Type, values []float64) column.Column {
-	out := column.Of(t, values, nil)
-	if t == dtype.Float32 {
-		out = column.Of(t, vec.Convert[float32](nil, values), nil)
-	}
-	vec.DropNaN(nil, &out)
-	return out
-}
-
-type floatSum struct {
-	result dtype.Type
-	sums   []float64
-}
-
-func (s *floatSum) Grow(groups int) { s.sums = mem.Extend(s.sums, groups) }
-
-func (s *floatSum) Add(ids []uint32, values *column.Column, _ int64) {
-	AddInto(s.sums, ids, column.Values[float64](values))
-}
-
-func (s *floatSum) Merge(ids []uint32, state []column.Column) { s.Add(ids, &state[0], 0) }
-func (s *floatSum) State() []column.Column                    { return []column.Column{words(s.sums)} }
-
-func (s *floatSum) Result([]int64) (column.Column, error) { return floatResult(s.result, s.sums), nil }
-
-func (s *floatSum) means(counts []int64) column.Column {
-	for id, n := range counts {
-		s.sums[id] /= float64(n)
-	}
-	return floatResult(s.result, s.sums)
-}
-
 // integerSum holds each sum as low + wraps × 2⁶⁴, so that only the result can overflow.
 type integerSum struct {
 	result     dtype.Type
@@ -249,7 +216,7 @@ func (s *decimalSum) State() []column.Column {
 func (s *decimalSum) Result([]int64) (column.Column, error) {
 	out := s.State()[0]
 	for id, sum := range s.low {
-		if s.wraps[id] != 0 || !sum.FitsInPrecision(dtype.MaxPrecision) {
+		if s.wraps[id] != 0 || !column.FitsDigits(sum, dtype.MaxPrecision) {
 			return out, fmt.Errorf("the sum overflows %s", out.Type)
 		}
 	}

@@ -47,9 +47,12 @@ func plain(c *column.Column, row int) string {
 	}
 	var b strings.Builder
 	for _, char := range c.Bytes(row) {
-		if char < ' ' || char > '~' {
+		switch {
+		case char < ' ' || char > '~':
 			fmt.Fprintf(&b, `\x%02x`, char)
-		} else {
+		case char == '\\' || char == '\'':
+			b.Write([]byte{'\\', char})
+		default:
 			b.WriteByte(char)
 		}
 	}

@@ -63,8 +63,8 @@ func withoutMargin(cells []string) []string {
 	for i, cell := range cells {
 		if !signed {
 			cells[i] = strings.TrimPrefix(cell, " ")
-		} else if cell == "NaN" {
-			cells[i] = " NaN"
+		} else if cell == "NaN" || cell == "inf" {
+			cells[i] = " " + cell
 		}
 	}
 	return cells

@@ -4,10 +4,9 @@ import (
 	"slices"
 
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -17,9 +16,6 @@ type lookup struct {
 	rows    int // seen with dict
 	answers column.Column
 	failed  column.Bitmap
-	// When the answers are booleans that change at most twice, changes has the codes at which they do.
-	changes []int32
-	simple  bool
 }
 
 // lookUp answers a call whose only column is dictionary text, once enough rows have come to repay it.
@@ -33,7 +29,7 @@ func (s *slot) lookUp(t *fn.Term) bool {
 			varying = i
 		}
 	}
-	if !t.Func.ReadsText || varying < 0 || c.Args[varying].Dict == nil {
+	if !t.Func.ReadsText || varying < 0 || c.Args[varying].Dict == nil || t.Func.Compares && c.Args[varying].Dict.Sorted {
 		return false
 	}
 	x := c.Args[varying]
@@ -54,11 +50,7 @@ func (s *slot) lookUp(t *fn.Term) bool {
 			codes[i] = uint32(x.Dict.Values.Len)
 		}
 	}
-	if c.Failed = vec.GatherBits(c.Arena, l.failed, codes); l.simple {
-		s.value = column.OfBits(c.Len, l.compareCodes(c.Arena, codes), nil)
-	} else {
-		s.value = vec.Take(c.Arena, &l.answers, codes)
-	}
+	s.value, c.Failed = vec.Take(c.Arena, &l.answers, codes), vec.GatherBits(c.Arena, l.failed, codes)
 	return true
 }
 
@@ -74,27 +66,7 @@ func (l *lookup) fill(t *fn.Term, c *fn.Call, varying int) {
 	whole.Args[varying] = &values
 	l.answers = t.Func.Run(&whole)
 	l.failed = whole.Failed
-	if c.Type != dtype.Bool || l.answers.Valid != nil {
-		return
+	if c.Type.IsText() {
+		l.answers = hashtab.NewInterner(c.Type).Encode(nil, &l.answers)
 	}
-	for code := 1; code <= n && len(l.changes) <= 2; code++ {
-		if l.answers.Bits().Get(code) != l.answers.Bits().Get(code-1) {
-			l.changes = append(l.changes, int32(code))
-		}
-	}
-	l.simple = len(l.changes) <= 2
-}
-
-func (l *lookup) compareCodes(a *mem.Arena, codes []uint32) column.Bitmap {
-	out, from := vec.NoBits(a, len(codes)), vec.NewBitmap(a, len(codes))
-	if l.answers.Bits().Get(0) {
-		out.Fill(len(codes))
-	}
-	for _, change := range l.changes {
-		simd.CompareTo(from, mem.Cast[int32](codes), simd.Greater, change-1)
-		for w, word := range from {
-			out[w] ^= word
-		}
-	}
-	return out
 }

@@ -1,8 +1,6 @@
 package fn
 
 import (
-	"fmt"
-
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
 	"github.com/quolldf/quoll/column"
@@ -63,7 +61,7 @@ func (op operator) bind(f *Func, args []*Term) (dtype.Type, error) {
 func (op operator) bindNumbers(args []*Term) (dtype.Type, error) {
 	x, y := args[0].Type, args[1].Type
 	t, _ := common(x, y)
-	decimal := isDecimal(x) || isDecimal(y)
+	decimal := isDecimal(t) // which also holds both uint64 and signed integers
 	switch {
 	case t.IsFloat():
 	case op == divide || decimal && op == power:
@@ -71,11 +69,11 @@ func (op operator) bindNumbers(args []*Term) (dtype.Type, error) {
 	case decimal && op == multiply:
 		x, y = asDecimal(x), asDecimal(y)
 		args[0], args[1] = converted(args[0], x), converted(args[1], y)
-		t = dtype.Decimal(min(x.Precision()+y.Precision(), dtype.MaxPrecision), x.Scale()+y.Scale())
-		if t.Check() != nil {
-			return t, fmt.Errorf("%w: %s times %s needs more than %d digits after the point", dtype.ErrType, x, y, dtype.MaxPrecision)
-		}
-		return t, nil
+		// A product that needs too many digits gives up some after the point, but stays as fine as either factor.
+		const finest = 6
+		precision, scale := x.Precision()+y.Precision(), x.Scale()+y.Scale()
+		scale = min(scale, max(scale-(precision-dtype.MaxPrecision), x.Scale(), y.Scale(), finest))
+		return dtype.Decimal(min(precision, dtype.MaxPrecision), scale), nil
 	case decimal:
 		convertAll(args, t)
 		if op == floorDivide {
@@ -92,7 +90,7 @@ func (op operator) bindNumbers(args []*Term) (dtype.Type, error) {
 func (op operator) bindTimes(args []*Term) (dtype.Type, bool) {
 	for i, arg := range args {
 		// time.Hour is in nanoseconds, but must not narrow the range of what it is added to.
-		for unit := args[1-i].Type.Unit(); arg.Weak && isDuration(arg.Type) && args[i] == arg && unit < arg.Type.Unit(); unit++ {
+		for unit := args[1-i].Type.Unit(); arg.Weak && arg.Value != nil && isDuration(arg.Type) && args[i] == arg && unit < arg.Type.Unit(); unit++ {
 			args[i] = exactly(arg, dtype.Duration(unit))
 		}
 	}
@@ -175,7 +173,7 @@ func writeTexts(a *mem.Arena, out column.Column, write func(dst []byte, row int)
 
 func bindSigned(f *Func, args []*Term) (dtype.Type, error) {
 	switch t := args[0].Type; {
-	case t == dtype.Uint64 && f.Name == "Abs":
+	case (t == dtype.Uint64 || t == dtype.Bool) && f.Name == "Abs":
 	case t.IsInteger() || t == dtype.Null:
 		convertAll(args, dtype.Int64)
 	case !t.IsNumeric() && !isDuration(t):
@@ -188,7 +186,7 @@ func bindSigned(f *Func, args []*Term) (dtype.Type, error) {
 func negate(c *Call, negativeOnly bool) column.Column {
 	x := c.arg(0)
 	switch c.Type.Storage() {
-	case dtype.Uint64:
+	case dtype.Uint64, dtype.Bool:
 		return *x
 	case dtype.Int64:
 		out := mem.Take[int64](c.Arena, c.Len)

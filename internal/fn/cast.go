@@ -19,6 +19,29 @@ import (
 // cast converts to the type of its term.
 var cast = &Func{Name: "AsType", Run: convert, ReadsText: true}
 
+// widen is cast to a finer time or decimal for a comparison. What does not fit goes beyond everything that does.
+var widen = &Func{Name: "Widen", Run: func(c *Call) column.Column {
+	x, out := c.arg(0), convert(c)
+	if c.Failed == nil {
+		return out
+	}
+	sign := Call{Arena: c.Arena, Type: dtype.Float64, Len: c.Len}
+	stored := *x
+	stored.Type = x.Type.Storage()
+	sign.Args = []*column.Column{&stored}
+	floats := convert(&sign)
+	for i := range c.Failed.Ones() {
+		beyond := int64(math.Copysign(1, column.Values[float64](&floats)[i])) * math.MaxInt64
+		if isDecimal(c.Type) {
+			column.Values[decimal128.Num](&out)[i] = decimal128.New(beyond, 0)
+		} else {
+			column.Values[int64](&out)[i] = beyond
+		}
+	}
+	c.Failed = nil
+	return out
+}}
+
 // Cast returns t as another type.
 func Cast(t *Term, to dtype.Type) (*Term, error) {
 	if err := to.Check(); err != nil {
@@ -39,7 +62,7 @@ func Cast(t *Term, to dtype.Type) (*Term, error) {
 
 // KeepsOrder reports whether t is a cast that never turns a smaller value into a greater one.
 func KeepsOrder(t *Term) bool {
-	if t.Func != cast {
+	if !t.isCast() {
 		return false
 	}
 	from := t.Args[0].Type
@@ -89,19 +112,6 @@ func convert(c *Call) column.Column {
 		return convertIntegers(c, column.Values[uint64](x), x)
 	}
 	return convertIntegers(c, vec.Int64s(c.Arena, x), x)
-}
-
-func parse(c *Call, x *column.Column) column.Column {
-	out := vec.Missing(c.Arena, c.Type, c.Len)
-	out.Valid = x.Valid
-	into := text.Into(&out)
-	for i := range c.Len {
-		if x.Has(i) && !into(i, x.Bytes(i)) {
-			c.fail(i, "does not spell a value of type")
-		}
-	}
-	vec.DropNaN(c.Arena, &out)
-	return out
 }
 
 func convertIntegers[T int64 | uint64](c *Call, values []T, x *column.Column) column.Column {
@@ -179,7 +189,13 @@ func convertFloats(c *Call, values []float64, bits int, valid column.Bitmap) col
 	case dtype.KindBool:
 		return nonZero(c, values, valid)
 	case dtype.KindFloat32:
-		return column.Of(c.Type, vec.Convert[float32](c.Arena, values), valid)
+		out := vec.Convert[float32](c.Arena, values)
+		for i, v := range out {
+			if math.IsInf(float64(v), 0) && !math.IsInf(values[i], 0) {
+				c.fail(i, doesNotFit)
+			}
+		}
+		return column.Of(c.Type, out, valid)
 	case dtype.KindFloat64:
 		return column.Of(c.Type, values, valid)
 	case dtype.KindUint64:
@@ -188,10 +204,8 @@ func convertFloats(c *Call, values []float64, bits int, valid column.Bitmap) col
 		out := column.Of(c.Type, mem.Take[decimal128.Num](c.Arena, c.Len), valid)
 		into, digits := text.Into(&out), make([]byte, 0, 32)
 		for i, v := range values {
-			if math.Abs(v) < 1e-21 && c.Type.Scale() < 20 {
-				v = 0 // its digits lie beyond what a decimal can spell
-			}
-			if !into(i, strconv.AppendFloat(digits, v, 'e', -1, bits)) {
+			// Its shortest digits, unless they run past the 38 places that a decimal can spell.
+			if !into(i, strconv.AppendFloat(digits, v, 'e', -1, bits)) && !into(i, strconv.AppendFloat(digits, v, 'f', c.Type.Scale(), bits)) {
 				c.fail(i, doesNotFit)
 			}
 		}

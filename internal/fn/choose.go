@@ -5,6 +5,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
@@ -67,7 +68,7 @@ func bindWhen(f *Func, args []*Term) (_ dtype.Type, err error) {
 func bindBranches(f *Func, args []*Term) (dtype.Type, error) {
 	for i, arg := range args {
 		if other := args[1-i]; arg.Weak && arg.Type.IsFloat() && other.Type.IsInteger() && !other.Weak {
-			args[i] = exactly(arg, other.Type)
+			args[i] = eachLiteral(arg, func(literal *Term) *Term { return exactly(literal, other.Type) })
 		}
 	}
 	return unify(f, args)
@@ -82,6 +83,12 @@ func choose(c *Call, pick column.Bitmap, x, y *column.Column) column.Column {
 	switch {
 	case c.Type == dtype.Bool:
 		out.Data = mem.Cast[byte](blendBits(c, pick, x.Bits(), y.Bits()))
+	case c.Type.IsText() && fewTexts(x) && fewTexts(y):
+		if c.texts == nil || c.texts.Len() > 4*fewEntries {
+			c.texts = hashtab.NewInterner(c.Type)
+		}
+		left, right := c.codes(x), c.codes(y)
+		out.Data, out.Dict = blend[uint32](c, pick, &left, &right), c.texts.Dictionary()
 	case c.Type.IsText():
 		from := [...]*column.Column{y, x}
 		return writeTexts(c.Arena, out, func(dst []byte, row int) []byte {
@@ -91,6 +98,21 @@ func choose(c *Call, pick column.Bitmap, x, y *column.Column) column.Column {
 		out.Data = blenders[c.Type.Width()](c, pick, x, y)
 	}
 	return out
+}
+
+// fewEntries is the largest dictionary that is cheap to merge with another.
+const fewEntries = 1 << 12
+
+func fewTexts(x *column.Column) bool {
+	return x.Dict != nil && x.Dict.Values.Len <= fewEntries || x.Missing() == x.Len
+}
+
+// codes returns x as codes into the call's own dictionary.
+func (c *Call) codes(x *column.Column) column.Column {
+	if x.Dict == nil {
+		return column.Of(dtype.Uint32, mem.Zeros[uint32](c.Arena, c.Len), x.Valid)
+	}
+	return c.texts.Encode(c.Arena, x)
 }
 
 func blendBits(c *Call, pick, x, y column.Bitmap) column.Bitmap {

@@ -2,6 +2,7 @@ package fn
 
 import (
 	"bytes"
+	"sort"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -27,13 +28,20 @@ type comparison struct {
 }
 
 func (p comparison) named(name, symbol string) *Func {
-	return &Func{Name: name, symbol: symbol, bind: bindComparison, Run: p.run, ReadsText: true}
+	return &Func{Name: name, symbol: symbol, bind: bindComparison, Run: p.run, ReadsText: true, Compares: true}
 }
 
 func bindComparison(f *Func, args []*Term) (dtype.Type, error) {
-	t, err := unify(f, args)
+	t, err := meet(f, args)
 	if t == dtype.Bool {
-		convertAll(args, dtype.Int8)
+		t = dtype.Int8
+	}
+	for i := 0; err == nil && i < len(args); i++ {
+		if arg := args[i]; arg.Type != t && arg.Type != dtype.Null && (isDecimal(t) || t.IsTemporal()) {
+			args[i] = folded(&Term{Type: t, Func: widen, Args: []*Term{arg}})
+		} else {
+			args[i] = converted(arg, t)
+		}
 	}
 	return dtype.Bool, err
 }
@@ -44,7 +52,7 @@ func (p comparison) run(c *Call) column.Column {
 		left, right, order = 1, 0, [...]simd.Order{simd.Equal: simd.Equal, simd.Greater: simd.Less, simd.Less: simd.Greater}[order]
 	}
 	x, y := c.arg(left), c.Args[right]
-	if !y.Has(0) || y.Width() == 16 || y.Type.IsText() {
+	if !y.Has(0) || y.Width() == 16 {
 		y = c.arg(right)
 	}
 	out := vec.NewBitmap(c.Arena, c.Len)
@@ -108,16 +116,35 @@ func compareDecimals(out column.Bitmap, x, y *column.Column, order simd.Order) {
 }
 
 func compareTexts(out column.Bitmap, x, y *column.Column, order simd.Order) {
-	if x.Dict != nil && x.Dict == y.Dict && (x.Dict.Sorted || order == simd.Equal) {
-		compareNumbers[uint32](out, x, y, order)
-		return
-	}
 	clear(out)
-	for i := range x.Len {
-		if a, b := x.Bytes(i), y.Bytes(i); order == simd.Equal {
-			out[i>>6] |= simd.Bit(string(a) == string(b)) << (i & 63)
-		} else {
-			out[i>>6] |= simd.Bit(order.Holds(bytes.Compare(a, b))) << (i & 63)
+	switch {
+	case x.Dict != nil && x.Dict == y.Dict && (x.Dict.Sorted || order == simd.Equal):
+		compareNumbers[int32](out, x, y, order)
+	case x.Dict != nil && x.Dict.Sorted && y.Len == 1:
+		values, limit := &x.Dict.Values, y.Bytes(0)
+		code, found := sort.Find(values.Len, func(i int) int { return bytes.Compare(limit, values.Bytes(i)) })
+		if !found && order == simd.Greater {
+			code--
 		}
+		if found || order != simd.Equal {
+			simd.CompareTo(out, column.Values[int32](x), order, int32(code))
+		}
+	case x.Dict == nil && y.Len == 1 && order == simd.Equal:
+		findText(out, x, y.Bytes(0))
+	default:
+		for i := range x.Len {
+			out[i>>6] |= simd.Bit(order.Holds(bytes.Compare(x.Bytes(i), y.Bytes(min(i, y.Len-1))))) << (i & 63)
+		}
+	}
+}
+
+// findText looks at the bytes only of texts that are as long as the one wanted.
+func findText(out column.Bitmap, x *column.Column, wanted []byte) {
+	data, start := x.Data, x.Offsets[0]
+	for i, end := range x.Offsets[1:] {
+		if int(end-start) == len(wanted) && string(data[start:end]) == string(wanted) {
+			out.Set(i)
+		}
+		start = end
 	}
 }

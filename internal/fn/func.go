@@ -6,6 +6,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -21,14 +22,15 @@ type Func struct {
 	// A failure of that argument on any other row does not count.
 	Needs func(c *Call, arg int) column.Bitmap
 	// ReadsText says that the function looks at each text, so that it pays to run it on a dictionary.
-	ReadsText bool
+	// If it Compares, it does better by itself on a sorted one.
+	ReadsText, Compares bool
 }
 
 // Named returns the function of that name, or nil.
 func Named(name string) *Func {
 	for _, f := range []*Func{
 		Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Neg, Abs, Eq, Ne, Lt, Le, Gt, Ge,
-		And, Or, Xor, Not, IsNA, NotNA, FillNA, When, cast,
+		And, Or, Xor, Not, IsNA, NotNA, FillNA, When, cast, widen,
 	} {
 		if f.Name == name {
 			return f
@@ -47,6 +49,8 @@ type Call struct {
 	// Failed has the rows without an answer, or is nil. Cause completes "Add of 1, 2 ..." for the first of them.
 	Failed column.Bitmap
 	Cause  string
+	// texts numbers the texts of the results so far, for a Call that is run on batch after batch.
+	texts *hashtab.Interner
 }
 
 // arg returns argument i with Len rows.
@@ -91,5 +95,11 @@ func wrongTypes(f *Func, args []*Term) error {
 	for i, arg := range args {
 		described[i] = fmt.Sprintf("%s (%s)", arg, arg.Type)
 	}
-	return fmt.Errorf("%w: %s does not take %s", dtype.ErrType, f.Name, strings.Join(described, " and "))
+	err := fmt.Errorf("%w: %s does not take %s", dtype.ErrType, f.Name, strings.Join(described, " and "))
+	for i := 0; len(args) == 2 && i < 2; i++ {
+		if other := args[1-i].Type; args[i].Weak && args[i].Type == dtype.String && other.IsTemporal() {
+			return fmt.Errorf("%w; the text does not spell one value of type %s", err, other)
+		}
+	}
+	return err
 }

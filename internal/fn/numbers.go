@@ -135,32 +135,57 @@ func floats[T vec.Float](c *Call, op operator, x, y *column.Column, valid column
 			}
 		}
 		valid = powerPresence(c, x, y, left, right, valid)
+	case modulo:
+		for i, a := range left {
+			out[i] = T(floatModulo(float64(a), float64(right[i])))
+		}
 	default:
 		for i, a := range left {
-			quotient, rest := divideFloats(float64(a), float64(right[i]))
-			if out[i] = T(quotient); op == modulo {
-				out[i] = T(rest)
-			}
+			out[i] = T(floatFloorDivide(float64(a), float64(right[i])))
 		}
 	}
 	return result(c, out, valid)
 }
 
-// divideFloats is Python's divmod: the rest has the divisor's sign, and the quotient agrees with it.
-func divideFloats(a, b float64) (quotient, rest float64) {
-	if rest = math.Mod(a, b); b == 0 {
-		return a / b, rest
+// remainder is math.Mod, which loops over the bits of the quotient. While that is a whole float, one fused step is exact.
+func remainder(a, b float64) float64 {
+	quotient := a / b
+	if !(math.Abs(quotient) < 1<<52) || math.IsInf(b, 0) {
+		return math.Mod(a, b)
 	}
-	quotient = math.Round((a - rest) / b)
+	rest := math.FMA(-float64(int64(quotient)), b, a)
+	if rest != 0 && (rest < 0) != (a < 0) { // the division rounded up to a whole number
+		rest += math.Copysign(b, a)
+	}
+	return rest
+}
+
+// floatModulo has the divisor's sign, as in Python.
+func floatModulo(a, b float64) float64 {
+	rest := remainder(a, b)
 	if rest == 0 {
-		rest = math.Copysign(0, b)
-	} else if (rest < 0) != (b < 0) {
-		quotient, rest = quotient-1, rest+b
+		return math.Copysign(0, b)
+	}
+	if (rest < 0) != (b < 0) {
+		rest += b
+	}
+	return rest
+}
+
+// floatFloorDivide agrees with floatModulo, which the floor of a rounded quotient may not.
+func floatFloorDivide(a, b float64) float64 {
+	if b == 0 {
+		return a / b
+	}
+	rest := remainder(a, b)
+	quotient := math.RoundToEven((a - rest) / b)
+	if rest != 0 && (rest < 0) != (b < 0) {
+		quotient--
 	}
 	if quotient == 0 {
-		quotient = math.Copysign(0, a/b)
+		return math.Copysign(0, a/b)
 	}
-	return quotient, rest
+	return quotient
 }
 
 func scaleDurations(c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {
@@ -172,8 +197,7 @@ func scaleDurations(c *Call, op operator, x, y *column.Column, valid column.Bitm
 }
 
 func decimals(c *Call, op operator, left, right []decimal128.Num, valid column.Bitmap) column.Column {
-	out, precision := mem.Take[decimal128.Num](c.Arena, c.Len), int32(c.Type.Precision())
-	small := func(n decimal128.Num) bool { return n.HighBits() == int64(n.LowBits())>>63 }
+	out, widest := mem.Take[decimal128.Num](c.Arena, c.Len), c.Type.Precision() == dtype.MaxPrecision
 	if op >= floorDivide {
 		valid = mem.Clone(vec.Both(c.Arena, valid, vec.NewBitmap(c.Arena, c.Len).Fill(c.Len)))
 	}
@@ -185,8 +209,7 @@ func decimals(c *Call, op operator, left, right []decimal128.Num, valid column.B
 		case op == subtract:
 			a = a.Sub(b)
 		case op == multiply:
-			fits = small(a) && small(b) || new(big.Int).Mul(a.BigInt(), b.BigInt()).BitLen() < 128
-			a = a.Mul(b)
+			a, fits = multiplyDecimals(a, b, c.Args[0].Type.Scale()+c.Args[1].Type.Scale()-c.Type.Scale())
 		case b.Sign() == 0:
 			valid.Clear(i)
 		default:
@@ -199,9 +222,26 @@ func decimals(c *Call, op operator, left, right []decimal128.Num, valid column.B
 			}
 		}
 		// Below the widest precision the type rule has left room for every answer.
-		if out[i] = a; !fits || precision == dtype.MaxPrecision && !a.FitsInPrecision(precision) {
+		if out[i] = a; !fits || widest && !column.FitsDigits(a, dtype.MaxPrecision) {
 			c.fail(i, overflows)
 		}
 	}
 	return result(c, out, valid)
+}
+
+// multiplyDecimals drops digits from the end of the product, rounding halves away from zero.
+func multiplyDecimals(a, b decimal128.Num, drop int) (_ decimal128.Num, fits bool) {
+	small := func(n decimal128.Num) bool { return n.HighBits() == int64(n.LowBits())>>63 }
+	if drop == 0 && small(a) && small(b) {
+		return a.Mul(b), true
+	}
+	exact, unit := new(big.Int).Mul(a.BigInt(), b.BigInt()), decimal128.GetScaleMultiplier(drop).BigInt()
+	half := new(big.Int).Rsh(unit, 1)
+	if exact.Sign() < 0 {
+		half.Neg(half)
+	}
+	if exact.Quo(exact.Add(exact, half), unit); exact.BitLen() > 127 {
+		return decimal128.Num{}, false
+	}
+	return decimal128.FromBigInt(exact), true
 }

@@ -1,7 +1,6 @@
 package fn
 
 import (
-	"math"
 	"strconv"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
@@ -21,12 +20,33 @@ func adapt(args []*Term) {
 	}
 }
 
+// eachLiteral changes the literals of a weak term.
+func eachLiteral(t *Term, change func(literal *Term) *Term) *Term {
+	if t.Value != nil {
+		return change(t)
+	}
+	branches := []*Term{eachLiteral(t.Args[1], change), eachLiteral(t.Args[2], change)}
+	common, ok := common(branches[0].Type, branches[1].Type)
+	if !ok {
+		return t
+	}
+	convertAll(branches, common)
+	return &Term{Type: common, Func: t.Func, Args: []*Term{t.Args[0], branches[0], branches[1]}, Weak: branches[0].Weak && branches[1].Weak}
+}
+
 func adapted(t *Term, to dtype.Type) *Term {
+	if t.Type == dtype.Null {
+		return converted(t, to)
+	}
+	return eachLiteral(t, func(literal *Term) *Term { return adaptedLiteral(literal, to) })
+}
+
+func adaptedLiteral(t *Term, to dtype.Type) *Term {
 	from := t.Type
 	switch {
-	case from == dtype.Null, from.IsNumeric() && to.IsFloat():
+	case from.IsNumeric() && to.IsFloat():
 		// As in pandas, 0.1 beside a float32 column is the float32 nearest to it.
-		if narrow := converted(t, to); from == dtype.Null || to == dtype.Float64 || !isInfinite(narrow) || isInfinite(t) {
+		if narrow := converted(t, to); narrow.Value != nil {
 			return narrow
 		}
 	case to == dtype.Null:
@@ -53,6 +73,10 @@ func adapted(t *Term, to dtype.Type) *Term {
 				}
 			}
 		}
+	case from == dtype.String && isDuration(to):
+		if parsed := converted(t, dtype.Duration(dtype.Nanosecond)); parsed.Value != nil {
+			return exactly(parsed, to)
+		}
 	case isPoint(from) && isPoint(to):
 		if from.Kind() == dtype.KindTimestamp && from.Zone() == "" && to.Zone() != "" {
 			instant := *t.Value // a time.Time in UTC is an instant too
@@ -66,10 +90,6 @@ func adapted(t *Term, to dtype.Type) *Term {
 		return exactly(t, to)
 	}
 	return t
-}
-
-func isInfinite(t *Term) bool {
-	return t.Type.IsFloat() && math.IsInf(column.Values[float64](converted(t, dtype.Float64).Value)[0], 0)
 }
 
 // exactly returns a literal in another type if it converts back unchanged, and else as it is.
@@ -118,6 +138,8 @@ func common(x, y dtype.Type) (dtype.Type, bool) {
 		return dtype.Binary, true
 	case !isNumber(x) || !isNumber(y):
 		return x, false
+	case x == dtype.Float32 && y.Width() <= 2, y == dtype.Float32 && x.Width() <= 2:
+		return dtype.Float32, true
 	case x.IsFloat() || y.IsFloat():
 		return dtype.Float64, true
 	case !isDecimal(x) && !isDecimal(y) && x != dtype.Uint64 && y != dtype.Uint64:
@@ -131,15 +153,23 @@ func common(x, y dtype.Type) (dtype.Type, bool) {
 	return dtype.Decimal(min(whole+scale, dtype.MaxPrecision), scale), true
 }
 
-// unify converts two arguments to their common type.
-func unify(f *Func, args []*Term) (dtype.Type, error) {
+// meet adapts two arguments to each other and returns their common type.
+func meet(f *Func, args []*Term) (dtype.Type, error) {
 	adapt(args)
 	t, ok := common(args[0].Type, args[1].Type)
 	if !ok {
 		return t, wrongTypes(f, args)
 	}
-	convertAll(args, t)
 	return t, nil
+}
+
+// unify converts two arguments to their common type.
+func unify(f *Func, args []*Term) (dtype.Type, error) {
+	t, err := meet(f, args)
+	if err == nil {
+		convertAll(args, t)
+	}
+	return t, err
 }
 
 func convertAll(args []*Term, to dtype.Type) {

@@ -21,7 +21,8 @@ type Term struct {
 	Name string // of a column
 
 	Value *column.Column // a literal's one row
-	Weak  bool           // a user's literal, which takes the type of what it meets if it can
+	// Weak marks a user's literal, or a chain of choices among them. It takes the type of what it meets if it can.
+	Weak bool
 
 	Func *Func
 	Args []*Term
@@ -41,12 +42,16 @@ func Literal(c column.Column) *Term {
 // IsColumn reports whether t reads a column as it is.
 func (t *Term) IsColumn() bool { return t.Func == nil && t.Value == nil }
 
+func (t *Term) isCast() bool { return t.Func == cast || t.Func == widen }
+
 // Strong returns t with its type fixed.
 func (t *Term) Strong() *Term {
 	if !t.Weak {
 		return t
 	}
-	return &Term{Type: t.Type, Value: t.Value}
+	strong := *t
+	strong.Weak = false
+	return &strong
 }
 
 // Apply returns the call of f after checking its arguments and converting them to the types it needs.
@@ -55,7 +60,8 @@ func Apply(f *Func, args ...*Term) (*Term, error) {
 	if err != nil {
 		return nil, err
 	}
-	return folded(&Term{Type: result, Func: f, Args: args}), nil
+	weak := f == When && args[1].Weak && args[2].Weak && (args[1].Value != nil || args[2].Value != nil)
+	return folded(&Term{Type: result, Func: f, Args: args, Weak: weak}), nil
 }
 
 // folded returns a call of literals as a literal, unless it fails: no row may need it.
@@ -66,7 +72,7 @@ func folded(t *Term) *Term {
 		}
 	}
 	call := Call{Type: t.Type, Len: 1, Args: make([]*column.Column, len(t.Args))}
-	weak := t.Func != cast
+	weak := !t.isCast()
 	for i, arg := range t.Args {
 		call.Args[i], weak = arg.Value, weak && arg.Weak
 	}
@@ -148,7 +154,7 @@ func (t *Term) append(dst []byte, nested bool) []byte {
 		}
 		dst = arg.append(dst, false)
 	}
-	if t.Func == cast {
+	if t.isCast() {
 		dst = append(dst, ", "+t.Type.String()...)
 	}
 	return append(dst, ')')

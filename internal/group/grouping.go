@@ -92,10 +92,10 @@ func (g *Grouping) table(w *worker) *table {
 }
 
 func (g *Grouping) added(ctx context.Context, w *worker, rows int) error {
-	if w.rows += rows; !w.table.index.Hashed() || w.table.groups < g.limit {
+	if w.rows += rows; w.table.index.Hashed() < g.limit {
 		return nil
 	}
-	w.unique = w.table.groups > w.rows/2
+	w.unique = w.table.index.Hashed() > w.rows/2
 	return g.flush(ctx, w)
 }
 

@@ -2,6 +2,7 @@ package handle
 
 import (
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -78,15 +79,20 @@ func (c columns) with(name string, term *fn.Term) columns {
 	return newColumns(append(slices.Clip(c.names), name), append(slices.Clip(c.terms), term))
 }
 
+// unused returns name if no column has it, and else name with a number.
+func (c columns) unused(name string) string {
+	for stem, n := name, len(c.names); c.index(name) >= 0; n++ {
+		name = stem + "#" + strconv.Itoa(n)
+	}
+	return name
+}
+
 // include adds a term under a name like the one given, unless it is there already, and returns that name.
 func (c *columns) include(name string, term *fn.Term) string {
-	for i := c.index(name); i >= 0; i = c.index(name) {
-		if c.terms[i] == term {
-			return name
-		}
-		name += "'"
+	if i := c.index(name); i < 0 || c.terms[i] != term {
+		name = c.unused(name)
+		*c = c.with(name, term)
 	}
-	*c = c.with(name, term)
 	return name
 }
 

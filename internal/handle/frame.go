@@ -132,6 +132,9 @@ func (f *Frame) find(name string) (int, error) {
 // keepLabels makes row numbers real, before the rows change.
 func (f *Frame) keepLabels() {
 	if f.labels == nil {
+		if len(f.base.Schema().Fields) > 2*len(f.columns.names)+searchedColumns {
+			f.rebase(f.Plan()) // so that a long chain does not drag along all its earlier numberings
+		}
 		name := f.base.Schema().Unused("#row")
 		f.base = plan.NewRowNumber(f.base, name, 0)
 		f.labels = []label{{term: fn.Column(dtype.Field{Name: name, Type: dtype.Int64})}}
@@ -146,10 +149,7 @@ func (f *Frame) outputs() columns {
 		if !l.named {
 			name = "#row"
 		}
-		for all.index(name) >= 0 {
-			name += "'"
-		}
-		all = all.with(name, l.term)
+		all = all.with(all.unused(name), l.term)
 	}
 	return all
 }

@@ -66,15 +66,12 @@ func (s *groupScope) Aggregate(f *agg.Func, name string, args []ast.Expr) (_ *fn
 			return nil, err
 		}
 	}
-	a := group.Aggregate{Func: f, Result: dtype.Field{Name: name}}
+	a := group.Aggregate{Func: f, Result: dtype.Field{Name: s.results.unused(name)}}
 	if arg, a.Result.Type, err = f.Bind(arg); err != nil {
 		return nil, err
 	}
 	if arg != nil {
 		a.Column, a.Arg = s.inputs.include(name, arg), arg.Type
-	}
-	for s.results.index(a.Result.Name) >= 0 {
-		a.Result.Name += "'"
 	}
 	result := fn.Column(a.Result)
 	s.aggregates, s.results = append(s.aggregates, a), s.results.with(a.Result.Name, result)
@@ -141,8 +138,8 @@ type View struct {
 	Grouping
 	Frame *Frame
 	// Selected is nil for all columns but the keys.
-	Selected    []string
-	NumericOnly bool
+	Selected            []string
+	Series, NumericOnly bool
 }
 
 // NewGrouped returns a view with the functions that wrap its results.
@@ -152,17 +149,25 @@ func NewGrouped[R, D, S any](v View, result func(*Frame) R, frame func(*Frame) D
 
 // Parts returns the arguments of NewGrouped.
 func (g Grouped[R, D, S]) Parts() (View, func(*Frame) R, func(*Frame) D, func(*Frame) S) {
+	if g.result == nil { // the zero Grouped
+		return g.view, none[R], none[D], none[S]
+	}
 	return g.view, g.result, g.frame, g.series
 }
+
+func none[T any](*Frame) (nothing T) { return nothing }
 
 // Each returns f of each selected column.
 func (v View) Each(f *agg.Func) *Frame {
 	return v.Frame.Step("groupby: "+f.Name, func(next *Frame) error {
 		names := v.Selected
 		if names == nil {
-			names = slices.DeleteFunc(slices.Clone(next.columns.names), func(name string) bool {
+			names = slices.DeleteFunc(slices.Clone(next.columns.names), func(name string) bool { return slices.Contains(v.Keys, name) })
+		}
+		if v.NumericOnly && !v.Series {
+			names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 				t := next.columns.terms[next.columns.index(name)].Type
-				return slices.Contains(v.Keys, name) || v.NumericOnly && !t.IsNumeric() && t != dtype.Bool
+				return !t.IsNumeric() && t != dtype.Bool
 			})
 		}
 		outputs := make([]ast.Expr, len(names))

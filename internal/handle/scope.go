@@ -46,6 +46,9 @@ func (s *rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
 	ours, inMemory := s.base.(*plan.Table)
 	theirs, alsoInMemory := other.base.(*plan.Table)
 	switch {
+	case inMemory && len(ours.Data.Columns) == 0 && ours.Data.Len == 0: // frame.New() takes the rows of its first column
+		s.base, s.labels, s.scans = other.base, other.labels, other.scans
+		return term, nil
 	case !inMemory || !alsoInMemory || s.labels != nil || other.labels != nil:
 		return nil, errors.New("the Series has other rows or labels than the frame; take it from this frame, or use expr.Col")
 	case ours.Data.Len != theirs.Data.Len:

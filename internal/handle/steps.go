@@ -83,12 +83,24 @@ func (f *Frame) Sort(by []ast.Expr) (err error) {
 		}
 	}
 	f.keepLabels()
-	carried := f.outputs()
-	for i := range keys {
-		keys[i].Column = carried.include(by[i].Name(), terms[i].Strong())
+	for i, term := range terms {
+		if keys[i].Column = term.Name; !term.IsColumn() {
+			keys[i].Column = f.computeInBase(by[i].Name(), term)
+		}
 	}
-	f.rebase(plan.NewSort(carried.over(f.base), keys, plan.End))
+	f.base = plan.NewSort(f.base, keys, plan.End)
 	return nil
+}
+
+// computeInBase adds a term to the base's columns, and returns its name there. Other columns are still computed last.
+func (f *Frame) computeInBase(name string, term *fn.Term) string {
+	schema := f.base.Schema()
+	name = schema.Unused(name)
+	f.base = reading(schema.Names(), schema.Fields).with(name, term.Strong()).over(f.base)
+	if i := slices.Index(f.columns.terms, term); i >= 0 {
+		f.columns = f.columns.with(f.columns.names[i], fn.Column(dtype.Field{Name: name, Type: term.Type}))
+	}
+	return name
 }
 
 // SetIndex turns columns into the labels.

@@ -105,8 +105,18 @@ func (x *Index) Reset() {
 	x.table, x.words = hashtab.New(width), make([][]uint64, width)
 }
 
-// Hashed reports whether the index is a hash table.
-func (x *Index) Hashed() bool { return x.table != nil }
+// Hashed returns the most entries in any of the index's hash tables.
+func (x *Index) Hashed() (entries int) {
+	if x.table != nil {
+		entries = x.table.Len()
+	}
+	for _, in := range x.interners {
+		if in != nil {
+			entries = max(entries, in.Len())
+		}
+	}
+	return entries
+}
 
 // Len returns the number of ids. Those of a direct index need not all be in use.
 func (x *Index) Len() int {

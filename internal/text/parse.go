@@ -132,10 +132,13 @@ func ParseFloat(s string, bits int) (float64, bool) {
 	return f, err == nil && !strings.ContainsAny(s, "xX_")
 }
 
-// ParseTime reads an ISO 8601 date with an optional time and offset. Without an offset the result is in UTC.
+// ParseTime reads an ISO 8601 year, month or date, the last with an optional time and offset. Without an offset the result is in UTC.
 func ParseTime(s string) (t time.Time, zoned, ok bool) {
 	const dateEnd = len(time.DateOnly)
 	layout := time.DateOnly
+	if len(s) == len("2006") || len(s) == len("2006-01") {
+		layout = layout[:len(s)]
+	}
 	if len(s) > dateEnd {
 		clock, offset := s[dateEnd+1:], ""
 		if at := strings.IndexAny(clock, "Z+-"); at >= 0 {

@@ -6,6 +6,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // Integer is any integer that a column stores.
@@ -116,12 +117,12 @@ func DropNaN(a *mem.Arena, c *column.Column) {
 }
 
 func dropNaN[T Float](a *mem.Arena, c *column.Column, values []T) {
-	var numbers column.Bitmap
+	if !simd.HasNaN(values) {
+		return
+	}
+	numbers := NewBitmap(a, c.Len).Fill(c.Len)
 	for i, v := range values {
 		if math.IsNaN(float64(v)) {
-			if numbers == nil {
-				numbers = NewBitmap(a, c.Len).Fill(c.Len)
-			}
 			numbers.Clear(i)
 			values[i] = 0
 		}

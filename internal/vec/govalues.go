@@ -138,56 +138,6 @@ func OfTexts[T string | []byte](t dtype.Type, values []T, valid column.Bitmap) c
 	return c
 }
 
-// fromTimes keeps microseconds, or nanoseconds if any time needs them. Times in UTC
-// have no zone; others keep the zone they share, and a mixture is shown in UTC.
-func fromTimes(times []time.Time, valid column.Bitmap) (column.Column, error) {
-	unit, zone := dtype.Microsecond, ""
-	var first *time.Time
-	c := column.Column{Len: len(times), Valid: valid}
-	for i := range times {
-		if !c.Has(i) {
-			continue
-		}
-		t := &times[i]
-		if t.Nanosecond()%1000 != 0 {
-			unit = dtype.Nanosecond
-		}
-		if first == nil {
-			first, zone = t, zoneOf(*t)
-		} else if zone != "UTC" && t.Location() != first.Location() && zoneOf(*t) != zone {
-			zone = "UTC"
-		}
-	}
-	ticks := make([]int64, len(times))
-	for i, t := range times {
-		var fits bool
-		if !c.Has(i) {
-			continue
-		}
-		if ticks[i], fits = column.Ticks(t, unit); !fits {
-			return c, fmt.Errorf("%s is outside the range of a timestamp in %s", t, unit)
-		}
-	}
-	return measured(column.Of(dtype.Timestamp(unit, zone), ticks, valid)), nil
-}
-
-func zoneOf(t time.Time) string {
-	name := t.Location().String()
-	if t.Location() == time.UTC {
-		return ""
-	}
-	if zoned := dtype.Timestamp(dtype.Second, name); name != "" && zoned.Check() == nil {
-		_, ours := t.In(zoned.Location()).Zone()
-		if _, theirs := t.Zone(); ours == theirs {
-			return name
-		}
-	}
-	if _, offset := t.Zone(); offset != 0 && offset%60 == 0 {
-		return t.Format("-07:00")
-	}
-	return "UTC"
-}
-
 func fromDecimals(values []column.Decimal, valid column.Bitmap) (column.Column, error) {
 	whole, scale := 0, 0
 	for _, d := range values {

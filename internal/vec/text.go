@@ -30,7 +30,7 @@ func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 			longest[p.Dict.Family()], out.Dict = p.Dict, p.Dict
 		}
 	}
-	if len(longest) == 0 || len(longest) > 1 && entries > max(b.n, chunkRows) {
+	if len(longest) == 0 || len(longest) > 1 && entries > max(b.n/2, chunkRows) {
 		return b.joinPlain(ctx, out)
 	}
 	var recode map[*column.Dictionary][]uint32
@@ -101,6 +101,23 @@ func SortDictionary(ctx context.Context, d *column.Dictionary) (*column.Dictiona
 		ranks[code] = uint32(rank)
 	}
 	return &column.Dictionary{Values: Take(nil, &d.Values, order), Sorted: true}, ranks, nil
+}
+
+// Compact returns a dictionary column without the entries that it does not use.
+func Compact(c *column.Column) column.Column {
+	renumbered, used := make([]uint32, c.Dict.Values.Len), []uint32{0} // missing rows hold code 0
+	for _, code := range c.Codes() {
+		renumbered[code] = 1
+	}
+	for code := 1; code < len(renumbered); code++ {
+		if renumbered[code] != 0 {
+			renumbered[code], used = uint32(len(used)), append(used, uint32(code))
+		}
+	}
+	renumbered[0] = 0
+	codes := mem.Make[uint32](c.Len)
+	Gather(codes, renumbered, c.Codes())
+	return column.OfCodes(codes, &column.Dictionary{Values: Take(nil, &c.Dict.Values, used), Sorted: c.Dict.Sorted}, c.Valid)
 }
 
 func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {

@@ -1,6 +1,7 @@
 package vec
 
 import (
+	"context"
 	"fmt"
 	"math/bits"
 	"reflect"
@@ -9,13 +10,14 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/par"
 )
 
 // TypeToRead returns the type that a column of type t must be converted to for [ToSlice] to give Go values of type elem.
 func TypeToRead(elem reflect.Type, t dtype.Type) (dtype.Type, error) {
 	to, ok := numberTypes[elem.Kind()], false
 	switch kind := elem.Kind(); {
-	case kind == reflect.Interface && elem.NumMethod() == 0:
+	case kind == reflect.Interface && elem.NumMethod() == 0 && t.Kind() != dtype.KindDuration:
 		return t, nil
 	case kind == reflect.Struct && elem.ConvertibleTo(timeType):
 		if t == dtype.Date || t.Kind() == dtype.KindTimestamp {
@@ -27,7 +29,7 @@ func TypeToRead(elem reflect.Type, t dtype.Type) (dtype.Type, error) {
 			return t, nil
 		}
 		to, ok = dtype.Decimal(dtype.MaxPrecision, 0), t.IsInteger()
-	case elem == durationType:
+	case elem == durationType, kind == reflect.Interface && elem.NumMethod() == 0:
 		to, ok = dtype.Duration(dtype.Nanosecond), t.Kind() == dtype.KindDuration
 	case kind == reflect.String:
 		to, ok = dtype.String, t.IsText()
@@ -49,14 +51,28 @@ func TypeToRead(elem reflect.Type, t dtype.Type) (dtype.Type, error) {
 }
 
 // ToSlice copies a column whose type came from [TypeToRead]. Missing rows get the zero value.
-func ToSlice[T any](c *column.Column) []T {
+func ToSlice[T any](ctx context.Context, c *column.Column) (_ []T, err error) {
+	var words []string
+	if c.Type == dtype.String && c.Dict != nil && c.Dict.Values.Len <= c.Len {
+		if words, err = ToSlice[string](ctx, &c.Dict.Values); err != nil {
+			return nil, err
+		}
+	}
 	out := make([]T, c.Len)
-	slice := reflect.ValueOf(out)
+	return out, par.Ranges(ctx, c.Len, chunkRows, func(_, lo, hi int) error {
+		part := c.Slice(lo, hi)
+		copyOut(reflect.ValueOf(out[lo:hi]), &part, words)
+		return nil
+	})
+}
+
+// copyOut takes the strings of a dictionary column from words, if given.
+func copyOut(slice reflect.Value, c *column.Column, words []string) {
 	switch kind := slice.Type().Elem().Kind(); {
 	case kind == reflect.Interface:
 		fill(viewAs[any](slice), c, c.Value)
-	case c.Type == dtype.String && c.Dict != nil && c.Dict.Values.Len <= c.Len:
-		words, codes := ToSlice[string](&c.Dict.Values), c.Codes()
+	case words != nil:
+		codes := c.Codes()
 		fill(viewAs[string](slice), c, func(i int) string { return words[codes[i]] })
 	case c.Type == dtype.String:
 		own := ownText(c) // all strings share its one allocation
@@ -73,7 +89,6 @@ func ToSlice[T any](c *column.Column) []T {
 	default:
 		copy(viewAs[byte](slice), c.Data)
 	}
-	return out
 }
 
 func ownText(c *column.Column) column.Column {

@@ -2,14 +2,11 @@
 package gossip
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/memberlist"
@@ -19,9 +16,10 @@ import (
 
 // Node is one worker's membership.
 type Node struct {
-	port *port
-	list *memberlist.Memberlist
-	addr string
+	port  *port
+	list  *memberlist.Memberlist
+	addr  string
+	known *addressBook
 }
 
 // Start listens on address as a cluster of one.
@@ -30,57 +28,34 @@ func Start(address string, credentials *secure.Credentials, logger *slog.Logger)
 	if err != nil {
 		return nil, err
 	}
+	known := &addressBook{until: map[string]time.Time{}}
 	config := memberlist.DefaultLANConfig()
 	// A new name at each start, since peers refuse a known name at a new address.
 	config.Name = rand.Text()
-	config.Transport, config.SecretKey, config.Events = p, credentials.Gossip, events{logger}
+	config.Transport, config.SecretKey, config.Events = p, credentials.Gossip, events{logger, known}
 	config.Logger = slog.NewLogLogger(logger.Handler(), slog.LevelDebug)
 	list, err := memberlist.Create(config)
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
-	return &Node{p, list, list.LocalNode().Address()}, nil
+	n := &Node{p, list, list.LocalNode().Address(), known}
+	go n.rejoin()
+	return n, nil
 }
 
-type events struct{ logger *slog.Logger }
+type events struct {
+	logger *slog.Logger
+	known  *addressBook
+}
 
 func (e events) NotifyJoin(n *memberlist.Node) {
 	e.logger.Info("member joined", "address", n.Address())
 }
-func (e events) NotifyLeave(n *memberlist.Node) { e.logger.Info("member left", "address", n.Address()) }
-func (events) NotifyUpdate(*memberlist.Node)    {}
+func (events) NotifyUpdate(*memberlist.Node) {}
 
-// Join enters the cluster of any of the seeds. It tries until ctx ends, since they may still be starting.
-func (n *Node) Join(ctx context.Context, seeds []string) error {
-	for _, seed := range seeds {
-		if _, _, err := net.SplitHostPort(seed); err != nil {
-			return err
-		}
-	}
-	for {
-		failed := make(chan error, 1)
-		go func() {
-			_, err := n.list.Join(seeds)
-			failed <- err
-		}()
-		var err error
-		select {
-		case err = <-failed:
-		case <-ctx.Done():
-			err = errors.New("no answer")
-		}
-		if secure.WrongKey(err) {
-			return fmt.Errorf("cannot join %s: it has another cluster key", strings.Join(seeds, ", "))
-		}
-		if err == nil {
-			return nil
-		}
-		select {
-		case <-time.After(4 * retryDelay):
-		case <-ctx.Done():
-			return fmt.Errorf("cannot join %s: %s: %w", strings.Join(seeds, ", "), strings.Join(strings.Fields(err.Error()), " "), ctx.Err())
-		}
-	}
+func (e events) NotifyLeave(n *memberlist.Node) {
+	e.logger.Info("member left", "address", n.Address())
+	e.known.add(n.Address(), time.Now().Add(rememberedFor))
 }
 
 // Addr returns the address at which others reach this worker.

@@ -18,7 +18,7 @@ const (
 	Members = "members"
 	// Open takes a Session and gives nothing, then stays open. The session's tables last until it ends.
 	Open = "open"
-	// Run takes a Task and gives the rows of each bucket.
+	// Run takes a Task and gives the Size of each bucket.
 	Run = "run"
 	// Drop takes Keys and gives nothing.
 	Drop = "drop"
@@ -39,12 +39,15 @@ type Key struct {
 	ID      uint64
 }
 
+// Size is how much a table holds.
+type Size struct{ Rows, Bytes int }
+
 // Part is one table on one worker, and the ticket to get it.
 type Part struct {
 	Worker string
 	Key    Key
 	Bucket int
-	Rows   int
+	Size
 	// Sample, if positive, asks for only that many evenly spaced rows of only Columns.
 	Sample  int
 	Columns []int
@@ -74,7 +77,7 @@ const largestMessage = 64 << 20
 
 func checkSize(message []byte) error {
 	if len(message) > largestMessage {
-		return fmt.Errorf("a message of %d bytes is over the limit of %d", len(message), largestMessage)
+		return fmt.Errorf("a plan or other message of %d bytes is over the limit of %d", len(message), largestMessage)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -22,8 +23,8 @@ const (
 	LargestBatch = math.MaxInt32
 	// batchBytes is the size beyond which larger batches are no faster.
 	batchBytes = 1 << 20
-	// largestDictionary is the size beyond which a dictionary, which travels whole, would hold up a cancellation.
-	largestDictionary = 32 << 20
+	// columnBytes makes the batches of a wide table larger, since each costs some time for every column.
+	columnBytes = 4 << 10
 )
 
 // header comes before a table's batches. It has the row count because a stream cut between batches looks complete.
@@ -42,44 +43,49 @@ func Send(stream flight.DataStreamWriter, key Key, t *column.Table) error {
 	if err := stream.Send(&flight.FlightData{AppMetadata: encoded}); err != nil || t.Len == 0 || len(t.Columns) == 0 {
 		return err
 	}
+	t = &column.Table{Schema: t.Schema, Columns: slices.Clone(t.Columns), Len: t.Len}
 	dictionaries, writer := make([]*array.Data, len(t.Columns)), flight.NewRecordWriter(stream)
 	for i := range t.Columns {
-		if d := t.Columns[i].Dict; d != nil && d.Values.Len <= t.Len && size(&d.Values) <= largestDictionary {
-			dictionaries[i] = toArrow(&d.Values, nil)
+		c := &t.Columns[i]
+		if c.Dict != nil && c.Dict.Values.Len > c.Len/4 {
+			*c = vec.Compact(c)
+		}
+		if c.Dict != nil && size(&c.Dict.Values) > LargestBatch/2 { // a dictionary travels whole
+			*c = vec.Plain(nil, c)
+		}
+		if c.Dict != nil {
+			dictionaries[i] = toArrow(&c.Dict.Values, nil)
 		}
 	}
+	target := max(batchBytes, columnBytes*len(t.Columns))
 	for lo, rows := 0, 1<<16; lo < t.Len; {
-		batch, bytes := t.Slice(lo, min(lo+rows, t.Len)), 0
-		for i := range batch.Columns {
-			if dictionaries[i] != nil {
-				bytes += len(batch.Columns[i].Data)
-			} else {
-				bytes += size(&batch.Columns[i])
-			}
-		}
-		if bytes > 2*batchBytes && batch.Len > 1 {
+		batch := t.Slice(lo, min(lo+rows, t.Len))
+		bytes := SizeOf(batch).Bytes
+		if bytes > 2*target && batch.Len > 1 {
 			rows = batch.Len / 2
 			continue
 		}
 		if err := writer.Write(record(batch, dictionaries)); err != nil {
 			return err
 		}
-		if lo += batch.Len; bytes < batchBytes/2 {
+		if lo += batch.Len; bytes < target/2 {
 			rows = 2 * batch.Len
 		}
 	}
 	return writer.Close()
 }
 
-// size returns the bytes of c with its text spelled out.
-func size(c *column.Column) (bytes int) {
-	switch {
-	case c.Dict != nil:
-		for row := range c.Len {
-			bytes += len(c.Bytes(row)) + 8
-		}
-		return bytes
-	case c.Type.IsText():
+// SizeOf returns the size of t, without the dictionaries that it may share with others.
+func SizeOf(t *column.Table) Size {
+	s := Size{Rows: t.Len}
+	for i := range t.Columns {
+		s.Bytes += size(&t.Columns[i])
+	}
+	return s
+}
+
+func size(c *column.Column) int {
+	if c.Offsets != nil {
 		return int(c.Offsets[c.Len]-c.Offsets[0]) + 8*c.Len
 	}
 	return len(c.Data)
@@ -88,9 +94,6 @@ func size(c *column.Column) (bytes int) {
 func record(batch *column.Table, dictionaries []*array.Data) arrow.RecordBatch {
 	fields, arrays := make([]arrow.Field, len(batch.Columns)), make([]arrow.Array, len(batch.Columns))
 	for i, c := range batch.Columns {
-		if dictionaries[i] == nil {
-			c = vec.Plain(nil, &c)
-		}
 		arrays[i] = array.MakeFromData(toArrow(&c, dictionaries[i]))
 		fields[i] = arrow.Field{Name: batch.Schema.Fields[i].Name, Type: arrays[i].DataType(), Nullable: true}
 	}
