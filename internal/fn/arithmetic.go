@@ -6,6 +6,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -25,13 +26,13 @@ var (
 type operator uint8
 
 const (
-	add operator = iota
-	subtract
-	multiply
-	divide
-	floorDivide
-	modulo
-	power
+	add         = operator(simd.Add)
+	subtract    = operator(simd.Subtract)
+	multiply    = operator(simd.Multiply)
+	divide      = operator(simd.Divide)
+	floorDivide = divide + 1
+	modulo      = divide + 2
+	power       = divide + 3
 )
 
 func arithmetic(name, symbol string, op operator) *Func {

@@ -122,7 +122,12 @@ func convertIntegers[T int64 | uint64](c *Call, values []T, x *column.Column) co
 	case dtype.KindFloat32:
 		return column.Of(c.Type, vec.Convert[float32](c.Arena, values), x.Valid)
 	case dtype.KindFloat64:
-		return column.Of(c.Type, vec.Convert[float64](c.Arena, values), x.Valid)
+		if b := x.Bounds; !b.Known || b.Min <= -simd.SmallInteger || b.Max >= simd.SmallInteger {
+			return column.Of(c.Type, vec.Convert[float64](c.Arena, values), x.Valid)
+		}
+		floats := mem.Take[float64](c.Arena, c.Len)
+		simd.SmallToFloats(floats, mem.Cast[int64](values))
+		return column.Of(c.Type, floats, x.Valid)
 	case dtype.KindDecimal:
 		wide := mem.Take[decimal128.Num](c.Arena, c.Len)
 		for i, v := range values {

@@ -10,6 +10,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -112,22 +113,8 @@ func floats[T vec.Float](c *Call, op operator, x, y *column.Column, valid column
 	out := mem.Take[T](c.Arena, c.Len)
 	left, right := column.Values[T](x)[:len(out)], column.Values[T](y)[:len(out)]
 	switch op {
-	case add:
-		for i, a := range left {
-			out[i] = a + right[i]
-		}
-	case subtract:
-		for i, a := range left {
-			out[i] = a - right[i]
-		}
-	case multiply:
-		for i, a := range left {
-			out[i] = a * right[i]
-		}
-	case divide:
-		for i, a := range left {
-			out[i] = a / right[i]
-		}
+	case add, subtract, multiply, divide:
+		simd.Combine(out, left, right, simd.Operator(op))
 	case power:
 		for i, a := range left {
 			if out[i] = a * a; right[i] != 2 {

@@ -139,6 +139,7 @@ func (g *Grouping) keep(p *partition, piece *column.Table) {
 
 func (g *Grouping) merged(p *partition) *table {
 	t := newTable(g.spec, p.rows)
+	t.index.Expected = p.rows // these keys were too many for the cache, so they hardly repeat
 	for _, piece := range p.pieces {
 		t.mergeTable(piece)
 	}

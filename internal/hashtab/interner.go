@@ -30,6 +30,9 @@ func NewInterner(t dtype.Type) *Interner {
 	return &Interner{table: New(2), typ: t, offsets: make([]int64, 1, 16)}
 }
 
+// Reserve makes room for n texts at once.
+func (in *Interner) Reserve(n int) { in.table.Reserve(n) }
+
 // Len returns how many distinct texts there are.
 func (in *Interner) Len() int { return len(in.offsets) - 1 }
 

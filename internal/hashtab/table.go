@@ -35,6 +35,13 @@ func New(width int) *Table {
 	return t
 }
 
+// Reserve makes room for n keys at once, which saves placing them again each time the table grows.
+func (t *Table) Reserve(n int) {
+	if n >= sparseSlots/4 && n >= cap(t.keys)/t.width {
+		t.resize(4 << bits.Len(uint(n)))
+	}
+}
+
 // Len returns how many keys the table holds.
 func (t *Table) Len() int { return len(t.keys) / t.width }
 

@@ -16,6 +16,9 @@ import (
 // Index gives each distinct key an id. It packs a key into as few words as the values
 // seen so far allow. If that is one small number it is the id; else a hash table finds it.
 type Index struct {
+	// Expected is how many keys its hash tables make room for at once.
+	Expected int
+
 	lanes, wanted []lane
 	interners     []*hashtab.Interner
 	prepared      []column.Column
@@ -70,6 +73,7 @@ func (x *Index) coded(a *mem.Arena, i int, c *column.Column) column.Column {
 	}
 	if x.interners[i] == nil {
 		x.interners[i] = hashtab.NewInterner(c.Type)
+		x.interners[i].Reserve(x.Expected)
 	}
 	if c.Dict != nil && c.Dict.Values.Len > 32*c.Len { // too few rows to repay translating it
 		plain := vec.Plain(a, c)
@@ -103,6 +107,7 @@ func (x *Index) Reset() {
 		x.lanes[i].wideWord, width = width, width+x.lanes[i].wide
 	}
 	x.table, x.words = hashtab.New(width), make([][]uint64, width)
+	x.table.Reserve(x.Expected)
 }
 
 // Hashed returns the most entries in any of the index's hash tables.

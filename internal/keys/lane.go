@@ -6,6 +6,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -95,26 +96,12 @@ func addDigits[W uint32 | uint64](a *mem.Arena, l *lane, words []W, c *column.Co
 			clear(words)
 		}
 	case c.Dict != nil:
-		scaleInto(words, c.Codes(), base, stride)
+		simd.Scale(words, c.Codes(), base, stride)
 	default:
-		scaleInto(words, vec.Int64s(a, c), base, stride)
+		simd.Scale(words, vec.Int64s(a, c), base, stride)
 	}
 	for i := range c.Valid.Zeros(c.Len) {
 		words[i] += (W(l.span) + base) * stride // the row holds zero
-	}
-}
-
-//go:noinline
-func scaleInto[W uint32 | uint64, T uint32 | int64](words []W, values []T, base, stride W) {
-	words = words[:len(values)]
-	if stride == 1 {
-		for i, v := range values {
-			words[i] = W(v) - base
-		}
-		return
-	}
-	for i, v := range values {
-		words[i] += (W(v) - base) * stride
 	}
 }
 

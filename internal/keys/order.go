@@ -13,6 +13,7 @@ import (
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/radix"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -51,7 +52,7 @@ func (o *orderer) add(ctx context.Context, c *column.Column, s Sort) error {
 	}
 	switch {
 	case c.Dict != nil && c.Dict.Sorted:
-		return o.addWords(ctx, c, s, func(_ *mem.Arena, words []uint64, part *column.Column) { scaleInto(words, part.Codes(), 0, 1) })
+		return o.addWords(ctx, c, s, func(_ *mem.Arena, words []uint64, part *column.Column) { simd.Scale(words, part.Codes(), 0, 1) })
 	case c.Dict != nil && c.Dict.Values.Len <= c.Len:
 		_, ranks, err := vec.SortDictionary(ctx, c.Dict)
 		if err != nil {
@@ -85,7 +86,7 @@ func numberWords(a *mem.Arena, words []uint64, c *column.Column) {
 	case dtype.Uint64:
 		copy(words, column.Values[uint64](c))
 	default:
-		scaleInto(words, vec.Int64s(a, c), signBit, 1)
+		simd.Scale(words, vec.Int64s(a, c), signBit, 1)
 	}
 }
 

@@ -31,3 +31,17 @@ func compress64(dst, values unsafe.Pointer, keep *uint64, words int, lanes *[16]
 func matchBytes(out *uint64, data *byte, words int, a, b byte)
 
 func extractBits(word, mask uint64) uint64
+
+// These handle n > 0 values, in whole vectors.
+
+//go:noescape
+func combineFloats(dst, x, y unsafe.Pointer, n int, op Operator)
+
+//go:noescape
+func smallToFloats(dst *float64, values *int64, n int)
+
+//go:noescape
+func sumLanes(lanes *[2][8]float64, values *float64, n int)
+
+//go:noescape
+func scaleWords(words, values unsafe.Pointer, n, size int, base, stride uint32)

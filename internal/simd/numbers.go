@@ -1,0 +1,96 @@
+package simd
+
+import "unsafe"
+
+// Operator is an operation on two floats that has a loop of its own.
+type Operator uint8
+
+// The operators.
+const (
+	Add Operator = iota
+	Subtract
+	Multiply
+	Divide
+)
+
+// Combine sets dst[i] to x[i] op y[i].
+func Combine[T float32 | float64](dst, x, y []T, op Operator) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	if done := len(dst) &^ 3; hasAVX2 && done > 0 && unsafe.Sizeof(dst[0]) == 8 {
+		combineFloats(unsafe.Pointer(&dst[0]), unsafe.Pointer(&x[0]), unsafe.Pointer(&y[0]), done, op)
+		dst, x, y = dst[done:], x[done:], y[done:]
+	}
+	for i := range dst {
+		switch op {
+		case Add:
+			dst[i] = x[i] + y[i]
+		case Subtract:
+			dst[i] = x[i] - y[i]
+		case Multiply:
+			dst[i] = x[i] * y[i]
+		case Divide:
+			dst[i] = x[i] / y[i]
+		}
+	}
+}
+
+// SmallInteger is the size below which [SmallToFloats] takes integers.
+const SmallInteger = 1 << 51
+
+// SmallToFloats converts integers that are all between -SmallInteger and SmallInteger.
+func SmallToFloats(dst []float64, values []int64) {
+	dst, done := dst[:len(values)], 0
+	if hasAVX2 && len(values) >= 4 {
+		done = len(values) &^ 3
+		smallToFloats(&dst[0], &values[0], done)
+	}
+	for i := done; i < len(values); i++ {
+		dst[i] = float64(values[i])
+	}
+}
+
+// Compensated is a sum with what its additions rounded away. The two together hardly depend on the order of the values.
+type Compensated struct{ Sum, Lost float64 }
+
+// Plus returns c with v added.
+func (c Compensated) Plus(v float64) Compensated {
+	sum := c.Sum + v
+	taken := sum - c.Sum
+	return Compensated{sum, c.Lost + ((c.Sum - (sum - taken)) + (v - taken))}
+}
+
+// PlusAll returns c with all values added.
+func (c Compensated) PlusAll(values []float64) Compensated {
+	if done := len(values) &^ 7; hasAVX2 && done > 0 {
+		var lanes [2][8]float64
+		sumLanes(&lanes, &values[0], done)
+		for i, sum := range lanes[0] {
+			c = Compensated{c.Sum, c.Lost + lanes[1][i]}.Plus(sum)
+		}
+		values = values[done:]
+	}
+	for _, v := range values {
+		c = c.Plus(v)
+	}
+	return c
+}
+
+// Scale sets words[i] to values[i] - base if stride is 1, and else adds stride times that. It wraps around.
+//
+//go:noinline
+func Scale[W uint32 | uint64, T uint32 | int64](words []W, values []T, base, stride W) {
+	words = words[:len(values)]
+	if done := len(values) &^ 7; hasAVX2 && done > 0 && unsafe.Sizeof(base) == 4 {
+		scaleWords(unsafe.Pointer(&words[0]), unsafe.Pointer(&values[0]), done, int(unsafe.Sizeof(values[0])), uint32(base), uint32(stride))
+		words, values = words[done:], values[done:]
+	}
+	if stride == 1 {
+		for i, v := range values {
+			words[i] = W(v) - base
+		}
+		return
+	}
+	for i, v := range values {
+		words[i] += (W(v) - base) * stride
+	}
+}
