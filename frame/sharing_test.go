@@ -54,6 +54,14 @@ func TestNewSeriesJoinAFrameByPosition(t *testing.T) {
 	backendtest.Equal(t, shop().Assign("n", doubled), "item,price,n\npen,1.5,6\nink,4.0,8\n")
 	backendtest.Equal(t, frame.New(doubled.Rename("n"), shop().Col("price")), "n,price\n6,1.5\n8,4.0\n")
 	backendtest.Equal(t, frame.New().Assign("n", doubled), "n\n6\n8\n")
+	// Frames that grow from one frame do not overwrite each other's columns.
+	stem := frame.New(series.Of("a", []int{0}))
+	for _, name := range []string{"b", "c"} {
+		stem = stem.Assign(name, series.Of("v", []int{1}))
+	}
+	left, right := stem.Assign("d", series.Of("v", []int{2})), stem.Assign("d", series.Of("v", []string{"x"}))
+	backendtest.Equal(t, left, "a,b,c,d\n0,1,1,2\n")
+	backendtest.Equal(t, right, "a,b,c,d\n0,1,1,x\n")
 	last := shop().Tail(1)
 	backendtest.Equal(t, frame.New(last.Col("price"), last.Col("item")).ResetIndex(), "index,price,item\n1,4.0,ink\n")
 }

@@ -23,7 +23,9 @@ type Frame struct {
 	labels  []label
 	backend backend.Backend
 	scans   bool // base reads a source
-	err     error
+	// widening is set once Series have been added to a base that is a table.
+	widening *widening
+	err      error
 }
 
 // label is one level of the index.

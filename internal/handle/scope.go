@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
@@ -55,14 +58,31 @@ func (s *rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
 		return nil, fmt.Errorf("the Series has %d rows and the frame has %d", theirs.Data.Len, ours.Data.Len)
 	}
 	// Both are numbered from zero, so their columns can stand side by side.
-	fields, data := slices.Clip(ours.Schema().Fields), slices.Clip(ours.Data.Columns)
-	term = fn.Substitute([]*fn.Term{term}, func(name string) *fn.Term {
-		c := theirs.Data.Columns[theirs.Schema().Index(name)]
-		fields, data = append(fields, dtype.Field{Name: dtype.NewSchema(fields...).Unused(name), Type: c.Type}), append(data, c)
-		return fn.Column(fields[len(fields)-1])
-	})[0]
-	s.base = plan.NewTable(&column.Table{Schema: dtype.NewSchema(fields...), Columns: data, Len: ours.Data.Len})
-	return term, nil
+	return fn.Substitute([]*fn.Term{term}, func(name string) *fn.Term {
+		return fn.Column((*Frame)(s).widen(theirs.Data.Columns[theirs.Schema().Index(name)]))
+	})[0], nil
+}
+
+// widening lets tables that extend one another share memory, so that adding columns one by one takes linear time.
+type widening struct {
+	prefix string       // of the added columns' names, and of no others
+	width  atomic.Int64 // of the widest
+}
+
+// widen adds a column to a base that is a table.
+func (f *Frame) widen(c column.Column) dtype.Field {
+	t := f.base.(*plan.Table).Data
+	fields, data, width := t.Schema.Fields, t.Columns, len(t.Columns)
+	if f.widening == nil || !f.widening.width.CompareAndSwap(int64(width), int64(width+1)) {
+		fields, data, f.widening = slices.Clip(fields), slices.Clip(data), &widening{prefix: "#series"}
+		for slices.ContainsFunc(fields, func(field dtype.Field) bool { return strings.HasPrefix(field.Name, f.widening.prefix) }) {
+			f.widening.prefix += "#"
+		}
+		f.widening.width.Store(int64(width + 1))
+	}
+	added := dtype.Field{Name: f.widening.prefix + strconv.Itoa(width), Type: c.Type}
+	f.base = plan.NewTable(&column.Table{Schema: dtype.NewSchema(append(fields, added)...), Columns: append(data, c), Len: t.Len})
+	return added
 }
 
 // Expr returns the first column as an expression that remembers its rows.
