@@ -10,7 +10,8 @@
 // missing value. A string is always text, never a column's name. Beside a date or timestamp
 // it may spell one, as in "2024-01-31". Literals are never truncated to a column's type.
 //
-// An expression that can fail, such as a cast, never fails on a row that a filter or an untaken branch excluded.
+// An expression that can fail, such as a cast, never fails on a row that a filter or an untaken branch
+// excluded before its value was needed.
 package expr
 
 import (

@@ -19,6 +19,7 @@ type cells struct {
 	data         []byte
 	starts, ends []uint32
 	arena        *mem.Arena
+	quotesAll    bool
 }
 
 func (c *cells) len() int { return len(c.starts) }
@@ -26,7 +27,9 @@ func (c *cells) len() int { return len(c.starts) }
 func (c *cells) at(row int) []byte { return c.data[c.starts[row]:c.ends[row]] }
 
 // quoted relies on unquote, which leaves the opening quote before the cell.
-func (c *cells) quoted(row int) bool { return c.data[c.starts[row]-1] == '"' }
+func (c *cells) quoted(row int) bool {
+	return c.data[c.starts[row]-1] == '"' && (c.starts[row] < c.ends[row] || !c.quotesAll)
+}
 
 // probe adds to e the evidence of the cells until it has one of the kinds in enough, or is settled.
 func (c *cells) probe(e, enough evidence) evidence {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,13 @@ var signatures = []struct{ prefix, advice string }{
 	{"PK\x03\x04", "a zip archive or an Excel workbook, not CSV"},
 	{"\xD0\xCF\x11\xE0", "an Excel workbook, not CSV"},
 	{"PAR1\x15", "Parquet, not CSV"},
+}
+
+// plainName matches names that no writer has to quote.
+var plainName = regexp.MustCompile(`^\pL[\pL\pN]*([ _][\pL\pN]+)*$`)
+
+func needsQuotes(name []byte, separator byte) bool {
+	return !plainName.Match(name) || bytes.IndexByte(name, separator) >= 0 || isMarker(name) || string(name) == "None"
 }
 
 // readHeader sets the input's separator, names and body.
@@ -91,6 +99,7 @@ func (in *input) setNames(ctx context.Context, s *scanner, ends []uint32, guesse
 		if !ok {
 			return s.errorAt(ctx, int(start), runawayQuote)
 		}
+		in.quotesAll = in.quotesAll || lo > start && !needsQuotes(s.data[lo:hi], in.separator)
 		in.names[i], start = string(s.data[lo:hi]), end+1
 	}
 	if guessed && len(in.names) > 2 && in.names[0] != "" && strings.Join(in.names[1:], "") == "" {

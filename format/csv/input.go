@@ -22,6 +22,8 @@ type input struct {
 
 	separator byte
 	names     []string
+	// quotesAll says that the header has needless quotes, so that "" is just how this file spells an empty field.
+	quotesAll bool
 	body      int64 // where the header ends
 }
 

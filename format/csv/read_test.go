@@ -22,6 +22,7 @@ func TestLayouts(t *testing.T) {
 		"blank lines":         {"\n \na,b\n\n1,x\r\n \t\r\n2,y\n\n  ", plain},
 		"trailing separators": {"a,b\n1,x,\n2,y,\"\", \n", plain},
 		"all quoted":          {"\"a\",\"b\"\n\"1\",\"x\"\n\"2\",\"y\"", plain},
+		"all quoted, a gap":   {"\"a\",\"b\"\n\"\",\"NA\"\n\"2\",\"\"", `a int64 [nil 2]; b string ["NA" nil]`},
 		"semicolons":          {"a;b\n1;x\n2;y\n", plain},
 		"tabs":                {"a\tb\n1\tx\n2\ty\n", plain},
 		"bars":                {"a|b\n1|x\n2|y\n", plain},

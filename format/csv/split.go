@@ -68,7 +68,7 @@ func (s *scanner) even(ctx context.Context, width int) error {
 func (s *scanner) column(ctx context.Context, col int) (*cells, error) {
 	c, rows, width := &s.cells, len(s.rowStarts), len(s.in.names)
 	s.arena.Reset()
-	*c = cells{s.data, resize(c.starts, rows), resize(c.ends, rows), &s.arena}
+	*c = cells{s.data, resize(c.starts, rows), resize(c.ends, rows), &s.arena, s.in.quotesAll}
 	if col == 0 {
 		copy(c.starts, s.rowStarts)
 		for row := range c.ends {
