@@ -32,9 +32,9 @@ func sumTypes(t dtype.Type) (converted, result dtype.Type, ok bool) {
 	switch {
 	case t.IsFloat():
 		return dtype.Float64, t, true
-	case t.IsUnsigned():
-		return dtype.Uint64, dtype.Uint64, true
-	case t.IsSigned() || t == dtype.Bool || t == dtype.Null:
+	case t == dtype.Uint64:
+		return t, t, true
+	case t.IsInteger() || t == dtype.Bool || t == dtype.Null:
 		return dtype.Int64, dtype.Int64, true
 	case t.Kind() == dtype.KindDecimal:
 		return t, dtype.Decimal(dtype.MaxPrecision, t.Scale()), true
