@@ -121,7 +121,9 @@ func TestWorkCancelledAtAnyPointGivesNoAnswer(t *testing.T) {
 		for tenth := range int64(9) {
 			ctx := &countdown{Context: t.Context()}
 			ctx.left.Store(checks * tenth / 10)
-			if answer, err := query.Compute(ctx); answer != nil || !errors.Is(err, context.Canceled) {
+			// How rows fall to goroutines changes the number of checks, so a run may end before the countdown does.
+			answer, err := query.Compute(ctx)
+			if cancelled := ctx.left.Load() < 0; cancelled != (answer == nil) || cancelled != errors.Is(err, context.Canceled) {
 				t.Errorf("%s, cancelled %d tenths in: %v", name, tenth, err)
 			}
 		}
