@@ -4,6 +4,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 var (
@@ -39,7 +40,7 @@ func (c *count) Add(ids []uint32, values *column.Column, _ int64) {
 }
 
 func (c *count) Merge(ids []uint32, state []column.Column) {
-	AddInto(c.missing, ids, column.Values[int64](&state[0]))
+	simd.AddInto(c.missing, ids, column.Values[int64](&state[0]))
 }
 
 func (c *count) State() []column.Column { return []column.Column{words(c.missing)} }
@@ -69,32 +70,5 @@ func CountInto(sizes []int64, ids []uint32) {
 	}
 	for _, id := range ids {
 		sizes[id]++
-	}
-}
-
-// AddInto adds values[i] to sums[ids[i]].
-//
-//go:noinline
-func AddInto(sums []int64, ids []uint32, values []int64) {
-	values = values[:len(ids)]
-	if len(sums) == 1 {
-		// Four sums, so that no addition waits for the one before.
-		var a, b, c, d int64
-		for ; len(values) >= 4; values = values[4:] {
-			a, b, c, d = a+values[0], b+values[1], c+values[2], d+values[3]
-		}
-		sums[0] += a + b + c + d
-		ids = ids[:len(values)]
-	}
-	i := 0
-	for ; i+4 <= len(ids); i += 4 {
-		id, v := ids[i:i+4:i+4], values[i:i+4:i+4]
-		sums[id[0]] += v[0]
-		sums[id[1]] += v[1]
-		sums[id[2]] += v[2]
-		sums[id[3]] += v[3]
-	}
-	for ; i < len(ids); i++ {
-		sums[ids[i]] += values[i]
 	}
 }

@@ -28,16 +28,7 @@ type floatSum struct {
 func (s *floatSum) Grow(groups int) { s.sums = mem.Extend(s.sums, groups) }
 
 func (s *floatSum) Add(ids []uint32, c *column.Column, _ int64) {
-	sums, values := s.sums, column.Values[float64](c)
-	if len(sums) == 1 {
-		sums[0] = sums[0].PlusAll(values)
-		return
-	}
-	ids = ids[:len(values)]
-	for i, v := range values {
-		sum := &sums[ids[i]]
-		*sum = sum.Plus(v)
-	}
+	simd.AddFloatsInto(s.sums, ids, column.Values[float64](c))
 }
 
 func (s *floatSum) Merge(ids []uint32, state []column.Column) {

@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -115,7 +116,7 @@ func (s *integerSum) Add(ids []uint32, c *column.Column, _ int64) {
 	values, b := column.Values[int64](c), c.Bounds
 	if over, most := bits.Mul64(max(uint64(max(b.Max, 0)), -uint64(min(b.Min, 0))), uint64(len(ids))); b.Known && over == 0 && most <= s.room {
 		s.room -= most
-		AddInto(s.low, ids, values)
+		simd.AddInto(s.low, ids, values)
 		return
 	}
 	s.addChecked(ids, values)
@@ -138,7 +139,7 @@ func (s *integerSum) addChecked(ids []uint32, values []int64) {
 
 func (s *integerSum) Merge(ids []uint32, state []column.Column) {
 	s.addChecked(ids, column.Values[int64](&state[0]))
-	AddInto(s.wraps, ids, column.Values[int64](&state[1]))
+	simd.AddInto(s.wraps, ids, column.Values[int64](&state[1]))
 }
 
 func (s *integerSum) State() []column.Column { return []column.Column{words(s.low), words(s.wraps)} }
@@ -206,7 +207,7 @@ func (s *decimalSum) Add(ids []uint32, values *column.Column, _ int64) {
 
 func (s *decimalSum) Merge(ids []uint32, state []column.Column) {
 	s.Add(ids, &state[0], 0)
-	AddInto(s.wraps, ids, column.Values[int64](&state[1]))
+	simd.AddInto(s.wraps, ids, column.Values[int64](&state[1]))
 }
 
 func (s *decimalSum) State() []column.Column {

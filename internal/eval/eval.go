@@ -168,14 +168,16 @@ func (e *Evaluator) compute(at int) *column.Column {
 	switch s.source {
 	case computed:
 		e.call(s, slot)
-		return &slot.value
 	case position:
-		slot.value = vec.Sequence(e.Arena, e.first, e.hi-e.lo)
+		if e.keep == nil {
+			slot.value = vec.Sequence(e.Arena, e.first, e.Len)
+		} else {
+			slot.value = vec.KeptSequence(e.Arena, e.first, e.keep, e.Len)
+		}
 	default:
-		slot.value = e.input.Columns[s.source].Slice(e.lo, e.hi)
-	}
-	if e.keep != nil {
-		slot.value = vec.Keep(e.Arena, &slot.value, e.keep, e.Len)
+		if slot.value = e.input.Columns[s.source].Slice(e.lo, e.hi); e.keep != nil {
+			slot.value = vec.Keep(e.Arena, &slot.value, e.keep, e.Len)
+		}
 	}
 	return &slot.value
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -53,7 +54,7 @@ func (s *states) add(ids []uint32, args []*column.Column, first int64) {
 
 func (s *states) merge(ids []uint32, state []column.Column) {
 	if s.spec.sized {
-		agg.AddInto(s.sizes, ids, column.Values[int64](&state[0]))
+		simd.AddInto(s.sizes, ids, column.Values[int64](&state[0]))
 		state = state[1:]
 	}
 	for i, a := range s.accumulators {

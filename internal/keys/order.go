@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/bits"
@@ -146,9 +147,12 @@ func (o *orderer) addWords(ctx context.Context, c *column.Column, s Sort, fill f
 		default:
 			err = o.addPresence(ctx, c, s)
 		}
-		for i := range c.Valid.Zeros(o.n) {
-			words[i] = missing
-		}
+		err = cmp.Or(err, par.Ranges(ctx, o.n, orderRows, func(_, from, to int) error {
+			for i := range c.Valid.Slice(from, to).Zeros(to - from) {
+				words[from+i] = missing
+			}
+			return nil
+		}))
 	}
 	if err != nil || lo == hi {
 		return err

@@ -35,8 +35,14 @@ type sorter struct {
 // Order returns the numbers of n rows, sorted by keys and then by number.
 func Order(ctx context.Context, n int, keys []Key) ([]uint32, error) {
 	rows := mem.Make[uint32](n)
-	for i := range rows {
-		rows[i] = uint32(i)
+	err := par.Ranges(ctx, n, cachedRows, func(_, lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			rows[i] = uint32(i)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	s := sorter{keys, uint(bits.Len(uint(n)))}
 	if n <= cachedRows {

@@ -45,3 +45,9 @@ func sumLanes(lanes *[2][8]float64, values *float64, n int)
 
 //go:noescape
 func scaleWords(words, values unsafe.Pointer, n, size int, base, stride uint32)
+
+//go:noescape
+func addIntegers(sums *int64, groups uint32, ids *uint32, values *int64, n int) int
+
+//go:noescape
+func addFloats(sums *Compensated, groups uint32, ids *uint32, values *float64, n int) int

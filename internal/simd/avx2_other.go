@@ -18,5 +18,7 @@ var (
 	smallToFloats  func(*float64, *int64, int)
 	sumLanes       func(*[2][8]float64, *float64, int)
 	scaleWords     func(_, _ unsafe.Pointer, _, _ int, _, _ uint32)
+	addIntegers    func(*int64, uint32, *uint32, *int64, int) int
+	addFloats      func(*Compensated, uint32, *uint32, *float64, int) int
 	extractBits    func(_, _ uint64) uint64
 )

@@ -52,25 +52,23 @@ func SmallToFloats(dst []float64, values []int64) {
 // Compensated is a sum with what its additions rounded away. The two together hardly depend on the order of the values.
 type Compensated struct{ Sum, Lost float64 }
 
-// Plus returns c with v added.
-func (c Compensated) Plus(v float64) Compensated {
+func (c Compensated) plus(v float64) Compensated {
 	sum := c.Sum + v
 	taken := sum - c.Sum
 	return Compensated{sum, c.Lost + ((c.Sum - (sum - taken)) + (v - taken))}
 }
 
-// PlusAll returns c with all values added.
-func (c Compensated) PlusAll(values []float64) Compensated {
+func (c Compensated) plusAll(values []float64) Compensated {
 	if done := len(values) &^ 7; hasAVX2 && done > 0 {
 		var lanes [2][8]float64
 		sumLanes(&lanes, &values[0], done)
 		for i, sum := range lanes[0] {
-			c = Compensated{c.Sum, c.Lost + lanes[1][i]}.Plus(sum)
+			c = Compensated{c.Sum, c.Lost + lanes[1][i]}.plus(sum)
 		}
 		values = values[done:]
 	}
 	for _, v := range values {
-		c = c.Plus(v)
+		c = c.plus(v)
 	}
 	return c
 }
@@ -92,5 +90,38 @@ func Scale[W uint32 | uint64, T uint32 | int64](words []W, values []T, base, str
 	}
 	for i, v := range values {
 		words[i] += (W(v) - base) * stride
+	}
+}
+
+// AddInto adds values[i] to sums[ids[i]]. It wraps around.
+func AddInto(sums []int64, ids []uint32, values []int64) {
+	values, done := values[:len(ids)], 0
+	switch {
+	case len(sums) == 1: // in a register, so that no addition waits for memory
+		total := sums[0]
+		for ; done+4 <= len(values); done += 4 {
+			four := values[done : done+4]
+			total += four[0] + four[1] + (four[2] + four[3])
+		}
+		sums[0] = total
+	case hasAVX2 && len(ids) >= 8:
+		done = addIntegers(&sums[0], uint32(len(sums)), &ids[0], &values[0], len(ids)&^7)
+	}
+	for i := done; i < len(ids); i++ {
+		sums[ids[i]] += values[i]
+	}
+}
+
+// AddFloatsInto adds values[i] to sums[ids[i]].
+func AddFloatsInto(sums []Compensated, ids []uint32, values []float64) {
+	values, done := values[:len(ids)], 0
+	switch {
+	case len(sums) == 1:
+		sums[0], done = sums[0].plusAll(values), len(ids)
+	case hasAVX2 && len(ids) >= 8:
+		done = addFloats(&sums[0], uint32(len(sums)), &ids[0], &values[0], len(ids)&^7)
+	}
+	for i := done; i < len(ids); i++ {
+		sums[ids[i]] = sums[ids[i]].plus(values[i])
 	}
 }

@@ -53,7 +53,7 @@ loop:
 	VZEROUPPER
 	RET
 
-// PLUS is Compensated.Plus for the four values at OFFSET(SI).
+// PLUS is Compensated.plus for the four values at OFFSET(SI).
 #define PLUS(OFFSET, SUM, LOST) \
 	VMOVUPD OFFSET(SI), Y4 \
 	VADDPD  Y4, SUM, Y5    \

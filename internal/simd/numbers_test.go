@@ -11,11 +11,9 @@ func TestNumberLoops(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	for _, n := range lengths {
 		x, y, whole, codes := make([]float64, n), make([]float64, n), make([]int64, n), make([]uint32, n)
-		exact := new(big.Float).SetPrec(2000)
 		for i := range n {
 			x[i], y[i], codes[i] = math.Ldexp(r.NormFloat64(), r.IntN(30)), r.NormFloat64(), r.Uint32()
 			whole[i] = []int64{r.Int64N(2*SmallInteger-1) - SmallInteger + 1, SmallInteger - 1, 1 - SmallInteger, 0}[r.IntN(4)]
-			exact.Add(exact, big.NewFloat(x[i]))
 		}
 		each := func(what string, holds func(i int) bool) {
 			for i := range n {
@@ -37,9 +35,21 @@ func TestNumberLoops(t *testing.T) {
 		Scale(words, codes, 9, 1000)
 		each("Scale", func(i int) bool { return words[i] == uint32(whole[i])-5+(codes[i]-9)*1000 })
 
-		sum := Compensated{}.PlusAll(x)
-		if want, _ := exact.Float64(); sum.Sum+sum.Lost != want {
-			t.Errorf("%d values add up to %v, want %v", n, sum, want)
+		for _, groups := range []uint32{1, 3} {
+			ids, floats, integers := make([]uint32, n), make([]Compensated, groups), make([]int64, groups)
+			exact, want := make([]big.Rat, groups), make([]int64, groups)
+			for i := range ids {
+				id := codes[i] % groups
+				ids[i], want[id] = id, want[id]+whole[i]
+				exact[id].Add(&exact[id], new(big.Rat).SetFloat64(x[i]))
+			}
+			AddInto(integers, ids, whole)
+			AddFloatsInto(floats, ids, x)
+			for id, sum := range floats {
+				if nearest, _ := exact[id].Float64(); sum.Sum+sum.Lost != nearest || integers[id] != want[id] {
+					t.Errorf("%d values in %d groups add up to %v and %d, want %v and %d", n, groups, sum, integers[id], nearest, want[id])
+				}
+			}
 		}
 	}
 }

@@ -55,6 +55,17 @@ func Sequence(a *mem.Arena, start int64, n int) column.Column {
 	return out
 }
 
+// KeptSequence returns the n > 0 integers from start whose bit in keep is set.
+func KeptSequence(a *mem.Arena, start int64, keep column.Bitmap, n int) column.Column {
+	values := mem.Take[int64](a, n)
+	for i, position := range simd.Positions(mem.Take[uint32](a, n+simd.Margin), keep) {
+		values[i] = start + int64(position)
+	}
+	out := column.Of(dtype.Int64, values, nil)
+	out.Bounds = column.Bounds{Min: values[0], Max: values[n-1], Known: true}
+	return out
+}
+
 // Clone returns a copy of c on the heap. It shares the dictionary, which never lives in an arena.
 func Clone(c *column.Column) column.Column {
 	out := *c

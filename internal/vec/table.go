@@ -96,6 +96,9 @@ func Split(ctx context.Context, t *column.Table, buckets []uint32, n int) ([]*co
 	}
 	rows := mem.Make[uint32](len(buckets))
 	for i, b := range buckets {
+		if i%chunkRows == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		rows[next[b]] = uint32(i)
 		next[b]++
 	}
