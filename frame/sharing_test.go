@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/backend/backendtest"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/series"
 )
 
@@ -74,4 +75,24 @@ func TestALongChainOfFiltersKeepsItsRowNumbers(t *testing.T) {
 		}
 		backendtest.Equal(t, df.ResetIndex(), "index,n\n0,49\n1,49\n")
 	})
+}
+
+func TestANarrowSelectionOfAWideFrame(t *testing.T) {
+	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+		df, a := backendtest.On(t, b, wide(frame.New(series.Of("a", []int{1, 2, 3})), 40)), expr.Col("a")
+		backendtest.Equal(t, df.Select("a").Assign("a", a.Mul(10)).Filter(a.Gt(15)), "a\n20\n30\n")
+		backendtest.Equal(t, df.Col("a").Pipe(expr.Expr.Neg).SortValues().ToFrame(), "a\n-3\n-2\n-1\n")
+		backendtest.Equal(t, df.Col("a").Filter(df.Col("c1").Expr().Eq(1)).ToFrame(), "a\n1\n2\n3\n")
+	})
+}
+
+func TestAReplacedSeriesIsNotKept(t *testing.T) {
+	df := shop()
+	for i := range 100 {
+		df = df.Assign("price", expr.Lit(series.Of("v", []int{i, 0})).Add(series.Of("v", []int{1, 2})))
+	}
+	backendtest.Equal(t, df, "item,price\npen,100\nink,2\n")
+	if held := len((*handle.Frame)(df).Plan().Inputs()[0].Schema().Fields); held > 10 {
+		t.Errorf("a frame of two columns holds %d", held)
+	}
 }

@@ -1,6 +1,7 @@
 package frame_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -75,15 +76,22 @@ func TestExpressionsOnOneValue(t *testing.T) {
 		{dtype.Float32, "0.1", v.Mul(v.Gt(0)), "0.1", "float32"},
 		{dtype.Uint64, "9223372036854775809", v.Mul(-1), "-9223372036854775809", "decimal(38,0)"},
 		{dtype.Duration(dtype.Second), "25h", v.Gt("1 days"), "True", "bool"},
+		{money, "0.10", v.Mul(expr.When(v.Gt(0)).Then(0.1).When(v.Lt(0)).Then(0).Otherwise(1)), "0.010", "decimal(12,3)"},
+		{dtype.Int64, "0", expr.When(v.Gt(0)).Then(v).When(v.Eq(0)).Then(9007199254740993).Otherwise(2.0), "9007199254740993", "int64"},
+		{dtype.Date, "9999-12-31", v.Add(expr.When(v.IsNA()).Then(day).Otherwise(time.Hour)), "9999-12-31 01:00:00", "timestamp[s]"},
 		// A comparison never fails for want of range.
 		{dtype.Date, "9999-12-31", v.Gt(time.Date(2024, 1, 1, 0, 0, 0, 1, time.UTC)), "True", "bool"},
 		{dtype.Date, "0001-01-01", v.Lt(time.Date(2024, 1, 1, 0, 0, 0, 1, time.UTC)), "True", "bool"},
 		{dtype.Timestamp(dtype.Nanosecond, ""), "2024-01-01", v.Lt("9999-12-31").And(v.Gt(time.Time{})), "True", "bool"},
 		{dtype.Decimal(12, 2), "-1234567890.50", v.Lt(1e-30), "True", "bool"},
+		{dtype.Timestamp(dtype.Nanosecond, ""), "2262-04-11 23:47:16.854775807", v.Lt("9999-12-31"), "True", "bool"},
+		{dtype.Date, "0001-01-01", v.Lt(time.Unix(0, -math.MaxInt64).UTC()), "True", "bool"},
+		{dtype.Date, "2024-01-01", v.Eq(v.AsType(dtype.Timestamp(dtype.Nanosecond, ""))), "True", "bool"},
 		// Python's answers, where the rounded quotient is whole.
 		{dtype.Float64, "1", v.Mod(0.1), "0.09999999999999995", "float64"},
 		{dtype.Float64, "1", v.FloorDiv(0.1), "9.0", "float64"},
 		{dtype.Float64, "-1", v.Mod(0.1), "5.551115123125783e-17", "float64"},
+		{dtype.Float64, "5.367465601246978e12", v.FloorDiv(0.0016702910601130022), "3213491186909571.0", "float64"},
 		{dtype.Float64, "1e300", v.Mod(7), "1.0", "float64"},
 		// Missing values.
 		{dtype.Int64, "7", v.FloorDiv(0), "", "int64"},
@@ -97,8 +105,9 @@ func TestExpressionsOnOneValue(t *testing.T) {
 		{money, "19.99", v.Mul(1.1), "21.989", "decimal(12,3)"},
 		{money, "-7.50", v.FloorDiv(2), "-4", "decimal(10,0)"},
 		{money, "-7.50", v.Mod(2), "0.50", "decimal(11,2)"},
-		{dtype.Decimal(38, 18), "-20.5", v.Mul(v), "420.250000000000000000", "decimal(38,18)"},
-		{dtype.Decimal(38, 6), "-0.000005", v.Mul(0.1), "-0.000001", "decimal(38,6)"},
+		{dtype.Decimal(38, 18), "-20.5", v.Mul(v), "420.25000000000000000000", "decimal(38,20)"},
+		{dtype.Decimal(38, 4), "11.1235", v.Mul(0.0725), "0.80645375", "decimal(38,8)"},
+		{dtype.Decimal(38, 20), "-0.00000000000000000005", v.Mul(0.1), "-0.00000000000000000001", "decimal(38,20)"},
 		{dtype.Float64, "1e-300", v.AsType(dtype.Decimal(38, 25)).Eq(0), "True", "bool"},
 		{money, "1.00", v.Div(8), "0.125", "float64"},
 		{money, "0.10", v.Gt(0.099), "True", "bool"},

@@ -67,6 +67,13 @@ func (d *decoder) decode(ctx context.Context, r *os.File, s span) error {
 		s.out.Adopt(s.at, &missing)
 		return nil
 	}
+	if s.counted != nil {
+		for lo := 0; lo < s.n && ctx.Err() == nil; lo += spanRows {
+			values := s.counted.column(s.first+int64(lo), min(spanRows, s.n-lo))
+			s.out.Adopt(s.at+lo, &values)
+		}
+		return ctx.Err()
+	}
 	if s.earlier > 0 && s.coded && (d.of != s.chunk || d.into != s.out) {
 		d.pages.reset(r, s.chunk, s.start, s.start)
 		if err := d.pages.next(ctx, 0); err != nil {

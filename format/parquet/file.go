@@ -103,13 +103,14 @@ type chunk struct {
 	*leaf
 	*chunkMeta
 	rows       int
+	first      int64 // row of the file
 	start, end int64
 	// refusal, if set, says why the chunk cannot be read.
 	refusal error
 }
 
-func (c *chunk) locate(f *file, l *leaf, group *rowGroup) error {
-	*c = chunk{file: f, leaf: l, rows: int(group.Rows), refusal: l.unsupported}
+func (c *chunk) locate(f *file, l *leaf, group *rowGroup, first int64) error {
+	*c = chunk{file: f, leaf: l, rows: int(group.Rows), first: first, refusal: l.unsupported}
 	if !c.hasPages() {
 		return nil
 	}
@@ -137,7 +138,7 @@ func (c *chunk) locate(f *file, l *leaf, group *rowGroup) error {
 	return nil
 }
 
-func (c *chunk) hasPages() bool { return c.refusal == nil && c.rows > 0 }
+func (c *chunk) hasPages() bool { return c.refusal == nil && c.rows > 0 && c.counted == nil }
 
 func (c *chunk) explain(err error) error {
 	return fmt.Errorf("%s: column %q: %w", c.file.Path, c.name, err)

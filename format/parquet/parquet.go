@@ -85,15 +85,17 @@ func commonSchema(all []file) (*dtype.Schema, error) {
 }
 
 func (s *source) addParts(f *file) error {
+	first := int64(0)
 	for _, group := range f.RowGroups {
 		chunks := make([]chunk, len(f.leaves))
 		for i := range f.leaves {
 			c := &chunks[s.schema.Index(f.leaves[i].name)]
-			if err := c.locate(f, &f.leaves[i], &group); err != nil {
+			if err := c.locate(f, &f.leaves[i], &group, first); err != nil {
 				return c.explain(err)
 			}
 		}
 		s.rows, s.chunks = append(s.rows, int(group.Rows)), append(s.chunks, chunks)
+		first += group.Rows
 	}
 	return nil
 }

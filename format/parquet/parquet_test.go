@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -169,4 +170,19 @@ func TestSparkTimestampsKeepFarYears(t *testing.T) {
 	if got := fmt.Sprint([]any{c.Value(0), c.Value(2), c.Value(4), c.Value(5)}); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+func TestPandasRangeIndexIsAColumnAndPeriodsAreRefused(t *testing.T) {
+	source := open(t, "testdata/refused-period.parquet")
+	year := source.Schema().Index("year")
+	if year < 0 {
+		t.Fatalf("the columns are %q", source.Schema().Names())
+	}
+	for first, want := range [][]int64{{2030, 2027, 2024}, {2024}} {
+		if got := column.Values[int64](&read(t, 2, source, []int{0, 1}[first:], []int{year}).Columns[0]); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	_, err := readAll(t.Context(), "testdata/refused-period.parquet")
+	wantError(t, err, `column "month"`, "periods")
 }

@@ -119,7 +119,7 @@ func (s *source) spans(parts, cols []int, outputs []output) ([]span, error) {
 
 // cutLong replaces the spans of long chunks with several each.
 func cutLong(ctx context.Context, spans []span) ([]span, error) {
-	long := func(s span) bool { return s.n > 2*spanRows }
+	long := func(s span) bool { return s.n > 2*spanRows && s.hasPages() }
 	if !slices.ContainsFunc(spans, long) {
 		return spans, nil
 	}

@@ -23,6 +23,7 @@ type leaf struct {
 	// unordered says that the file's minimum and maximum do not follow the order of typ.
 	unordered   bool
 	unsupported error
+	counted     *rangeIndex // for a column that has no chunks
 }
 
 func (f *file) readSchema() error {
@@ -53,6 +54,7 @@ func (f *file) readSchema() error {
 	if err := restoreArrowTypes(f.leaves, f.note("ARROW:schema")); err != nil {
 		return err
 	}
+	f.applyPandasNote()
 	for _, l := range f.leaves {
 		fields = append(fields, dtype.Field{Name: l.name, Type: l.typ})
 	}

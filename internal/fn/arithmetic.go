@@ -71,7 +71,7 @@ func (op operator) bindNumbers(args []*Term) (dtype.Type, error) {
 		x, y = asDecimal(x), asDecimal(y)
 		args[0], args[1] = converted(args[0], x), converted(args[1], y)
 		// A product that needs too many digits gives up some after the point, but stays as fine as either factor.
-		const finest = 6
+		const finest = 20
 		precision, scale := x.Precision()+y.Precision(), x.Scale()+y.Scale()
 		scale = min(scale, max(scale-(precision-dtype.MaxPrecision), x.Scale(), y.Scale(), finest))
 		return dtype.Decimal(min(precision, dtype.MaxPrecision), scale), nil
@@ -91,8 +91,13 @@ func (op operator) bindNumbers(args []*Term) (dtype.Type, error) {
 func (op operator) bindTimes(args []*Term) (dtype.Type, bool) {
 	for i, arg := range args {
 		// time.Hour is in nanoseconds, but must not narrow the range of what it is added to.
-		for unit := args[1-i].Type.Unit(); arg.Weak && arg.Value != nil && isDuration(arg.Type) && args[i] == arg && unit < arg.Type.Unit(); unit++ {
-			args[i] = exactly(arg, dtype.Duration(unit))
+		if coarsest := args[1-i].Type.Unit(); arg.Weak && isDuration(arg.Type) {
+			args[i] = eachLiteral(arg, func(literal *Term) *Term {
+				for unit := coarsest; isDuration(literal.Type) && unit < literal.Type.Unit(); unit++ {
+					literal = exactly(literal, dtype.Duration(unit))
+				}
+				return literal
+			})
 		}
 	}
 	x, y := args[0].Type, args[1].Type

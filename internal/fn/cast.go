@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -74,8 +75,13 @@ func converted(t *Term, to dtype.Type) *Term {
 	if t.Type == to {
 		return t
 	}
+	if t.Weak && t.Value == nil {
+		return eachLiteral(t, func(literal *Term) *Term { return converted(literal, to) })
+	}
 	out := folded(&Term{Type: to, Func: cast, Args: []*Term{t}})
-	out.Weak = t.Weak && out.Value != nil
+	if out.Weak = t.Weak && out.Value != nil; out.Weak {
+		out.written = cmp.Or(t.written, t)
+	}
 	return out
 }
 
@@ -251,15 +257,16 @@ func convertDecimals(c *Call, values []decimal128.Num, scale int, valid column.B
 	return convertIntegers(c, whole, &column.Column{Valid: valid})
 }
 
+func nanosPerTick(t dtype.Type) int64 {
+	if t == dtype.Date {
+		return column.SecondsPerDay * 1e9
+	}
+	return 1e9 / t.Unit().PerSecond()
+}
+
 // convertTimes rounds down to a coarser unit. The date of an instant is the one in its zone.
 func convertTimes(c *Call, x *column.Column) column.Column {
-	nanos := func(t dtype.Type) int64 {
-		if t == dtype.Date {
-			return column.SecondsPerDay * 1e9
-		}
-		return 1e9 / t.Unit().PerSecond()
-	}
-	from, to := nanos(x.Type), nanos(c.Type)
+	from, to := nanosPerTick(x.Type), nanosPerTick(c.Type)
 	out := mem.Take[int64](c.Arena, c.Len)
 	copy(out, vec.Int64s(c.Arena, x))
 	if loc, unit := x.Type.Location(), x.Type.Unit(); x.Type.Zone() != "" && c.Type == dtype.Date {

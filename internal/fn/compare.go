@@ -2,6 +2,7 @@ package fn
 
 import (
 	"bytes"
+	"math"
 	"sort"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
@@ -33,17 +34,45 @@ func (p comparison) named(name, symbol string) *Func {
 
 func bindComparison(f *Func, args []*Term) (dtype.Type, error) {
 	t, err := meet(f, args)
-	if t == dtype.Bool {
+	switch {
+	case err != nil:
+		return t, err
+	case t == dtype.Bool:
 		t = dtype.Int8
 	}
-	for i := 0; err == nil && i < len(args); i++ {
-		if arg := args[i]; arg.Type != t && arg.Type != dtype.Null && (isDecimal(t) || t.IsTemporal()) {
+	given := [2]*Term(args)
+	for i, arg := range args {
+		if arg.Type != t && arg.Type != dtype.Null && (isDecimal(t) || t.IsTemporal()) {
 			args[i] = folded(&Term{Type: t, Func: widen, Args: []*Term{arg}})
 		} else {
 			args[i] = converted(arg, t)
 		}
 	}
+	// A time that widen puts at the end of the range would tie with a real one there, such as pandas' Timestamp.max.
+	if t.IsTemporal() && given[0].Type != given[1].Type && !isInner(args[0]) && !isInner(args[1]) {
+		for i := 0; err == nil && i < len(args); i++ {
+			args[i], err = nanoseconds(given[i])
+		}
+		if err == nil {
+			_, err = unify(f, args)
+		}
+	}
 	return dtype.Bool, err
+}
+
+// isInner reports whether t is a literal time that is not at either end of its range.
+func isInner(t *Term) bool {
+	if t.Value == nil {
+		return false
+	}
+	ticks := vec.Int64s(nil, t.Value)[0]
+	return ticks > -math.MaxInt64 && ticks < math.MaxInt64
+}
+
+// nanoseconds returns a time as a decimal, which holds any.
+func nanoseconds(t *Term) (*Term, error) {
+	ticks := converted(converted(t.Strong(), dtype.Int64), dtype.Decimal(19, 0))
+	return Apply(Mul, ticks, Literal(column.Of(dtype.Int64, []int64{nanosPerTick(t.Type)}, nil)))
 }
 
 func (p comparison) run(c *Call) column.Column {

@@ -165,14 +165,18 @@ func floatFloorDivide(a, b float64) float64 {
 		return a / b
 	}
 	rest := remainder(a, b)
-	quotient := math.RoundToEven((a - rest) / b)
+	quotient := (a - rest) / b
 	if rest != 0 && (rest < 0) != (b < 0) {
 		quotient--
 	}
 	if quotient == 0 {
 		return math.Copysign(0, a/b)
 	}
-	return quotient
+	whole := math.Floor(quotient)
+	if quotient-whole > 0.5 { // it is whole but for rounding
+		whole++
+	}
+	return whole
 }
 
 func scaleDurations(c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {

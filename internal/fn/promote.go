@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
@@ -20,10 +21,10 @@ func adapt(args []*Term) {
 	}
 }
 
-// eachLiteral changes the literals of a weak term.
+// eachLiteral changes the literals of a weak term, each from how it was written.
 func eachLiteral(t *Term, change func(literal *Term) *Term) *Term {
 	if t.Value != nil {
-		return change(t)
+		return change(cmp.Or(t.written, t))
 	}
 	branches := []*Term{eachLiteral(t.Args[1], change), eachLiteral(t.Args[2], change)}
 	common, ok := common(branches[0].Type, branches[1].Type)
@@ -69,7 +70,7 @@ func adaptedLiteral(t *Term, to dtype.Type) *Term {
 			}
 			for _, unit := range []dtype.Unit{dtype.Nanosecond, dtype.Microsecond} {
 				if parsed := converted(t, dtype.Timestamp(unit, zone)); parsed.Value != nil {
-					return adapted(parsed, to)
+					return adaptedLiteral(parsed, to)
 				}
 			}
 		}

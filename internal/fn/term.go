@@ -22,7 +22,8 @@ type Term struct {
 
 	Value *column.Column // a literal's one row
 	// Weak marks a user's literal, or a chain of choices among them. It takes the type of what it meets if it can.
-	Weak bool
+	Weak    bool
+	written *Term // the literal as the user gave it, if this weak one was converted from it
 
 	Func *Func
 	Args []*Term

@@ -131,12 +131,9 @@ func (f *Frame) find(name string) (int, error) {
 	return -1, err
 }
 
-// keepLabels makes row numbers real, before the rows change.
+// keepLabels makes row numbers real, before the rows change. Terms over the old base stay valid.
 func (f *Frame) keepLabels() {
 	if f.labels == nil {
-		if len(f.base.Schema().Fields) > 2*len(f.columns.names)+searchedColumns {
-			f.rebase(f.Plan()) // so that a long chain does not drag along all its earlier numberings
-		}
 		name := f.base.Schema().Unused("#row")
 		f.base = plan.NewRowNumber(f.base, name, 0)
 		f.labels = []label{{term: fn.Column(dtype.Field{Name: name, Type: dtype.Int64})}}
@@ -159,6 +156,7 @@ func (f *Frame) outputs() columns {
 // rebase moves f onto a node whose first fields are f's outputs.
 func (f *Frame) rebase(base plan.Node) {
 	fields := base.Schema().Fields
+	f.widening = nil
 	f.base, f.columns, f.labels = base, reading(f.columns.names, fields), slices.Clone(f.labels)
 	for i := range f.labels {
 		f.labels[i].term = fn.Column(fields[len(f.columns.names)+i])

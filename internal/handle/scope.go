@@ -50,7 +50,7 @@ func (s *rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
 	theirs, alsoInMemory := other.base.(*plan.Table)
 	switch {
 	case inMemory && len(ours.Data.Columns) == 0 && ours.Data.Len == 0: // frame.New() takes the rows of its first column
-		s.base, s.labels, s.scans = other.base, other.labels, other.scans
+		s.base, s.labels, s.scans, s.widening = other.base, other.labels, other.scans, nil
 		return term, nil
 	case !inMemory || !alsoInMemory || s.labels != nil || other.labels != nil:
 		return nil, errors.New("the Series has other rows or labels than the frame; take it from this frame, or use expr.Col")
@@ -67,6 +67,7 @@ func (s *rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
 type widening struct {
 	prefix string       // of the added columns' names, and of no others
 	width  atomic.Int64 // of the widest
+	from   int          // the width of the first
 }
 
 // widen adds a column to a base that is a table.
@@ -74,7 +75,7 @@ func (f *Frame) widen(c column.Column) dtype.Field {
 	t := f.base.(*plan.Table).Data
 	fields, data, width := t.Schema.Fields, t.Columns, len(t.Columns)
 	if f.widening == nil || !f.widening.width.CompareAndSwap(int64(width), int64(width+1)) {
-		fields, data, f.widening = slices.Clip(fields), slices.Clip(data), &widening{prefix: "#series"}
+		fields, data, f.widening = slices.Clip(fields), slices.Clip(data), &widening{prefix: "#series", from: width}
 		for slices.ContainsFunc(fields, func(field dtype.Field) bool { return strings.HasPrefix(field.Name, f.widening.prefix) }) {
 			f.widening.prefix += "#"
 		}
@@ -83,6 +84,18 @@ func (f *Frame) widen(c column.Column) dtype.Field {
 	added := dtype.Field{Name: f.widening.prefix + strconv.Itoa(width), Type: c.Type}
 	f.base = plan.NewTable(&column.Table{Schema: dtype.NewSchema(append(fields, added)...), Columns: append(data, c), Len: t.Len})
 	return added
+}
+
+// dropReplaced frees the columns that nothing reads any more, whenever widening has doubled the base.
+func (f *Frame) dropReplaced() {
+	t, ok := f.base.(*plan.Table)
+	if !ok || f.labels != nil || f.widening == nil || len(t.Data.Columns) <= 2*f.widening.from {
+		return
+	}
+	var read []int
+	fn.Columns(f.columns.terms, func(name string) { read = append(read, t.Schema().Index(name)) })
+	slices.Sort(read)
+	f.base, f.widening = plan.NewTable(t.Data.Select(slices.Compact(read))), nil
 }
 
 // Expr returns the first column as an expression that remembers its rows.

@@ -35,6 +35,7 @@ func (f *Frame) Assign(name string, e ast.Expr) error {
 	term, err := f.bind(e)
 	if err == nil {
 		f.columns = f.columns.with(name, term.Strong())
+		f.dropReplaced()
 	}
 	return err
 }
@@ -44,6 +45,7 @@ func (f *Frame) Become(name string, e ast.Expr) error {
 	term, err := f.bind(e)
 	if err == nil {
 		f.columns = columns{}.with(name, term.Strong())
+		f.dropReplaced()
 	}
 	return err
 }
@@ -143,7 +145,11 @@ func (f *Frame) ResetIndex(drop bool) error {
 		}
 		f.columns = newColumns(append(names, f.columns.names...), append(terms, f.columns.terms...))
 	}
-	f.labels = nil
+	if f.labels != nil {
+		if f.labels = nil; len(f.base.Schema().Fields) > 2*len(f.columns.names)+searchedColumns {
+			f.rebase(f.Plan()) // so that a long chain does not drag along all its earlier numberings
+		}
+	}
 	return nil
 }
 

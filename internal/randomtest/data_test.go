@@ -60,7 +60,7 @@ func (g *generator) frame() (*frame.DataFrame, table) {
 		names []string
 		types []dtype.Type
 	)
-	for range 2 + g.IntN(5) {
+	for range oneOf(g, 2, 2, 3, 3, 4, 5, 6, 6, 40) { // wide frames have paths of their own
 		s := oneOf(g, shapes...)
 		s.name = g.newName()
 		t.fields, names, types = append(t.fields, s.field), append(names, s.name), append(types, s.stored)

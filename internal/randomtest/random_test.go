@@ -36,7 +36,7 @@ func newProgram(seed uint64) program {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
 	p := program{seed: seed, computeAt: g.IntN(12)}
 	p.input, p.want = g.frame()
-	for length := 1 + g.IntN(7); len(p.calls) < length; {
+	for length := 1 + g.IntN(oneOf(g, 7, 7, 7, 30)); len(p.calls) < length; {
 		if c, next := g.step(p.want); c != nil {
 			p.calls, p.want = append(p.calls, c), next
 		}

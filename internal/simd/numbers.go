@@ -1,6 +1,9 @@
 package simd
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // Operator is an operation on two floats that has a loop of its own.
 type Operator uint8
@@ -62,10 +65,13 @@ func (c Compensated) plusAll(values []float64) Compensated {
 	if done := len(values) &^ 7; hasAVX2 && done > 0 {
 		var lanes [2][8]float64
 		sumLanes(&lanes, &values[0], done)
+		all := c
 		for i, sum := range lanes[0] {
-			c = Compensated{c.Sum, c.Lost + lanes[1][i]}.plus(sum)
+			all = Compensated{all.Sum, all.Lost + lanes[1][i]}.plus(sum)
 		}
-		values = values[done:]
+		if !math.IsNaN(all.Lost) { // lanes may overflow where the values in order do not
+			c, values = all, values[done:]
+		}
 	}
 	for _, v := range values {
 		c = c.plus(v)

@@ -4,8 +4,16 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
+
+func TestLargeValuesThatCancelHaveASum(t *testing.T) {
+	sums := make([]Compensated, 1)
+	if AddFloatsInto(sums, make([]uint32, 32), slices.Repeat([]float64{1e308, -1e308}, 16)); sums[0] != (Compensated{}) {
+		t.Errorf("got %v", sums[0])
+	}
+}
 
 func TestNumberLoops(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))

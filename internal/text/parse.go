@@ -107,13 +107,9 @@ func Trim(text []byte) []byte {
 
 // ParseBool reads the spellings that pandas reads.
 func ParseBool(text []byte) (value, ok bool) {
-	switch string(text) {
-	case "True", "true", "TRUE":
-		return true, true
-	case "False", "false", "FALSE":
-		return false, true
-	}
-	return false, false
+	word := mem.String(text)
+	value = len(word) == len("true") && strings.EqualFold(word, "true")
+	return value, value || len(word) == len("false") && strings.EqualFold(word, "false")
 }
 
 func parseSigned[T int8 | int16 | int32 | int64](s string) (T, bool) {

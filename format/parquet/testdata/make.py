@@ -92,6 +92,8 @@ def write():
         "seen": pd.to_datetime(["2024-03-31 01:30", None, "1960-01-01 00:00"]).tz_localize("America/New_York"),
         "count": pd.array([1, None, 3], "Int16"),
     }, index=["x", "y", "z"]).to_parquet(HERE / "pandas.parquet")
+    pd.DataFrame({"year": [2030, 2027, 2024], "month": pd.period_range("2020-01", periods=3, freq="M"), "n": [7, 8, 9]}).set_index(
+        "year").to_parquet(HERE / "refused-period.parquet", row_group_size=2)
     common = table.drop_columns(["float16", "uuid", "json", "timestamp_ns", "duration[s]"])
     pl.from_arrow(common).write_parquet(HERE / "polars.parquet")
     for version in "v1", "v2":
