@@ -79,6 +79,7 @@ func TestExpressionsOnOneValue(t *testing.T) {
 		{money, "0.10", v.Mul(expr.When(v.Gt(0)).Then(0.1).When(v.Lt(0)).Then(0).Otherwise(1)), "0.010", "decimal(12,3)"},
 		{dtype.Int64, "0", expr.When(v.Gt(0)).Then(v).When(v.Eq(0)).Then(9007199254740993).Otherwise(2.0), "9007199254740993", "int64"},
 		{dtype.Date, "9999-12-31", v.Add(expr.When(v.IsNA()).Then(day).Otherwise(time.Hour)), "9999-12-31 01:00:00", "timestamp[s]"},
+		{dtype.Date, "9999-12-31", v.FillNA("2024-01-01 08:00"), "9999-12-31 00:00:00", "timestamp[us]"},
 		// A comparison never fails for want of range.
 		{dtype.Date, "9999-12-31", v.Gt(time.Date(2024, 1, 1, 0, 0, 0, 1, time.UTC)), "True", "bool"},
 		{dtype.Date, "0001-01-01", v.Lt(time.Date(2024, 1, 1, 0, 0, 0, 1, time.UTC)), "True", "bool"},

@@ -70,7 +70,7 @@ func adaptedLiteral(t *Term, to dtype.Type) *Term {
 			}
 			for _, unit := range []dtype.Unit{dtype.Nanosecond, dtype.Microsecond} {
 				if parsed := converted(t, dtype.Timestamp(unit, zone)); parsed.Value != nil {
-					return adaptedLiteral(parsed, to)
+					return adaptedLiteral(exactly(parsed, dtype.Timestamp(dtype.Microsecond, zone)), to)
 				}
 			}
 		}
