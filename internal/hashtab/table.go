@@ -45,8 +45,14 @@ func (t *Table) Reserve(n int) {
 // Len returns how many keys the table holds.
 func (t *Table) Len() int { return len(t.keys) / t.width }
 
-// Word returns word w of the key with the given id.
-func (t *Table) Word(id, w int) uint64 { return t.keys[id*t.width+w] }
+// Words returns a copy of word w of every key, in order of id.
+func (t *Table) Words(w int) []uint64 {
+	out, keys, width := mem.Make[uint64](t.Len()), t.keys, t.width
+	for id := range out {
+		out[id] = keys[id*width+w]
+	}
+	return out
+}
 
 func mix(h, word uint64) uint64 {
 	hi, lo := bits.Mul64(h^word, 0x9E3779B97F4A7C15)

@@ -85,29 +85,38 @@ func (x *Index) coded(a *mem.Arena, i int, c *column.Column) column.Column {
 // Reset empties the index and lays it out for all keys prepared so far.
 func (x *Index) Reset() {
 	x.lanes = append(x.lanes[:0], x.wanted...)
-	x.digits, x.seen, x.unseen, x.table = 0, nil, 0, nil
-	stride, wide := uint64(1), 0
-	for i := len(x.lanes) - 1; i >= 0; i-- { // the first key is the leading digit, so direct ids follow the keys' order
-		l := &x.lanes[i]
-		if wide += l.wide; l.radix() == 1 {
-			continue
-		}
-		if over, _ := bits.Mul64(stride, l.radix()); over != 0 || x.digits == 0 {
-			x.digits, stride = x.digits+1, 1
-		}
-		l.word, l.stride = x.digits-1, stride
-		stride *= l.radix()
-	}
-	if wide == 0 && x.digits <= 1 && stride <= uint64(x.directSlots) {
-		x.slots, x.seen = int(stride), make([]byte, stride)
+	x.seen, x.unseen, x.table = nil, 0, nil
+	slots := x.placeDigits((*lane).radix)
+	if x.digits <= 1 && slots <= uint64(x.directSlots) && !slices.ContainsFunc(x.lanes, func(l lane) bool { return l.wide > 0 }) {
+		x.slots, x.seen = int(slots), make([]byte, slots)
 		return
 	}
+	// A hash table wastes nothing on unused numbers, so its digits take whole bits, which are quick to read back.
+	x.placeDigits(func(l *lane) uint64 { return 1 << bits.Len64(l.radix()-1) })
 	width := x.digits
 	for i := range x.lanes {
 		x.lanes[i].wideWord, width = width, width+x.lanes[i].wide
 	}
 	x.table, x.words = hashtab.New(width), make([][]uint64, width)
 	x.table.Reserve(x.Expected)
+}
+
+// placeDigits gives each digit room for size values, and returns how many values the last word then has.
+func (x *Index) placeDigits(size func(*lane) uint64) uint64 {
+	x.digits = 0
+	stride := uint64(1)
+	for i := len(x.lanes) - 1; i >= 0; i-- { // the first key is the leading digit, so direct ids follow the keys' order
+		l := &x.lanes[i]
+		if l.size = size(l); l.size == 1 {
+			continue
+		}
+		if over, _ := bits.Mul64(stride, l.size); over != 0 || x.digits == 0 {
+			x.digits, stride = x.digits+1, 1
+		}
+		l.word, l.stride = x.digits-1, stride
+		stride *= l.size
+	}
+	return stride
 }
 
 // Hashed returns the most entries in any of the index's hash tables.
@@ -197,11 +206,12 @@ func (x *Index) Keys() (keys []column.Column, used column.Bitmap, n int) {
 		n = used.Count()
 	}
 	word := func(w int) []uint64 {
+		if x.table != nil {
+			return x.table.Words(w)
+		}
 		out := mem.Make[uint64](n)[:0]
-		for id := range x.Len() {
-			if x.table != nil {
-				out = append(out, x.table.Word(id, w))
-			} else if x.seen[id] != 0 {
+		for id, seen := range x.seen {
+			if seen != 0 {
 				out = append(out, uint64(id))
 			}
 		}

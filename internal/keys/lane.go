@@ -2,6 +2,7 @@ package keys
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -24,9 +25,9 @@ type lane struct {
 	wide     int
 	dict     *column.Dictionary // that the codes of a text lane refer to
 
-	word     int // that holds the digit
-	stride   uint64
-	wideWord int
+	word         int // that holds the digit
+	stride, size uint64
+	wideWord     int
 }
 
 func newLane(t dtype.Type) lane {
@@ -136,13 +137,20 @@ func (l *lane) column(n int, word func(w int) []uint64) column.Column {
 		values []uint64
 		valid  column.Bitmap
 	)
-	if radix := l.radix(); radix == 1 {
+	switch size, stride := l.size, l.stride; {
+	case size == 1:
 		values = make([]uint64, n)
-	} else {
+	case bits.OnesCount64(size*stride) == 1:
+		values = word(l.word)
+		shift := bits.TrailingZeros64(stride) & 63
+		for i, w := range values {
+			values[i] = w >> shift & (size - 1)
+		}
+	default:
 		values = word(l.word)
 		for i, w := range values {
-			if w >= radix || l.stride > 1 {
-				values[i] = w / l.stride % radix
+			if w >= size || stride > 1 {
+				values[i] = w / stride % size
 			}
 		}
 	}
@@ -169,11 +177,11 @@ func (l *lane) column(n int, word func(w int) []uint64) column.Column {
 	case l.wide == 1:
 		values = word(l.wideWord)
 	case l.typ == dtype.Bool:
-		bits := vec.NoBits(nil, n)
+		trues := vec.NoBits(nil, n)
 		for i, digit := range values {
-			bits[i>>6] |= digit & 1 << (i & 63)
+			trues[i>>6] |= digit & 1 << (i & 63)
 		}
-		return column.OfBits(n, bits, valid)
+		return column.OfBits(n, trues, valid)
 	case l.dict != nil:
 		out.Dict = l.dict
 	default:
