@@ -197,6 +197,7 @@ func TestALostWorkerIsAnErrorNotAPartialAnswer(t *testing.T) {
 		_, err := convert.ToLocal(t.Context(), query)
 		expectError(t, err, ErrUnreachable, lost.Addr())
 	}
+	eventually(t, "the caller sees its lease end", func() bool { return c.session(lost.Addr()).wait(t.Context()) != nil })
 	if sum, err := series.Sum[int](t.Context(), numbers(t, c, 100).Col("n")); sum != 4950 || err != nil {
 		t.Errorf("on the two that remain: %d, %v", sum, err)
 	}
