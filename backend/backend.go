@@ -11,7 +11,7 @@ import (
 
 // Backend runs plans. Every backend gives the same rows in the same order. Goroutines may share one.
 type Backend interface {
-	// Name says where the work runs, for messages: "local", "cluster of 3 workers".
+	// Name says where the work runs, for messages: "local", "cluster 10.0.0.1:7946".
 	Name() string
 	// Compute runs the plans together, so that they share work, and returns for each a leaf that
 	// stands for its rows. Computing a [plan.Table] or [plan.Scan] moves its rows to the backend.

@@ -148,7 +148,12 @@ func (c *Cluster) Workers(ctx context.Context) ([]string, error) {
 			if a.err == nil {
 				c.mu.Lock()
 				defer c.mu.Unlock()
-				c.known = slices.Concat([]string{a.from}, a.members, []string{c.address})
+				c.known = []string{a.from}
+				for _, address := range append(slices.Clip(a.members), c.address) {
+					if !slices.Contains(c.known, address) {
+						c.known = append(c.known, address)
+					}
+				}
 				return a.members, nil
 			}
 			first, failed = cmp.Or(first, a.err), failed+1

@@ -164,11 +164,7 @@ func (q *query) newPart(ctx context.Context, worker string) (wire.Part, error) {
 
 // held returns the leaf for the rows of parts.
 func held(schema *dtype.Schema, parts ...wire.Part) *plan.Held {
-	rows := 0
-	for _, part := range parts {
-		rows += part.Rows
-	}
-	return plan.NewHeld(schema, rows, wire.Parts(parts))
+	return plan.NewHeld(schema, wire.Parts(parts).Rows(), wire.Parts(parts))
 }
 
 // piecesOf returns a piece for each part, where it is.
@@ -246,7 +242,7 @@ func (q *query) keep(schema *dtype.Schema, pieces []piece) (plan.Node, error) {
 	for _, part := range parts {
 		delete(q.temporary, part.Key)
 	}
-	return plan.NewHeld(schema, held(schema, parts...).Len, q.cluster.newDataset(parts)), nil
+	return plan.NewHeld(schema, parts.Rows(), q.cluster.newDataset(parts)), nil
 }
 
 // exchange deals the pieces' rows into buckets, and returns a piece for each bucket, on a worker of its own.

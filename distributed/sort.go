@@ -54,7 +54,7 @@ func (q *query) bounds(n *plan.Sort, parts wire.Parts) (*column.Table, error) {
 		columns[i], by[i] = n.Schema().Index(key.Column), keys.Sort{Column: i, Descending: key.Descending, MissingFirst: key.MissingFirst}
 	}
 	parts = slices.DeleteFunc(slices.Clone(parts), func(part wire.Part) bool { return part.Rows == 0 })
-	stride := par.Pieces(held(n.Schema(), parts...).Len, samplesPerWorker*len(q.workers))
+	stride := par.Pieces(parts.Rows(), samplesPerWorker*len(q.workers))
 	samples := make([]*column.Table, len(parts))
 	err := q.all(len(parts), func(ctx context.Context, i int) (err error) {
 		parts[i].Sample, parts[i].Columns = par.Pieces(parts[i].Rows, stride), columns

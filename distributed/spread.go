@@ -30,7 +30,7 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(pieces) == 1 && (len(q.workers) == 1 || held(n.Schema(), inputsOf(pieces...)...).Len <= fewRows) {
+	if len(pieces) == 1 && (len(q.workers) == 1 || inputsOf(pieces...).Rows() <= fewRows) {
 		return each(pieces, n), nil
 	}
 	switch n := n.(type) {

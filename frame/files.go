@@ -123,9 +123,8 @@ func (df *DataFrame) writeCSV(ctx context.Context, w io.Writer, o csv.WriteOptio
 	if w == nil {
 		return errors.New("the writer is nil")
 	}
-	p, schema := df.handle().Export()
-	out := csv.NewWriter(w, schema, o)
-	for t, err := range df.handle().Backend().Stream(ctx, p) {
+	out := csv.NewWriter(w, df.handle().ExportSchema(), o)
+	for t, err := range df.handle().Backend().Stream(ctx, df.handle().Export()) {
 		if err == nil {
 			err = out.Write(ctx, t)
 		}

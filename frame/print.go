@@ -23,8 +23,7 @@ func describe(h *handle.Frame, kind string, draw func(labels, data *column.Table
 		return "error: " + err.Error()
 	}
 	if !h.InMemory() {
-		_, schema := h.Export()
-		return display.Summary(kind, schema, h.Backend().Name())
+		return display.Summary(kind, h.ExportSchema(), h.Backend().Name())
 	}
 	labels, data, err := h.CollectLabelled(context.Background())
 	if err != nil {
@@ -95,8 +94,7 @@ func (s *Series) Show(ctx context.Context, options ...ShowOption) error {
 func (df *DataFrame) PrintSchema(options ...OutputOption) error {
 	err := df.Err()
 	if err == nil {
-		_, schema := df.handle().Export()
-		_, err = io.WriteString(showingWith(options).to, display.Tree(schema))
+		_, err = io.WriteString(showingWith(options).to, display.Tree(df.handle().ExportSchema()))
 	}
 	return handle.Named("frame: PrintSchema", err)
 }

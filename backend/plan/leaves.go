@@ -6,6 +6,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/mem"
 )
 
 // Table is rows in this process's memory.
@@ -66,13 +67,7 @@ func (s *Scan) withParts(parts []int) *Scan {
 	return &Scan{s.leaf, s.Source, s.Columns, parts, s.Position}
 }
 
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
+func upTo(n int) []int { return mem.Iota(make([]int, n), 0) }
 
 // WithInputs returns s.
 func (s *Scan) WithInputs(...Node) Node { return s }

@@ -36,20 +36,14 @@ func needed[T any](items []T, need needs) []T {
 
 // narrow is prune for a reader that would carry every column of n: it leaves only those needed, in their order.
 func narrow(n Node, need needs, ordered bool) Node {
-	schema, count := n.Schema(), 0
-	for _, wanted := range need {
-		if wanted {
-			count++
-		}
-	}
-	fields := schema.Fields
-	if count < len(fields) {
+	fields := n.Schema().Fields
+	if !need.all() {
 		fields = needed(fields, need)
 	}
-	if n = prune(n, need, ordered); len(n.Schema().Fields) == count {
+	if n = prune(n, need, ordered); len(n.Schema().Fields) == len(fields) {
 		return n
 	}
-	terms := make([]*fn.Term, count)
+	terms := make([]*fn.Term, len(fields))
 	for i, f := range fields {
 		terms[i] = fn.Column(f)
 	}

@@ -59,9 +59,7 @@ func (c *cells) parse(out *column.Column, declared bool) (found evidence, misfit
 	case dtype.Bool:
 		rest = c.parseBools(out.Bits(), rest)
 	default:
-		for row := range rest {
-			rest[row] = uint32(row)
-		}
+		mem.Iota(rest, 0)
 	}
 	misfit = -1
 	if declared {

@@ -15,6 +15,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/format/internal/files"
+	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 )
 
@@ -135,13 +136,7 @@ func (l *layout) declare(types map[string]dtype.Type) error {
 
 func (l *layout) allColumns() []int { return upTo(len(l.found)) }
 
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
+func upTo(n int) []int { return mem.Iota(make([]int, n), 0) }
 
 func (l *layout) close() {
 	for _, in := range l.inputs {

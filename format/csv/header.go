@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // separators are the ones that are found without being named, most likely first.
@@ -33,10 +34,10 @@ var signatures = []struct{ prefix, advice string }{
 }
 
 // plainName matches names that no writer has to quote.
-var plainName = regexp.MustCompile(`^\pL[\pL\pN]*([ _][\pL\pN]+)*$`)
+var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\pN]*([ _][\pL\pN]+)*$`) })
 
 func needsQuotes(name []byte, separator byte) bool {
-	return !plainName.Match(name) || bytes.IndexByte(name, separator) >= 0 || isMarker(name) || string(name) == "None"
+	return !plainName().Match(name) || bytes.IndexByte(name, separator) >= 0 || isMarker(name) || string(name) == "None"
 }
 
 // readHeader sets the input's separator, names and body.

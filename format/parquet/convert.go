@@ -89,7 +89,7 @@ func (l *leaf) convertDecimals(dst []decimal128.Num, v values) error {
 				start, end = int(v.starts[i]), int(v.ends[i])
 			}
 			dst[i], fits = fromBigEndian(v.data[start:end])
-			fits = fits && dst[i].FitsInPrecision(int32(l.typ.Precision()))
+			fits = fits && column.FitsDigits(dst[i], l.typ.Precision())
 		}
 	}
 	if !fits {
@@ -103,7 +103,7 @@ func widen[T int32 | int64](dst []decimal128.Num, numbers []T, precision int) (f
 	for i, v := range numbers {
 		dst[i], lo, hi = decimal128.FromI64(int64(v)), min(lo, v), max(hi, v)
 	}
-	return decimal128.FromI64(int64(lo)).FitsInPrecision(int32(precision)) && decimal128.FromI64(int64(hi)).FitsInPrecision(int32(precision))
+	return column.FitsDigits(decimal128.FromI64(int64(lo)), precision) && column.FitsDigits(decimal128.FromI64(int64(hi)), precision)
 }
 
 // fromBigEndian reads a two's complement number of any length.
@@ -122,7 +122,7 @@ func fromBigEndian(b []byte) (_ decimal128.Num, fits bool) {
 	if spare >= 64 {
 		return decimal128.FromI64(hi >> (spare - 64)), true
 	}
-	return decimal128.New(hi>>spare, uint64(hi)<<(64-spare)|lo>>spare), hi != math.MinInt64 // which has no absolute value
+	return decimal128.New(hi>>spare, uint64(hi)<<(64-spare)|lo>>spare), true
 }
 
 // spellUUIDs returns 16-byte values in their usual text form, which sorts as the bytes do.

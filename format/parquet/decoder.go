@@ -247,7 +247,7 @@ func (d *decoder) readBatch(batch *column.Column, coded bool) (err error) {
 		batch.Bounds = vec.Measure(&column.Column{Type: d.typ, Len: present, Data: dense})
 	}
 	spread(batch, dense, d.typ.Width())
-	if coded && d.hasNaN || !coded && hasNaN(batch) {
+	if !coded || d.hasNaN {
 		vec.DropNaN(&d.perBatch, batch)
 	}
 	return err

@@ -48,7 +48,7 @@ func (op operator) bind(f *Func, args []*Term) (dtype.Type, error) {
 		convertAll(args, dtype.Float64)
 		return dtype.Float64, nil
 	case isNumber(x) && isNumber(y):
-		return op.bindNumbers(args)
+		return op.bindNumbers(args), nil
 	case x.IsText() && y.IsText() && op == add:
 		return unify(f, args)
 	}
@@ -59,7 +59,7 @@ func (op operator) bind(f *Func, args []*Term) (dtype.Type, error) {
 }
 
 // bindNumbers widens integers to 64 bits, so that small types do not overflow in passing.
-func (op operator) bindNumbers(args []*Term) (dtype.Type, error) {
+func (op operator) bindNumbers(args []*Term) dtype.Type {
 	x, y := args[0].Type, args[1].Type
 	t, _ := common(x, y)
 	decimal := isDecimal(t) // which also holds both uint64 and signed integers
@@ -74,18 +74,18 @@ func (op operator) bindNumbers(args []*Term) (dtype.Type, error) {
 		const finest = 20
 		precision, scale := x.Precision()+y.Precision(), x.Scale()+y.Scale()
 		scale = min(scale, max(scale-(precision-dtype.MaxPrecision), x.Scale(), y.Scale(), finest))
-		return dtype.Decimal(min(precision, dtype.MaxPrecision), scale), nil
+		return dtype.Decimal(min(precision, dtype.MaxPrecision), scale)
 	case decimal:
 		convertAll(args, t)
 		if op == floorDivide {
-			return dtype.Decimal(t.Precision(), 0), nil
+			return dtype.Decimal(t.Precision(), 0)
 		}
-		return dtype.Decimal(min(t.Precision()+1, dtype.MaxPrecision), t.Scale()), nil
+		return dtype.Decimal(min(t.Precision()+1, dtype.MaxPrecision), t.Scale())
 	case t != dtype.Uint64:
 		t = dtype.Int64
 	}
 	convertAll(args, t)
-	return t, nil
+	return t
 }
 
 func (op operator) bindTimes(args []*Term) (dtype.Type, bool) {
@@ -103,7 +103,7 @@ func (op operator) bindTimes(args []*Term) (dtype.Type, bool) {
 	x, y := args[0].Type, args[1].Type
 	length := dtype.Duration(max(x.Unit(), y.Unit()))
 	switch {
-	case isPoint(x) && isPoint(y) && op == subtract && (x.Zone() == "") == (y.Zone() == ""):
+	case isPoint(x) && isPoint(y) && op == subtract && zonedAlike(x, y):
 		convertAll(args, dtype.Timestamp(length.Unit(), x.Zone()))
 		return length, true
 	case isPoint(x) && isDuration(y) && op <= subtract, isDuration(x) && isPoint(y) && op == add:

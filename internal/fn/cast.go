@@ -54,7 +54,7 @@ func Cast(t *Term, to dtype.Type) (*Term, error) {
 	case to != dtype.Null && (from.IsText() || to.IsText()):
 	case isNumber(from) && isNumber(to), isDuration(from) && isDuration(to):
 	case from.IsInteger() && to.IsTemporal(), from.IsTemporal() && to.IsInteger():
-	case isPoint(from) && isPoint(to) && (to == dtype.Date || (from.Zone() == "") == (to.Zone() == "")):
+	case isPoint(from) && isPoint(to) && (to == dtype.Date || zonedAlike(from, to)):
 	default:
 		return nil, fmt.Errorf("%w: AsType cannot turn %s (%s) into %s", dtype.ErrType, t, from, to)
 	}

@@ -46,7 +46,7 @@ type Call struct {
 	Len   int
 	// Args have Len rows, or one row that stands for all.
 	Args []*column.Column
-	// Failed has the rows without an answer, or is nil. Cause completes "Add of 1, 2 ..." for the first of them.
+	// Failed has the rows without an answer, or is nil. Cause stands between the first one's values and the type, as in "300 does not fit int8".
 	Failed column.Bitmap
 	Cause  string
 	// texts numbers the texts of the results so far, for a Call that is run on batch after batch.

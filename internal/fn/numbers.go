@@ -190,7 +190,7 @@ func scaleDurations(c *Call, op operator, x, y *column.Column, valid column.Bitm
 func decimals(c *Call, op operator, left, right []decimal128.Num, valid column.Bitmap) column.Column {
 	out, widest := mem.Take[decimal128.Num](c.Arena, c.Len), c.Type.Precision() == dtype.MaxPrecision
 	if op >= floorDivide {
-		valid = mem.Clone(vec.Both(c.Arena, valid, vec.NewBitmap(c.Arena, c.Len).Fill(c.Len)))
+		valid = mem.Clone(vec.Present(c.Arena, &column.Column{Len: c.Len, Valid: valid}))
 	}
 	for i, a := range left {
 		b, fits := right[i], true

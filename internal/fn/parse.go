@@ -47,8 +47,5 @@ func parsePlainNumbers(a *mem.Arena, out, x *column.Column) []uint32 {
 			return simd.Floats(column.Values[float64](out), rest, padded, cuts[:x.Len], cuts[1:])
 		}
 	}
-	for i := range rest {
-		rest[i] = uint32(i)
-	}
-	return rest
+	return mem.Iota(rest, 0)
 }

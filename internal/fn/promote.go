@@ -84,7 +84,7 @@ func adaptedLiteral(t *Term, to dtype.Type) *Term {
 			instant.Type = dtype.Timestamp(from.Unit(), to.Zone())
 			t = Literal(instant)
 		}
-		if (t.Type.Zone() == "") == (to.Zone() == "") {
+		if zonedAlike(t.Type, to) {
 			return exactly(t, to)
 		}
 	case from.IsInteger() && to.IsInteger(), isDuration(from) && isDuration(to), from.IsText() && to.IsText():
@@ -113,6 +113,9 @@ func isDecimal(t dtype.Type) bool  { return t.Kind() == dtype.KindDecimal }
 // isPoint reports whether t is a point in time.
 func isPoint(t dtype.Type) bool { return t == dtype.Date || t.Kind() == dtype.KindTimestamp }
 
+// zonedAlike reports whether both times have a zone or neither has. Instants and wall-clock times do not mix.
+func zonedAlike(x, y dtype.Type) bool { return (x.Zone() == "") == (y.Zone() == "") }
+
 // isNumber counts booleans too, as pandas does.
 func isNumber(t dtype.Type) bool { return t.IsNumeric() || t == dtype.Bool }
 
@@ -132,7 +135,7 @@ func common(x, y dtype.Type) (dtype.Type, bool) {
 	case x == dtype.Null:
 		return y, true
 	case isPoint(x) && isPoint(y):
-		return dtype.Timestamp(max(x.Unit(), y.Unit()), x.Zone()), (x.Zone() == "") == (y.Zone() == "")
+		return dtype.Timestamp(max(x.Unit(), y.Unit()), x.Zone()), zonedAlike(x, y)
 	case isDuration(x) && isDuration(y):
 		return dtype.Duration(max(x.Unit(), y.Unit())), true
 	case x.IsText() && y.IsText():

@@ -65,10 +65,7 @@ func (g *Grouping) Add(ctx context.Context, worker int, a *mem.Arena, keys, args
 	if w.keys = append(w.keys, batch); len(w.keys) == 1 {
 		w.ungroups = newStates(g.spec)
 	}
-	ids := mem.Take[uint32](a, n)
-	for i := range ids {
-		ids[i] = uint32(w.ungroups.groups + i)
-	}
+	ids := mem.Iota(mem.Take[uint32](a, n), uint32(w.ungroups.groups))
 	w.ungroups.grow(w.ungroups.groups + n)
 	if w.ungroups.add(ids, args, first); w.ungroups.groups < g.limit/2 {
 		return nil
@@ -79,7 +76,6 @@ func (g *Grouping) Add(ctx context.Context, worker int, a *mem.Arena, keys, args
 // Merge takes rows of partial results.
 func (g *Grouping) Merge(ctx context.Context, worker int, partial *column.Table) error {
 	w := &g.workers[worker]
-	g.spec.Partial()
 	g.table(w).mergeTable(partial)
 	return g.added(ctx, w, partial.Len)
 }

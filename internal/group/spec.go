@@ -38,12 +38,10 @@ type Spec struct {
 	aggregates []Aggregate
 	sized      bool
 
-	once         sync.Once
-	partial      *dtype.Schema
-	stateColumns []int // how many each aggregate has
+	once    sync.Once
+	partial *dtype.Schema
+	widths  []int
 }
-
-var sizeField = dtype.Field{Name: "#size", Type: dtype.Int64}
 
 // NewSpec returns the spec for keys and aggregates, which it keeps.
 func NewSpec(keys []dtype.Field, aggregates []Aggregate) *Spec {
@@ -65,9 +63,15 @@ func (s *Spec) Partial() *dtype.Schema {
 			fields = append(fields, dtype.Field{Name: keys.Unused("#state" + strconv.Itoa(i)), Type: c.Type})
 		}
 		for _, a := range empty.accumulators {
-			s.stateColumns = append(s.stateColumns, len(a.State()))
+			s.widths = append(s.widths, len(a.State()))
 		}
 		s.partial = dtype.NewSchema(fields...)
 	})
 	return s.partial
+}
+
+// stateWidths returns how many columns each aggregate has in a partial result.
+func (s *Spec) stateWidths() []int {
+	s.Partial()
+	return s.widths
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
@@ -57,16 +58,16 @@ func (s *states) merge(ids []uint32, state []column.Column) {
 		simd.AddInto(s.sizes, ids, column.Values[int64](&state[0]))
 		state = state[1:]
 	}
-	for i, a := range s.accumulators {
-		a.Merge(ids, state)
-		state = state[s.spec.stateColumns[i]:]
+	for i, width := range s.spec.stateWidths() {
+		s.accumulators[i].Merge(ids, state)
+		state = state[width:]
 	}
 }
 
 // appendState appends the columns that merge takes.
 func (s *states) appendState(columns []column.Column) []column.Column {
 	if s.spec.sized {
-		columns = append(columns, column.Of(sizeField.Type, s.sizes, nil))
+		columns = append(columns, column.Of(dtype.Int64, s.sizes, nil))
 	}
 	for _, a := range s.accumulators {
 		columns = append(columns, a.State()...)

@@ -100,13 +100,17 @@ func (f *Frame) Len(ctx context.Context) (int, error) {
 	return int(column.Values[int64](&t.Columns[0])[0]), nil
 }
 
-// Export returns the plan of the named index levels and then the columns, and their names, which may repeat.
-func (f *Frame) Export() (plan.Node, *dtype.Schema) {
+// Export returns the plan of the named index levels and then the columns.
+func (f *Frame) Export() plan.Node {
 	named := *f
 	named.labels = slices.DeleteFunc(slices.Clone(f.labels), func(l label) bool { return !l.named })
 	all, width := named.outputs(), len(f.columns.names)
-	p := plan.NewProject(f.base, slices.Concat(all.names[width:], all.names[:width]), slices.Concat(all.terms[width:], all.terms[:width]))
-	return p, dtype.NewSchema(slices.Concat(f.Levels(), f.Schema().Fields)...)
+	return plan.NewProject(f.base, slices.Concat(all.names[width:], all.names[:width]), slices.Concat(all.terms[width:], all.terms[:width]))
+}
+
+// ExportSchema returns the fields of Export under the user's names, which may repeat.
+func (f *Frame) ExportSchema() *dtype.Schema {
+	return dtype.NewSchema(slices.Concat(f.Levels(), f.Schema().Fields)...)
 }
 
 // CollectExport runs the plan of Export.
@@ -114,12 +118,11 @@ func (f *Frame) CollectExport(ctx context.Context) (*column.Table, error) {
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	p, schema := f.Export()
-	t, err := f.collect(ctx, p)
+	t, err := f.collect(ctx, f.Export())
 	if err != nil {
 		return nil, err
 	}
-	return &column.Table{Schema: schema, Columns: t.Columns, Len: t.Len}, nil
+	return &column.Table{Schema: f.ExportSchema(), Columns: t.Columns, Len: t.Len}, nil
 }
 
 // CollectLabelled runs f and returns its labels and columns. Labels have no fields while they are row numbers.

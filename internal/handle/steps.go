@@ -32,19 +32,18 @@ func (f *Frame) Select(names []string) error {
 
 // Assign replaces or adds a column.
 func (f *Frame) Assign(name string, e ast.Expr) error {
-	term, err := f.bind(e)
-	if err == nil {
-		f.columns = f.columns.with(name, term.Strong())
-		f.dropReplaced()
-	}
-	return err
+	return f.put(f.columns, name, e)
 }
 
 // Become replaces all columns with one.
 func (f *Frame) Become(name string, e ast.Expr) error {
+	return f.put(columns{}, name, e)
+}
+
+func (f *Frame) put(among columns, name string, e ast.Expr) error {
 	term, err := f.bind(e)
 	if err == nil {
-		f.columns = columns{}.with(name, term.Strong())
+		f.columns = among.with(name, term.Strong())
 		f.dropReplaced()
 	}
 	return err

@@ -54,7 +54,8 @@ func (t *Table) Words(w int) []uint64 {
 	return out
 }
 
-func mix(h, word uint64) uint64 {
+// Mix adds a word to a hash, whose high bits are the best mixed.
+func Mix(h, word uint64) uint64 {
 	hi, lo := bits.Mul64(h^word, 0x9E3779B97F4A7C15)
 	return (hi ^ lo) * 0xD6E8FEB86659FD93
 }
@@ -89,7 +90,7 @@ func (t *Table) guess1(ids []uint32, a []uint64, misses *[block]uint16) []uint16
 	slots, keys, seed, shift, n := t.slots, t.keys, t.seed, t.shift&63, uint(0)
 	ids = ids[:len(a)]
 	for i, word := range a {
-		ids[i] = slots[mix(seed, word)>>shift] &^ taken
+		ids[i] = slots[Mix(seed, word)>>shift] &^ taken
 	}
 	for i, word := range a {
 		misses[n%block] = uint16(i)
@@ -102,7 +103,7 @@ func (t *Table) guess2(ids []uint32, a, b []uint64, misses *[block]uint16) []uin
 	slots, keys, seed, shift, n := t.slots, mem.Cast[[2]uint64](t.keys), t.seed, t.shift&63, uint(0)
 	ids, b = ids[:len(a)], b[:len(a)]
 	for i, word := range a {
-		ids[i] = slots[mix(mix(seed, word), b[i])>>shift] &^ taken
+		ids[i] = slots[Mix(Mix(seed, word), b[i])>>shift] &^ taken
 	}
 	for i, word := range a {
 		key := &keys[ids[i]]
@@ -127,7 +128,7 @@ func (t *Table) guessWide(ids []uint32, words [][]uint64, lo int, misses *[block
 func (t *Table) home(words [][]uint64, i int) uint64 {
 	h := t.seed
 	for _, column := range words {
-		h = mix(h, column[i])
+		h = Mix(h, column[i])
 	}
 	return h >> (t.shift & 63)
 }
@@ -174,7 +175,7 @@ func (t *Table) resize(slots int) {
 	for id := range t.Len() {
 		h := t.seed
 		for _, word := range t.keys[id*t.width : (id+1)*t.width] {
-			h = mix(h, word)
+			h = Mix(h, word)
 		}
 		at := h >> t.shift
 		for t.slots[at] != 0 {

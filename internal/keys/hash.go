@@ -1,11 +1,10 @@
 package keys
 
 import (
-	"math/bits"
-
 	"github.com/zeebo/xxh3"
 
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -78,7 +77,6 @@ func textHashes(a *mem.Arena, c *column.Column) []uint64 {
 
 func (h *Hasher) mix(hashes, words []uint64) {
 	for i, word := range words {
-		hi, lo := bits.Mul64(hashes[i]^word^h.Seed, 0x9E3779B97F4A7C15)
-		hashes[i] = (hi ^ lo) * 0xD6E8FEB86659FD93
+		hashes[i] = hashtab.Mix(hashes[i]^h.Seed, word)
 	}
 }

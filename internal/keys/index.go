@@ -24,8 +24,7 @@ type Index struct {
 	prepared      []column.Column
 	directSlots   int
 
-	slots  int            // of a direct index
-	seen   []byte         // 1 for each slot in use
+	seen   []byte         // 1 for each slot of a direct index that is in use
 	unseen int            // the first slot that may not be
 	table  *hashtab.Table // unless the index is direct
 	words  [][]uint64
@@ -88,7 +87,7 @@ func (x *Index) Reset() {
 	x.seen, x.unseen, x.table = nil, 0, nil
 	slots := x.placeDigits((*lane).radix)
 	if x.digits <= 1 && slots <= uint64(x.directSlots) && !slices.ContainsFunc(x.lanes, func(l lane) bool { return l.wide > 0 }) {
-		x.slots, x.seen = int(slots), make([]byte, slots)
+		x.seen = make([]byte, slots)
 		return
 	}
 	// A hash table wastes nothing on unused numbers, so its digits take whole bits, which are quick to read back.
@@ -137,7 +136,7 @@ func (x *Index) Len() int {
 	if x.table != nil {
 		return x.table.Len()
 	}
-	return x.slots
+	return len(x.seen)
 }
 
 // IDs returns the id of each of the n keys just prepared.

@@ -53,6 +53,14 @@ func Extend[T any](s []T, n int) []T {
 	return s[:n]
 }
 
+// Iota fills s with the numbers from first, and returns it.
+func Iota[T int | int64 | uint32](s []T, first T) []T {
+	for i := range s {
+		s[i] = first + T(i)
+	}
+	return s
+}
+
 // Cast views the memory of s as values of another type.
 func Cast[To, From any](s []From) []To {
 	var (

@@ -36,9 +36,7 @@ type sorter struct {
 func Order(ctx context.Context, n int, keys []Key) ([]uint32, error) {
 	rows := mem.Make[uint32](n)
 	err := par.Ranges(ctx, n, cachedRows, func(_, lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			rows[i] = uint32(i)
-		}
+		mem.Iota(rows[lo:hi], uint32(lo))
 		return nil
 	})
 	if err != nil {

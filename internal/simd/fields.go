@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+
+	"github.com/quolldf/quoll/internal/mem"
 )
 
 // Margin is the room that the loops over fields need around their data, since they move whole vectors.
@@ -48,8 +50,7 @@ type parser[T any] func(dst *T, rest *uint32, data *byte, starts, ends *uint32, 
 // parseVectors returns the rows that the assembly leaves to Go.
 func parseVectors[T any](short, long parser[T], dst []T, rest []uint32, data []byte, starts, ends []uint32) []uint32 {
 	if !hasAVX2 {
-		allRows(rest)
-		return rest
+		return mem.Iota(rest, 0)
 	}
 	for _, parse := range [...]parser[T]{short, long} {
 		if len(rest) > 0 {
@@ -57,12 +58,6 @@ func parseVectors[T any](short, long parser[T], dst []T, rest []uint32, data []b
 		}
 	}
 	return rest
-}
-
-func allRows(rows []uint32) {
-	for i := range rows {
-		rows[i] = uint32(i)
-	}
 }
 
 // maxDigits always fit in 64 unsigned bits.

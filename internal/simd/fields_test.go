@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/quolldf/quoll/internal/mem"
 )
 
 func TestPositionsListsSetBits(t *testing.T) {
@@ -61,7 +63,7 @@ func checkParser[T int64 | float64](t *testing.T, plain string, want func(string
 	data = append(data, make([]byte, Margin)...)
 	for _, parse := range []func([]T, []uint32, []byte, []uint32, []uint32) []uint32{parse, twin} {
 		got, rest := make([]T, len(fields)), make([]uint32, len(fields))
-		allRows(rest)
+		mem.Iota(rest, 0)
 		rest = parse(got, rest, data, starts, ends)
 		for i, f := range fields {
 			if _, left := slices.BinarySearch(rest, uint32(i)); left {

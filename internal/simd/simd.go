@@ -81,11 +81,7 @@ func Compress[T any](dst, values []T, keep []uint64) {
 	done, written := 0, 0
 	if hasAVX2 && (size == 4 || size == 8) && len(dst) > len(values)/16 {
 		// The assembly stores whole vectors, so it stops a vector short of the end of dst.
-		done, written = len(keep), len(dst)
-		for done > 0 && (done*64 > len(values) || len(dst)-written < 8) {
-			done--
-			written -= bits.OnesCount64(keep[done])
-		}
+		done, written = wholeWords(len(values), len(dst), keep)
 		switch {
 		case done == 0:
 		case size == 4:

@@ -46,11 +46,7 @@ func Empty(schema *dtype.Schema) *column.Table {
 
 // Sequence returns the n integers from start.
 func Sequence(a *mem.Arena, start int64, n int) column.Column {
-	values := mem.Take[int64](a, n)
-	for i := range values {
-		values[i] = start + int64(i)
-	}
-	out := column.Of(dtype.Int64, values, nil)
+	out := column.Of(dtype.Int64, mem.Iota(mem.Take[int64](a, n), start), nil)
 	out.Bounds = column.Bounds{Min: start, Max: start + int64(max(n-1, 0)), Known: true}
 	return out
 }

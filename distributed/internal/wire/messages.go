@@ -56,6 +56,14 @@ type Part struct {
 // Parts stands in a plan for the rows of its parts, one after another.
 type Parts []Part
 
+// Rows returns how many rows the parts have together.
+func (p Parts) Rows() (rows int) {
+	for _, part := range p {
+		rows += part.Rows
+	}
+	return rows
+}
+
 func (p Parts) String() string { return fmt.Sprintf("%d parts", len(p)) }
 
 // Task runs a plan and keeps the rows under Output.
