@@ -9,6 +9,7 @@ import (
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 )
 
@@ -17,7 +18,7 @@ func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Max(math.Abs(a)
 
 // check compares an answer with the row count and total of every peer, and value by value with Polars' answer.
 func check(ctx context.Context, answer *frame.DataFrame, timings []timing, polars string) error {
-	answer = answer.ResetIndex(frame.Drop(len(answer.IndexNames()) == 0))
+	answer = answer.ResetIndex(opt.Drop(len(answer.IndexNames()) == 0))
 	rows, err := answer.Len(ctx)
 	if err != nil {
 		return err

@@ -25,8 +25,11 @@ type Column struct {
 	Valid Bitmap
 	// Data holds fixed-width values, a boolean's bitmap, uint32 codes into Dict, or the bytes that Offsets cut.
 	Data []byte
-	// Offsets has Len+1 positions in Data, for text without a dictionary. The first need not be 0.
+	// Offsets has Len+1 positions: in Data for text without a dictionary, and in its child for a list. The first need not be 0.
 	Offsets []int64
+	// Children has the elements of all lists, or a column of Len rows for each field of a struct.
+	// A missing list has no elements, and the fields of a missing struct are missing. A category's Data is int32 positions in its type's values.
+	Children []Column
 	// Dict is set for text that is stored as codes.
 	Dict   *Dictionary
 	Bounds Bounds

@@ -7,6 +7,7 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/distributed/internal/wire"
+	"github.com/quolldf/quoll/internal/mem"
 )
 
 // fewRows is the most that are not worth an exchange when one worker has them all.
@@ -25,6 +26,10 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 		return nil, errors.New("the rows are on another backend")
 	case *plan.Shared:
 		return q.once(n)
+	case *plan.Union:
+		return q.union(n)
+	case *plan.Join:
+		return q.join(n)
 	}
 	pieces, err := q.spread(n.Inputs()[0])
 	if err != nil {
@@ -34,7 +39,7 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 		return each(pieces, n), nil
 	}
 	switch n := n.(type) {
-	case *plan.Project, *plan.Filter:
+	case *plan.Project, *plan.Filter, *plan.Explode:
 		return each(pieces, n), nil
 	case *plan.RowNumber:
 		return q.number(n, pieces)
@@ -42,6 +47,8 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 		return q.slice(n, pieces)
 	case *plan.Aggregate:
 		return q.aggregate(n, pieces)
+	case *plan.Window:
+		return q.window(n, pieces)
 	case *plan.Sort:
 		return q.sort(n, pieces)
 	}
@@ -123,12 +130,11 @@ func (q *query) slice(n *plan.Slice, pieces []piece) ([]piece, error) {
 func (q *query) aggregate(n *plan.Aggregate, pieces []piece) ([]piece, error) {
 	partials := make([]piece, len(pieces))
 	for i, p := range pieces {
-		// Positions only have to rise, so pieces need not be counted.
-		partials[i] = piece{p.worker, plan.NewAggregate(p.node, n.Keys, n.Aggregates, plan.Partial, int64(i)<<32)}
+		partials[i] = piece{p.worker, plan.NewAggregate(p.node, n.Keys, n.Aggregates, plan.Partial, piecePosition(i))}
 	}
 	var split wire.Split
 	if len(n.Keys) > 0 {
-		split = wire.Split{Buckets: len(q.workers), Keys: len(n.Keys), Seed: rand.Uint64()}
+		split = wire.Split{Buckets: len(q.workers), Keys: mem.Iota(make([]int, len(n.Keys)), 0), Seed: rand.Uint64()}
 	}
 	states, err := q.exchange(partials[0].node.Schema(), partials, split)
 	return each(states, plan.NewAggregate(partials[0].node, n.Keys, n.Aggregates, plan.Final, 0)), err

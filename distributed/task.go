@@ -67,14 +67,14 @@ func split(ctx context.Context, t *column.Table, s wire.Split) ([]*column.Table,
 	if s.Buckets == 0 {
 		return []*column.Table{t}, nil
 	}
-	if last := len(t.Columns) - 1; s.Keys == 0 {
+	if last := len(t.Columns) - 1; len(s.Keys) == 0 {
 		rest := &column.Table{Schema: dtype.NewSchema(t.Schema.Fields[:last]...), Columns: t.Columns[:last], Len: t.Len}
 		return vec.Split(ctx, rest, column.Values[uint32](&t.Columns[last]), s.Buckets)
 	}
 	buckets := mem.Make[uint32](t.Len)
 	err := par.Ranges(ctx, t.Len, 1<<18, func(_, lo, hi int) error {
 		hasher := keys.Hasher{Seed: s.Seed}
-		copy(buckets[lo:], hasher.Buckets(t.Slice(lo, hi).Columns[:s.Keys], hi-lo, s.Buckets))
+		copy(buckets[lo:], hasher.Buckets(t.Select(s.Keys).Slice(lo, hi).Columns, hi-lo, s.Buckets))
 		return nil
 	})
 	if err != nil {

@@ -25,7 +25,7 @@ func (u Unit) String() string { return [...]string{"s", "ms", "us", "ns"}[u&3] }
 
 // Location returns the zone of a timestamp, and UTC for a type without one.
 func (t Type) Location() *time.Location {
-	loc, err := loadZone(t.zone)
+	loc, err := loadZone(t.Zone())
 	if err != nil {
 		return time.UTC // Check has refused such a type wherever one can enter
 	}

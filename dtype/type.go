@@ -38,6 +38,9 @@ const (
 	KindDate
 	KindTimestamp
 	KindDuration
+	KindCategory
+	KindList
+	KindStruct
 )
 
 var kinds = [...]struct {
@@ -50,6 +53,7 @@ var kinds = [...]struct {
 	KindFloat32: {"float32", 4}, KindFloat64: {"float64", 8}, KindDecimal: {"decimal", 16},
 	KindString: {"string", 0}, KindBinary: {"binary", 0},
 	KindDate: {"date", 4}, KindTimestamp: {"timestamp", 8}, KindDuration: {"duration", 8},
+	KindCategory: {"category", 4}, KindList: {"list", 0}, KindStruct: {"struct", 0},
 }
 
 // MaxPrecision is the most digits that a decimal holds.
@@ -60,7 +64,9 @@ type Type struct {
 	kind             Kind
 	unit             Unit
 	precision, scale int16
-	zone             string
+	ordered          bool
+	// detail is the zone of a timestamp, or the packed parts of a category, list or struct.
+	detail string
 }
 
 // The types without parameters. Null is the type of a bare nil: all its values are missing.
@@ -90,7 +96,9 @@ func Decimal(precision, scale int) Type {
 
 // Timestamp is an instant shown in zone, which is an IANA name or an offset such as
 // "+02:00". With an empty zone it is a wall-clock time.
-func Timestamp(unit Unit, zone string) Type { return Type{kind: KindTimestamp, unit: unit, zone: zone} }
+func Timestamp(unit Unit, zone string) Type {
+	return Type{kind: KindTimestamp, unit: unit, detail: zone}
+}
 
 // Duration is a length of time.
 func Duration(unit Unit) Type { return Type{kind: KindDuration, unit: unit} }
@@ -102,7 +110,12 @@ func (t Type) Kind() Kind { return t.kind }
 func (t Type) Unit() Unit { return t.unit }
 
 // Zone returns the zone of a timestamp, or "".
-func (t Type) Zone() string { return t.zone }
+func (t Type) Zone() string {
+	if t.kind != KindTimestamp {
+		return ""
+	}
+	return t.detail
+}
 
 // Precision returns how many digits a decimal holds.
 func (t Type) Precision() int { return int(t.precision) }
@@ -110,7 +123,7 @@ func (t Type) Precision() int { return int(t.precision) }
 // Scale returns how many of a decimal's digits follow the point.
 func (t Type) Scale() int { return int(t.scale) }
 
-// Width returns the bytes that one value takes, or 0 for booleans, strings and binary.
+// Width returns the bytes that one value takes, or 0 for booleans, text, lists and structs.
 func (t Type) Width() int { return kinds[t.kind].width }
 
 // IsSigned reports whether t is a signed integer.
@@ -134,12 +147,12 @@ func (t Type) IsText() bool { return t.kind == KindString || t.kind == KindBinar
 // IsTemporal reports whether t is a date, a timestamp or a duration.
 func (t Type) IsTemporal() bool { return t.kind >= KindDate && t.kind <= KindDuration }
 
-// Storage returns the number type that holds a temporal or null type's values, and any other type itself.
+// Storage returns the number type that holds a temporal, category or null type's values, and any other type itself.
 func (t Type) Storage() Type {
 	switch t.kind {
 	case KindNull:
 		return Int8
-	case KindDate:
+	case KindDate, KindCategory:
 		return Int32
 	case KindTimestamp, KindDuration:
 		return Int64
@@ -149,14 +162,18 @@ func (t Type) Storage() Type {
 }
 
 // Check reports whether the type's parameters are usable.
-func (t Type) Check() error {
+func (t Type) Check() error { return t.check(0) }
+
+func (t Type) check(depth int) error {
 	switch {
 	case int(t.kind) >= len(kinds) || t.unit > Nanosecond:
 		return fmt.Errorf("%w: unknown kind %d or unit %d", ErrType, t.kind, t.unit)
 	case t.kind == KindDecimal && (t.precision < 1 || t.precision > MaxPrecision || t.scale < 0 || t.scale > t.precision):
 		return fmt.Errorf("%w: %s needs a precision of 1 to %d and a scale of 0 to the precision", ErrType, t, MaxPrecision)
+	case t.kind >= KindCategory:
+		return t.checkParts(depth)
 	}
-	_, err := loadZone(t.zone)
+	_, err := loadZone(t.detail)
 	return err
 }
 
@@ -165,8 +182,10 @@ func (t Type) String() string {
 	switch {
 	case t.kind == KindDecimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.precision, t.scale)
-	case t.zone != "":
-		return fmt.Sprintf("timestamp[%s, %s]", t.unit, t.zone)
+	case t.kind >= KindCategory:
+		return t.describeParts()
+	case t.detail != "":
+		return fmt.Sprintf("timestamp[%s, %s]", t.unit, t.detail)
 	case t.kind == KindTimestamp || t.kind == KindDuration:
 		return fmt.Sprintf("%s[%s]", kinds[t.kind].name, t.unit)
 	}
@@ -174,15 +193,26 @@ func (t Type) String() string {
 }
 
 // MarshalBinary encodes the type for another process.
-func (t Type) MarshalBinary() ([]byte, error) {
-	return append([]byte{byte(t.kind), byte(t.unit), byte(t.precision), byte(t.scale)}, t.zone...), nil
-}
+func (t Type) MarshalBinary() ([]byte, error) { return []byte(t.encode()), nil }
 
 // UnmarshalBinary decodes what [Type.MarshalBinary] wrote.
 func (t *Type) UnmarshalBinary(b []byte) error {
-	if len(b) < 4 {
-		return fmt.Errorf("%w: an encoded type of %d bytes", ErrType, len(b))
-	}
-	*t = Type{Kind(b[0]), Unit(b[1]), int16(b[2]), int16(b[3]), string(b[4:])}
+	*t = decode(string(b))
 	return t.Check()
+}
+
+func (t Type) encode() string {
+	head := [...]byte{byte(t.kind), byte(t.unit), byte(t.precision), byte(t.scale), 0}
+	if t.ordered {
+		head[4] = 1
+	}
+	return string(head[:]) + t.detail
+}
+
+// decode gives a type that fails Check if s is too short.
+func decode(s string) Type {
+	if len(s) < 5 {
+		return Type{kind: Kind(len(kinds))}
+	}
+	return Type{Kind(s[0]), Unit(s[1]), int16(s[2]), int16(s[3]), s[4] != 0, s[5:]}
 }

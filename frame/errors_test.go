@@ -17,6 +17,7 @@ import (
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/groupby"
 	"github.com/quolldf/quoll/local"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 )
 
@@ -56,7 +57,6 @@ func TestMistakesNameTheCallAndTheCause(t *testing.T) {
 		{df.Select("item", "item").Err(), nil, `frame: Select: two columns are called "item"`},
 		{df.GroupBy("item").Agg(price.Min(), price.Max()).Err(), nil, `groupby: Agg: two columns are called "price"`},
 		{df.GroupBy("item").Agg(price).Err(), nil, `groupby: Agg: column "price" is not a key, so it needs an aggregate`},
-		{df.Assign("x", price.Sum()).Err(), nil, `frame: Assign: Sum of "price" has one value for a group`},
 		{df.Filter(price.Desc().Gt(1)).Err(), nil, `frame: Filter: "price" has Desc or NAFirst`},
 		{df.GroupBy("item").Col("item").Count().ResetIndex().Err(), nil, `frame: ResetIndex: the labels cannot become column "item"`},
 		{df.SortValues("item").Assign("x", df.Col("price")).Err(), nil, `frame: Assign: the Series has other rows or labels`},
@@ -93,7 +93,7 @@ func TestOnlyRowsThatCountCanFail(t *testing.T) {
 		ok, n := expr.Col("ok"), expr.Col("s").AsType(dtype.Int64)
 		backendtest.Equal(t, df.Filter(ok).Assign("s", n), "ok,s\nTrue,1\nTrue,3\n")
 		backendtest.Equal(t, df.Assign("s", n).Filter(ok), "ok,s\nTrue,1\nTrue,3\n")
-		backendtest.Equal(t, df.Assign("s", n).SortValues("ok").ResetIndex(frame.Drop(true)).Filter(ok), "ok,s\nTrue,1\nTrue,3\n")
+		backendtest.Equal(t, df.Assign("s", n).SortValues("ok").ResetIndex(opt.Drop(true)).Filter(ok), "ok,s\nTrue,1\nTrue,3\n")
 		backendtest.Equal(t, df.Filter(ok).Filter(n.Gt(1)), "ok,s\nTrue,3\n")
 		backendtest.Equal(t, df.Filter(ok.And(n.Gt(1))), "ok,s\nTrue,3\n")
 		backendtest.Equal(t, df.Filter(ok.Not().Or(n.Gt(1))).Select("ok"), "ok\nFalse\nTrue\nFalse\n")

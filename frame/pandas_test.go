@@ -14,7 +14,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
-	"github.com/quolldf/quoll/groupby"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 )
 
@@ -80,19 +80,19 @@ func twins(df, n *frame.DataFrame) []twin {
 		{`df.sort_values(["shop", "qty"], ascending=[False, True])`, df.SortBy(shop.Desc(), qty)},
 		{`df.sort_values(["item", "at"], na_position="first")`, df.SortBy(item.NAFirst(), at.NAFirst())},
 		{`df.sort_values("qty", key=abs, ascending=False, kind="stable").head(3)`, df.SortBy(qty.Abs().Desc()).Head(3)},
-		{`df.price.sort_values(ascending=False)`, df.Col("price").SortValues(frame.Ascending(false))},
+		{`df.price.sort_values(ascending=False)`, df.Col("price").SortValues(opt.Ascending(false))},
 		{`df.head(-5)`, df.Head(-5)},
 		{`df.tail(2)`, df.Tail(2)},
 		{`df.tail(0)`, df.Tail(0)},
 		{`df[df.paid].tail(-1).reset_index()`, df.Filter(paid).Tail(-1).ResetIndex()},
-		{`df.tail(3).reset_index(drop=True)`, df.Tail(3).ResetIndex(frame.Drop(true))},
+		{`df.tail(3).reset_index(drop=True)`, df.Tail(3).ResetIndex(opt.Drop(true))},
 		{`df.head(2).reset_index().reset_index()`, df.Head(2).ResetIndex().ResetIndex()},
 		{`df.set_index("qty")`, df.SetIndex("qty")},
 		{`df.set_index("at").price`, df.SetIndex("at").Col("price")},
 		{`df[df.shop.notna()].set_index(["shop", "qty"]).sort_values(["shop", "price"])`, df.Filter(shop.NotNA()).SetIndex("shop", "qty").SortValues("shop", "price")},
 		{`df.set_index(["paid", "item"]).tail(3).reset_index()`, df.SetIndex("paid", "item").Tail(3).ResetIndex()},
 		{`df.drop(columns="at").groupby("shop").sum()`, df.Select("shop", "item", "qty", "price", "paid", "note").GroupBy("shop").Sum()},
-		{`df.groupby("shop").mean(numeric_only=True)`, df.GroupBy("shop").With(groupby.NumericOnly(true)).Mean()},
+		{`df.groupby("shop").mean(numeric_only=True)`, df.GroupBy("shop").With(opt.NumericOnly(true)).Mean()},
 		{`df.groupby("shop")[["at"]].mean()`, df.GroupBy("shop").Select("at").Mean()},
 		{`df.groupby("shop")[["qty", "price"]].std()`, df.GroupBy("shop").Select("qty", "price").Std()},
 		{`df.groupby("shop").qty.var()`, df.GroupBy("shop").Col("qty").Var()},
@@ -102,8 +102,8 @@ func twins(df, n *frame.DataFrame) []twin {
 		{`df.groupby("shop").last()`, df.GroupBy("shop").Last()},
 		{`df.groupby("shop").count()`, df.GroupBy("shop").Count()},
 		{`df.groupby(["shop", "item"]).size().rename("size")`, df.GroupBy("shop", "item").Size()},
-		{`df.groupby("price", dropna=False).qty.sum()`, df.GroupBy("price").With(groupby.DropNA(false)).Col("qty").Sum()},
-		{`df.groupby("item", sort=False, dropna=False).qty.sum().reset_index()`, df.GroupBy("item").With(groupby.Sort(false), groupby.DropNA(false)).Col("qty").Sum().ResetIndex()},
+		{`df.groupby("price", dropna=False).qty.sum()`, df.GroupBy("price").With(opt.DropNA(false)).Col("qty").Sum()},
+		{`df.groupby("item", sort=False, dropna=False).qty.sum().reset_index()`, df.GroupBy("item").With(opt.Sort(false), opt.DropNA(false)).Col("qty").Sum().ResetIndex()},
 		{`df.set_index("shop").groupby(["paid", "shop"]).agg(total=("qty", "sum"), top=("price", "max"), size=("qty", "size"))`, df.SetIndex("shop").GroupBy("paid", "shop").Agg(qty.Sum().As("total"), price.Max().As("top"), expr.Size())},
 		{`df.groupby("shop").qty.agg(np.ptp).to_frame()`, df.GroupBy("shop").Agg(qty.Max().Sub(qty.Min()))},
 		{`df[df.qty > 99].groupby("shop")[["qty"]].sum()`, df.Filter(qty.Gt(99)).GroupBy("shop").Select("qty").Sum()},

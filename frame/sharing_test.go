@@ -12,6 +12,7 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 )
 
@@ -71,7 +72,7 @@ func TestALongChainOfFiltersKeepsItsRowNumbers(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		df := backendtest.CSV(t, b, "n\n"+strings.Repeat("1\n", 50))
 		for range 48 { // each round drops the first row and adds one to the others
-			df = df.ResetIndex().Filter(expr.Col("index").Gt(0)).Assign("n", expr.Col("n").Add(1)).Select("n").ResetIndex(frame.Drop(true))
+			df = df.ResetIndex().Filter(expr.Col("index").Gt(0)).Assign("n", expr.Col("n").Add(1)).Select("n").ResetIndex(opt.Drop(true))
 		}
 		backendtest.Equal(t, df.ResetIndex(), "index,n\n0,49\n1,49\n")
 	})

@@ -1,14 +1,12 @@
 package frame
 
 import (
-	"errors"
-	"slices"
-
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/expr"
-	"github.com/quolldf/quoll/groupby"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/option"
+	"github.com/quolldf/quoll/opt"
 )
 
 // Col returns one column.
@@ -48,11 +46,7 @@ func (df *DataFrame) Tail(n int) *DataFrame {
 
 // SortValues sorts by columns or index levels, each rising with missing values last. Rows that tie keep their order.
 func (df *DataFrame) SortValues(names ...string) *DataFrame {
-	keys := make([]ast.Expr, len(names))
-	for i, name := range names {
-		keys[i] = ast.Column(name)
-	}
-	return df.step("frame: SortValues", func(h *handle.Frame) error { return h.Sort(keys) })
+	return df.step("frame: SortValues", func(h *handle.Frame) error { return h.Sort(ast.Columns(names)) })
 }
 
 // SortBy is [DataFrame.SortValues] for expressions, which may end in Desc and NAFirst.
@@ -65,35 +59,9 @@ func (df *DataFrame) SetIndex(names ...string) *DataFrame {
 	return df.step("frame: SetIndex", func(h *handle.Frame) error { return h.SetIndex(names) })
 }
 
-// IndexOption is an option of ResetIndex.
-type IndexOption interface{ applyToIndex(drop *bool) }
-
-// Drop says whether ResetIndex discards the old labels.
-type Drop bool
-
-func (o Drop) applyToIndex(drop *bool) { *drop = bool(o) }
-
 // ResetIndex numbers the rows from zero. The old labels become the first columns, unless given Drop(true).
 // Labels without a name become the column "index".
-func (df *DataFrame) ResetIndex(options ...IndexOption) *DataFrame {
-	drop := false
-	handle.Apply(options, func(o IndexOption) { o.applyToIndex(&drop) })
+func (df *DataFrame) ResetIndex(options ...opt.ForResetIndex) *DataFrame {
+	drop := bool(option.Get[opt.Drop](options))
 	return df.step("frame: ResetIndex", func(h *handle.Frame) error { return h.ResetIndex(drop) })
-}
-
-// GroupBy returns the groups of rows that are equal in these columns or index levels.
-func (df *DataFrame) GroupBy(keys ...string) groupby.Grouped[*DataFrame, *DataFrame, *Series] {
-	view := handle.View{Grouping: handle.Grouping{Keys: slices.Clone(keys)}}
-	view.Frame = df.handle().Step("frame: GroupBy", view.Check)
-	return groupby.Grouped[*DataFrame, *DataFrame, *Series](handle.NewGrouped(view, asFrame, asFrame, asSeries))
-}
-
-// Agg returns one row with a column for each aggregate over all rows.
-func (df *DataFrame) Agg(aggregates ...expr.Expr) *DataFrame {
-	return df.step("frame: Agg", func(h *handle.Frame) error {
-		if len(aggregates) == 0 {
-			return errors.New("name at least one aggregate")
-		}
-		return h.Aggregate(handle.Grouping{}, handle.Exprs(aggregates))
-	})
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
-	"github.com/quolldf/quoll/groupby"
 	"github.com/quolldf/quoll/local"
+	"github.com/quolldf/quoll/opt"
 )
 
 var berlin = dtype.Timestamp(dtype.Millisecond, "Europe/Berlin")
@@ -40,7 +40,7 @@ func TestEveryTypeSortsGroupsAndCompares(t *testing.T) {
 			t.Run(typ.String(), func(t *testing.T) {
 				backendtest.Equal(t, df.SortValues("v"), spell("i,v\n2,A\n5,A\n3,B\n0,C\n4,C\n1,\n"))
 				backendtest.Equal(t, df.SortBy(v.Desc().NAFirst()).Head(4), spell("i,v\n1,\n0,C\n4,C\n3,B\n"))
-				backendtest.Equal(t, df.GroupBy("v").With(groupby.DropNA(false)).Sum(), spell("v,i\nA,7\nB,3\nC,4\n,1\n"))
+				backendtest.Equal(t, df.GroupBy("v").With(opt.DropNA(false)).Sum(), spell("v,i\nA,7\nB,3\nC,4\n,1\n"))
 				backendtest.Equal(t, df.Tail(5).Agg(v.Min().As("a"), v.Max().As("b"), v.First().As("c"), v.Last().As("d")), spell("a,b,c,d\nA,C,A,A\n"))
 				middle := expr.Lit(values[1]).AsType(typ)
 				backendtest.Equal(t, df.Filter(v.Le(middle)).Select("i"), "i\n2\n3\n5\n")

@@ -14,6 +14,8 @@ import (
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/option"
+	"github.com/quolldf/quoll/opt"
 )
 
 // Grouped is what DataFrame.GroupBy returns. Its aggregates give a Result: a Frame, or a Series after [Grouped.Col].
@@ -23,26 +25,12 @@ func (g Grouped[R, F, S]) parts() (handle.View, func(*handle.Frame) R, func(*han
 	return handle.Grouped[R, F, S](g).Parts()
 }
 
-// Option changes how groups are formed.
-type Option interface{ apply(*handle.View) }
-
-// Sort says whether groups come in order of key, as by default, or in order of their first row.
-type Sort bool
-
-// DropNA says whether rows with a missing key are left out, as by default, or form groups that sort last.
-type DropNA bool
-
-// NumericOnly says whether to leave out the columns that are not numbers or booleans.
-type NumericOnly bool
-
-func (o Sort) apply(v *handle.View)        { v.Unsorted = !bool(o) }
-func (o DropNA) apply(v *handle.View)      { v.KeepMissing = !bool(o) }
-func (o NumericOnly) apply(v *handle.View) { v.NumericOnly = bool(o) }
-
-// With returns the groups under other options, such as groupby.DropNA(false).
-func (g Grouped[R, F, S]) With(options ...Option) Grouped[R, F, S] {
+// With returns the groups under other options, such as opt.DropNA(false).
+func (g Grouped[R, F, S]) With(options ...opt.ForGroupBy) Grouped[R, F, S] {
 	view, result, frame, series := g.parts()
-	handle.Apply(options, func(o Option) { o.apply(&view) })
+	view.Unsorted = !bool(option.Or(options, opt.Sort(!view.Unsorted)))
+	view.KeepMissing = !bool(option.Or(options, opt.DropNA(!view.KeepMissing)))
+	view.NumericOnly = bool(option.Or(options, opt.NumericOnly(view.NumericOnly)))
 	return Grouped[R, F, S](handle.NewGrouped(view, result, frame, series))
 }
 

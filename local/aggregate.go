@@ -19,8 +19,8 @@ func (e *execution) aggregate(n *plan.Aggregate) (*column.Table, error) {
 		names = append(names, key.Name)
 	}
 	for _, a := range n.Aggregates {
-		if a.Func.TakesColumn() {
-			names = append(names, a.Column)
+		for _, arg := range a.Args {
+			names = append(names, arg.Name)
 		}
 	}
 	p, err := e.pipeline(n.Input(), names)

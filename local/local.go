@@ -95,6 +95,14 @@ func (e *execution) run(n plan.Node) (t *column.Table, err error) {
 		t, err = e.sort(n)
 	case *plan.Aggregate:
 		t, err = e.aggregate(n)
+	case *plan.Join:
+		t, err = e.join(n)
+	case *plan.Window:
+		t, err = e.window(n)
+	case *plan.Union:
+		t, err = e.union(n)
+	case *plan.Explode:
+		t, err = e.explode(n)
 	case *plan.Shared:
 		t, err = e.once(n)
 	default:

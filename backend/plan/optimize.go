@@ -8,9 +8,9 @@ type rule func(n Node) Node
 func rulesFor(n Node) []rule {
 	switch n.(type) {
 	case *Project:
-		return []rule{mergeProjects}
+		return []rule{mergeProjects, projectBelowUnion}
 	case *Filter:
-		return []rule{mergeFilters, filterBelowProject, filterBelowSort, skipParts}
+		return []rule{mergeFilters, filterBelowProject, filterBelowSort, filterIntoInput, skipParts}
 	case *RowNumber:
 		return []rule{numberBelowProject, numberInScan}
 	case *Slice:
@@ -23,17 +23,21 @@ func rulesFor(n Node) []rule {
 // row-by-row work in the one shape that engines fuse: Project over Filter over RowNumber.
 func Optimize(plans ...Node) []Node {
 	plans = slices.Clone(plans)
-	if len(plans) > 1 {
-		markShared(plans)
+	var shared []*Shared
+	if len(plans) > 1 || len(plans) == 1 && branches(plans[0]) {
+		shared = markShared(plans)
 	}
 	for i, p := range plans {
-		plans[i] = optimized(p)
+		plans[i] = optimized(p, true)
+	}
+	for _, s := range shared {
+		s.optimize()
 	}
 	return plans
 }
 
 // optimized prunes first too, since unread row numbers would stand in the rules' way.
-func optimized(n Node) Node { return pruned(rewrite(pruned(n))) }
+func optimized(n Node, ordered bool) Node { return pruned(rewrite(pruned(n, ordered)), ordered) }
 
 // rewrite applies the rules from the leaves up.
 func rewrite(n Node) Node {
@@ -68,41 +72,6 @@ func mapInputs(n Node, change func(Node) Node) Node {
 		return n
 	}
 	return n.WithInputs(changed...)
-}
-
-// markShared optimizes each sort or aggregation that is reached twice on its own, under a [Shared].
-// Row-by-row work is cheaper to repeat than to keep.
-func markShared(plans []Node) {
-	uses, marked := map[Node]int{}, map[Node]Node{}
-	var count, mark func(n Node) Node
-	count = func(n Node) Node {
-		if uses[n]++; uses[n] == 1 || !costly(n) {
-			mapInputs(n, count)
-		}
-		return n
-	}
-	mark = func(n Node) Node {
-		if marked[n] == nil {
-			if marked[n] = mapInputs(n, mark); uses[n] > 1 && costly(n) {
-				marked[n] = new(Shared).WithInputs(optimized(marked[n]))
-			}
-		}
-		return marked[n]
-	}
-	for _, p := range plans {
-		count(p)
-	}
-	for i, p := range plans {
-		plans[i] = mark(p)
-	}
-}
-
-func costly(n Node) bool {
-	switch n.(type) {
-	case *Sort, *Aggregate:
-		return true
-	}
-	return false
 }
 
 // match returns n and its only input, if they are of these kinds.

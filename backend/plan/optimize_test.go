@@ -15,6 +15,7 @@ import (
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/vec"
 	"github.com/quolldf/quoll/local"
+	"github.com/quolldf/quoll/opt"
 )
 
 // tens is a source of three parts with two rows each: a is 0 and 9, 10 and 19, 20 and 29. b is 1, 1, then missing.
@@ -75,7 +76,7 @@ Project a, b, c, #row
     Project a, b, #row, c = b + 1
       Filter a > 15, (b + 1) != 3
         Scan tens [a, b, #row], 2 of 3 parts`},
-		"sort and head are a top-k": {df.SortBy(a.Desc()).Head(5).Head(3).ResetIndex(frame.Drop(true)), `
+		"sort and head are a top-k": {df.SortBy(a.Desc()).Head(5).Head(3).ResetIndex(opt.Drop(true)), `
 Top 3 by a descending
   Scan tens [a, b], 3 of 3 parts`},
 		"a filter does not pass a top-k": {df.Select("a").SortValues("a").Head(2).Filter(a.Gt(0)), `

@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/quolldf/quoll/dtype"
@@ -41,11 +42,21 @@ func (u *unary) Input() Node { return u.input[0] }
 func Format(n Node) string {
 	const deepest = 40 // indenting further would make long plans quadratic
 	var (
-		b     strings.Builder
-		write func(n Node, depth int)
+		b      strings.Builder
+		write  func(n Node, depth int)
+		shared = map[*Shared]int{}
 	)
 	write = func(n Node, depth int) {
-		b.WriteString(strings.Repeat("  ", min(depth, deepest)) + n.String() + "\n")
+		line := strings.Repeat("  ", min(depth, deepest)) + n.String()
+		if s, ok := n.(*Shared); ok {
+			if number, seen := shared[s]; seen {
+				fmt.Fprintf(&b, "%s %d, as above\n", line, number)
+				return
+			}
+			shared[s] = len(shared) + 1
+			line += fmt.Sprint(" ", shared[s])
+		}
+		b.WriteString(line + "\n")
 		for _, input := range n.Inputs() {
 			write(input, depth+1)
 		}
@@ -76,7 +87,7 @@ func Rows(n Node) (int, bool) {
 			rows += all[part]
 		}
 		return rows, true
-	case *Project, *RowNumber:
+	case *Project, *RowNumber, *Window:
 		return Rows(n.Inputs()[0])
 	}
 	return 0, false

@@ -17,3 +17,13 @@ func filterBelowSort(n Node) Node {
 	}
 	return s.WithInputs(settle(f.WithInputs(s.Input())))
 }
+
+// filterable is a step that can take over some of a filter above it. It is as a [rule] for that filter.
+type filterable interface{ filtered(f *Filter) Node }
+
+func filterIntoInput(n Node) Node {
+	if input, ok := n.Inputs()[0].(filterable); ok {
+		return input.filtered(n.(*Filter))
+	}
+	return nil
+}

@@ -9,8 +9,13 @@ import (
 )
 
 // pruned drops the columns that nothing reads and the sorts whose order nothing observes.
-func pruned(n Node) Node {
-	return narrow(n, slices.Repeat(needs{true}, len(n.Schema().Fields)), true)
+func pruned(n Node, ordered bool) Node { return narrow(n, everything(n), ordered) }
+
+func everything(n Node) needs { return slices.Repeat(needs{true}, len(n.Schema().Fields)) }
+
+// pruner is a step that knows how to do without some of its columns. It is as [prune] for that step.
+type pruner interface {
+	pruned(need needs, ordered bool) Node
 }
 
 // needs says for each field of a schema whether it is read.
@@ -43,11 +48,11 @@ func narrow(n Node, need needs, ordered bool) Node {
 	if n = prune(n, need, ordered); len(n.Schema().Fields) == len(fields) {
 		return n
 	}
-	terms := make([]*fn.Term, len(fields))
-	for i, f := range fields {
-		terms[i] = fn.Column(f)
-	}
-	return &Project{over(n, dtype.NewSchema(fields...)), terms}
+	return selecting(n, fields)
+}
+
+func selecting(n Node, fields []dtype.Field) *Project {
+	return &Project{over(n, dtype.NewSchema(fields...)), fn.ColumnsOf(fields)}
 }
 
 // prune returns n with at least the needed columns. It may change need.
@@ -89,8 +94,10 @@ func prune(n Node, need needs, ordered bool) Node {
 		return onto(n, narrow(n.Input(), need, true))
 	case *Aggregate:
 		return pruneAggregate(n, need)
+	case pruner:
+		return n.pruned(need, ordered)
 	}
-	return n
+	return mapInputs(n, func(input Node) Node { return pruned(input, true) })
 }
 
 // carried prunes the input of a step that depends on positions: it costs only if rows must be gathered for it.
@@ -114,6 +121,10 @@ func pruneProject(p *Project, need needs, ordered bool) Node {
 	}
 	read := make(needs, len(p.Input().Schema().Fields))
 	read.addTerms(p.Input().Schema(), p.Terms)
+	if shared, ok := p.Input().(*Shared); ok {
+		shared.note(read, ordered)
+		return p
+	}
 	input := prune(p.Input(), read, ordered)
 	unchanged := len(p.Terms) == len(input.Schema().Fields)
 	for i := 0; unchanged && i < len(p.Terms); i++ {
@@ -136,10 +147,10 @@ func pruneAggregate(a *Aggregate, need needs) Node {
 		read.add(input, key.Name)
 	}
 	for _, g := range a.Aggregates {
-		if g.Func.TakesColumn() {
-			read.add(input, g.Column)
+		for _, arg := range g.Args {
+			read.add(input, arg.Name)
 		}
 	}
-	ordered := slices.ContainsFunc(a.Aggregates, func(g group.Aggregate) bool { return g.Func.Ordered != nil && g.Func.Ordered(g.Arg) })
+	ordered := slices.ContainsFunc(a.Aggregates, group.Aggregate.Ordered)
 	return onto(a, prune(a.Input(), read, ordered))
 }

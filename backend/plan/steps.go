@@ -154,16 +154,18 @@ func (s *Sort) String() string {
 	if s.Limit != End {
 		kind = fmt.Sprint("Top ", s.Limit)
 	}
-	return kind + " by " + list(s.Keys, func(k SortKey) string {
-		text := fn.QuoteName(k.Column)
-		if k.Descending {
-			text += " descending"
-		}
-		if k.MissingFirst {
-			text += " missing first"
-		}
-		return text
-	})
+	return kind + " by " + list(s.Keys, SortKey.String)
+}
+
+func (k SortKey) String() string {
+	text := fn.QuoteName(k.Column)
+	if k.Descending {
+		text += " descending"
+	}
+	if k.MissingFirst {
+		text += " missing first"
+	}
+	return text
 }
 
 // Aggregate has a row for each distinct key, missing values included, in no particular order.
@@ -210,11 +212,3 @@ func (a *Aggregate) String() string {
 		list(a.Aggregates, func(g group.Aggregate) string { return fn.QuoteName(g.Result.Name) + " = " + g.Label() }),
 		list(a.Keys, func(f dtype.Field) string { return fn.QuoteName(f.Name) }))
 }
-
-// Shared marks work that several steps read. A backend runs it once, and no rule moves work across it.
-type Shared struct{ unary }
-
-// WithInputs returns a mark over another input.
-func (*Shared) WithInputs(inputs ...Node) Node { return &Shared{over(inputs[0], inputs[0].Schema())} }
-
-func (*Shared) String() string { return "Shared" }

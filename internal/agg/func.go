@@ -46,17 +46,23 @@ func Named(name string) *Func {
 	return nil
 }
 
-// Bind returns the argument as f takes it, and the type of the result. Functions of no argument take nil.
-func (f *Func) Bind(arg *fn.Term) (*fn.Term, dtype.Type, error) {
+// Params are the constants of a call. A function that has any says what they mean.
+type Params struct {
+	Number float64
+	Text   string
+}
+
+// Bind converts args in place to the types that f takes, and returns the type of the result.
+func (f *Func) Bind(args []*fn.Term, _ Params) (_ dtype.Type, err error) {
 	if f.types == nil {
-		return nil, dtype.Int64, nil
+		return dtype.Int64, nil
 	}
-	to, result, ok := f.types(arg.Type)
+	to, result, ok := f.types(args[0].Type)
 	if !ok {
-		return nil, result, fmt.Errorf("%w: %s does not take %s (%s)", dtype.ErrType, f.Name, arg, arg.Type)
+		return result, fmt.Errorf("%w: %s does not take %s (%s)", dtype.ErrType, f.Name, args[0], args[0].Type)
 	}
-	arg, err := fn.Cast(arg, to)
-	return arg, result, err
+	args[0], err = fn.Cast(args[0], to)
+	return result, err
 }
 
 func always(dtype.Type) bool { return true }
@@ -65,6 +71,3 @@ func sameType(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, t, true }
 
 // words wraps state that is not a value of the user's, such as a float that may be NaN.
 func words[T int64 | float64](state []T) column.Column { return column.Of(dtype.Int64, state, nil) }
-
-// TakesColumn reports whether f has an argument.
-func (f *Func) TakesColumn() bool { return f.types != nil }

@@ -4,11 +4,13 @@ package ast
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/vec"
+	"github.com/quolldf/quoll/internal/window"
 )
 
 // Expr underlies expr.Expr, so that the module's packages can convert one to look inside.
@@ -19,10 +21,11 @@ type kind uint8
 const (
 	column kind = iota
 	literal
+	bound
 	series
-	call
-	cast
+	computed
 	aggregate
+	partitioned
 	alias
 	descending
 	missingFirst
@@ -30,15 +33,16 @@ const (
 )
 
 type node struct {
-	kind  kind
-	name  string // of the result
-	args  []Expr
-	term  *fn.Term // of a literal or series
-	rows  Rows
-	fn    *fn.Func
-	agg   *agg.Func
-	to    dtype.Type
-	cause error
+	kind   kind
+	name   string // of the result
+	args   []Expr
+	term   *fn.Term // of a literal or series
+	rows   Rows
+	build  func(Scope, []*fn.Term) (*fn.Term, error)
+	agg    *agg.Func
+	params agg.Params
+	over   *Over
+	cause  error
 }
 
 // Rows is the frame whose rows a Series has.
@@ -66,14 +70,41 @@ func Series(name string, term *fn.Term, rows Rows) Expr {
 // Mistake returns the expression that fails to bind.
 func Mistake(cause error) Expr { return Expr{&node{kind: mistake, cause: cause}} }
 
-// Call returns the call of f. It takes the name of its first argument that is not a literal.
-func Call(f *fn.Func, args ...Expr) Expr {
-	n := &node{kind: call, name: args[0].Name(), fn: f, args: args}
-	if len(args) > 1 && args[0].is(literal) {
-		n.name = args[1].Name()
+// Computed returns the expression that build makes of its bound arguments, for meanings that depend on types.
+// It takes the name of its first argument, or of its second if that is a literal.
+func Computed(build func(s Scope, args []*fn.Term) (*fn.Term, error), args ...Expr) Expr {
+	n := &node{kind: computed, build: build, args: args}
+	for _, arg := range slices.Backward(args[:min(len(args), 2)]) {
+		if n.name == "" || !arg.is(literal) {
+			n.name = arg.Name()
+		}
 	}
 	return Expr{n}
 }
+
+// Call returns the call of f.
+func Call(f *fn.Func, args ...Expr) Expr {
+	return Computed(func(_ Scope, args []*fn.Term) (*fn.Term, error) { return fn.Apply(f, args...) }, args...)
+}
+
+// Window returns the call of f on the rows of each partition.
+func Window(f window.Func, args ...Expr) Expr {
+	return Computed(func(s Scope, args []*fn.Term) (*fn.Term, error) { return s.Window(f, args) }, args...)
+}
+
+// Bound returns the expression for a term over the rows that it will be bound to.
+func Bound(name string, term *fn.Term) Expr { return Expr{&node{kind: bound, name: name, term: term}} }
+
+// Aggregate returns f of some arguments over a group's rows.
+func Aggregate(f *agg.Func, params agg.Params, args ...Expr) Expr {
+	return Expr{&node{kind: aggregate, name: args[0].Name(), agg: f, params: params, args: args}}
+}
+
+// Over says which rows the windows and aggregates in an expression see, and in what order.
+type Over struct{ Partition, Order []Expr }
+
+// Over returns e with its windows and aggregates over these partitions, within any that it is itself under.
+func (e Expr) Over(over Over) Expr { return e.wrapped(&node{kind: partitioned, over: &over}) }
 
 // Size returns the number of a group's rows.
 func Size() Expr { return Expr{&node{kind: aggregate, name: "size", agg: agg.Size}} }
@@ -86,10 +117,12 @@ func (e Expr) wrapped(n *node) Expr {
 func (e Expr) is(k kind) bool { return e.node != nil && e.node.kind == k }
 
 // Cast returns e as another type.
-func (e Expr) Cast(to dtype.Type) Expr { return e.wrapped(&node{kind: cast, to: to}) }
+func (e Expr) Cast(to dtype.Type) Expr {
+	return Computed(func(_ Scope, args []*fn.Term) (*fn.Term, error) { return fn.Cast(args[0], to) }, e)
+}
 
 // Aggregate returns f of e over a group's rows.
-func (e Expr) Aggregate(f *agg.Func) Expr { return e.wrapped(&node{kind: aggregate, agg: f}) }
+func (e Expr) Aggregate(f *agg.Func) Expr { return Aggregate(f, agg.Params{}, e) }
 
 // Descending marks a sort key.
 func (e Expr) Descending() Expr { return e.wrapped(&node{kind: descending}) }
@@ -108,6 +141,18 @@ func (e Expr) Name() string {
 	return e.node.name
 }
 
+// Columns returns the expressions that read these columns.
+func Columns(names []string) []Expr {
+	all := make([]Expr, len(names))
+	for i, name := range names {
+		all[i] = Column(name)
+	}
+	return all
+}
+
+// IsColumn reports whether e reads a column as it is.
+func (e Expr) IsColumn() bool { return e.is(column) }
+
 // SortKey returns e without its marks, and which it had.
 func (e Expr) SortKey() (key Expr, isDescending, isMissingFirst bool) {
 	for ; e.is(descending) || e.is(missingFirst); e = e.node.args[0] {
@@ -120,14 +165,16 @@ func (e Expr) SortKey() (key Expr, isDescending, isMissingFirst bool) {
 type Scope interface {
 	Column(name string) (*fn.Term, error)
 	Series(term *fn.Term, rows Rows) (*fn.Term, error)
-	// Aggregate takes no arg, or one that it has yet to bind.
-	Aggregate(f *agg.Func, name string, arg []Expr) (*fn.Term, error)
+	// Aggregate takes arguments that it has yet to bind.
+	Aggregate(f *agg.Func, params agg.Params, name string, args []Expr) (*fn.Term, error)
+	Window(f window.Func, args []*fn.Term) (*fn.Term, error)
+	Over(over Over) (Scope, error)
 }
 
 // Bind checks e's names and types in a scope.
 func (e Expr) Bind(scope Scope) (*fn.Term, error) { return e.bind(scope, map[*node]*fn.Term{}) }
 
-func (e Expr) bind(scope Scope, bound map[*node]*fn.Term) (t *fn.Term, err error) {
+func (e Expr) bind(scope Scope, done map[*node]*fn.Term) (t *fn.Term, err error) {
 	n := e.node
 	if n == nil {
 		return nil, errors.New("the expression is empty; start one with expr.Col or expr.Lit")
@@ -135,7 +182,7 @@ func (e Expr) bind(scope Scope, bound map[*node]*fn.Term) (t *fn.Term, err error
 	switch n.kind {
 	case column:
 		return scope.Column(n.name)
-	case literal:
+	case literal, bound:
 		return n.term, nil
 	case series:
 		return scope.Series(n.term, n.rows)
@@ -144,28 +191,32 @@ func (e Expr) bind(scope Scope, bound map[*node]*fn.Term) (t *fn.Term, err error
 	case descending, missingFirst:
 		return nil, fmt.Errorf("%q has Desc or NAFirst, which belong only at the end of a key of SortBy", n.name)
 	}
-	if t = bound[n]; t != nil {
+	if t = done[n]; t != nil {
 		return t, nil
 	}
 	if n.kind == aggregate {
-		t, err = scope.Aggregate(n.agg, n.name, n.args)
-		bound[n] = t
+		t, err = scope.Aggregate(n.agg, n.params, n.name, n.args)
+		done[n] = t
+		return t, err
+	}
+	if n.kind == partitioned {
+		if scope, err = scope.Over(*n.over); err == nil {
+			t, err = n.args[0].Bind(scope)
+		}
+		done[n] = t
 		return t, err
 	}
 	args := make([]*fn.Term, len(n.args))
 	for i, arg := range n.args {
-		if args[i], err = arg.bind(scope, bound); err != nil {
+		if args[i], err = arg.bind(scope, done); err != nil {
 			return nil, err
 		}
 	}
-	switch n.kind {
-	case call:
-		t, err = fn.Apply(n.fn, args...)
-	case cast:
-		t, err = fn.Cast(args[0], n.to)
-	default:
+	if n.kind == alias {
 		t = args[0]
+	} else {
+		t, err = n.build(scope, args)
 	}
-	bound[n] = t
+	done[n] = t
 	return t, err
 }

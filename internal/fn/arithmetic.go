@@ -19,8 +19,8 @@ var (
 	FloorDiv = arithmetic("FloorDiv", "//", floorDivide)
 	Mod      = arithmetic("Mod", "%", modulo)
 	Pow      = arithmetic("Pow", "**", power)
-	Neg      = &Func{Name: "Neg", bind: bindSigned, Run: func(c *Call) column.Column { return negate(c, false) }}
-	Abs      = &Func{Name: "Abs", bind: bindSigned, Run: func(c *Call) column.Column { return negate(c, true) }}
+	Neg      = &Func{Name: "Neg", Bind: bindSigned, Run: func(c *Call) column.Column { return negate(c, false) }}
+	Abs      = &Func{Name: "Abs", Bind: bindSigned, Run: func(c *Call) column.Column { return negate(c, true) }}
 )
 
 type operator uint8
@@ -36,7 +36,7 @@ const (
 )
 
 func arithmetic(name, symbol string, op operator) *Func {
-	return &Func{Name: name, symbol: symbol, bind: op.bind, Run: op.run, ReadsText: true}
+	return &Func{Name: name, symbol: symbol, Bind: op.bind, Run: op.run, ReadsText: true}
 }
 
 func (op operator) bind(f *Func, args []*Term) (dtype.Type, error) {
@@ -45,23 +45,23 @@ func (op operator) bind(f *Func, args []*Term) (dtype.Type, error) {
 	x, y := args[0].Type, args[1].Type
 	switch {
 	case x == dtype.Null && y == dtype.Null:
-		convertAll(args, dtype.Float64)
+		ConvertAll(args, dtype.Float64)
 		return dtype.Float64, nil
 	case isNumber(x) && isNumber(y):
 		return op.bindNumbers(args), nil
 	case x.IsText() && y.IsText() && op == add:
-		return unify(f, args)
+		return Unify(f, args)
 	}
 	if t, ok := op.bindTimes(args); ok {
 		return t, nil
 	}
-	return dtype.Null, wrongTypes(f, given[:])
+	return dtype.Null, WrongTypes(f, given[:])
 }
 
 // bindNumbers widens integers to 64 bits, so that small types do not overflow in passing.
 func (op operator) bindNumbers(args []*Term) dtype.Type {
 	x, y := args[0].Type, args[1].Type
-	t, _ := common(x, y)
+	t, _ := Common(x, y)
 	decimal := isDecimal(t) // which also holds both uint64 and signed integers
 	switch {
 	case t.IsFloat():
@@ -69,14 +69,14 @@ func (op operator) bindNumbers(args []*Term) dtype.Type {
 		t = dtype.Float64
 	case decimal && op == multiply:
 		x, y = asDecimal(x), asDecimal(y)
-		args[0], args[1] = converted(args[0], x), converted(args[1], y)
+		args[0], args[1] = Converted(args[0], x), Converted(args[1], y)
 		// A product that needs too many digits gives up some after the point, but stays as fine as either factor.
 		const finest = 20
 		precision, scale := x.Precision()+y.Precision(), x.Scale()+y.Scale()
 		scale = min(scale, max(scale-(precision-dtype.MaxPrecision), x.Scale(), y.Scale(), finest))
 		return dtype.Decimal(min(precision, dtype.MaxPrecision), scale)
 	case decimal:
-		convertAll(args, t)
+		ConvertAll(args, t)
 		if op == floorDivide {
 			return dtype.Decimal(t.Precision(), 0)
 		}
@@ -84,7 +84,7 @@ func (op operator) bindNumbers(args []*Term) dtype.Type {
 	case t != dtype.Uint64:
 		t = dtype.Int64
 	}
-	convertAll(args, t)
+	ConvertAll(args, t)
 	return t
 }
 
@@ -104,20 +104,20 @@ func (op operator) bindTimes(args []*Term) (dtype.Type, bool) {
 	length := dtype.Duration(max(x.Unit(), y.Unit()))
 	switch {
 	case isPoint(x) && isPoint(y) && op == subtract && zonedAlike(x, y):
-		convertAll(args, dtype.Timestamp(length.Unit(), x.Zone()))
+		ConvertAll(args, dtype.Timestamp(length.Unit(), x.Zone()))
 		return length, true
 	case isPoint(x) && isDuration(y) && op <= subtract, isDuration(x) && isPoint(y) && op == add:
 		if isDuration(x) {
 			args[0], args[1] = args[1], args[0]
 		}
 		t := dtype.Timestamp(length.Unit(), args[0].Type.Zone())
-		args[0], args[1] = converted(args[0], t), converted(args[1], length)
+		args[0], args[1] = Converted(args[0], t), Converted(args[1], length)
 		return t, true
 	case isDuration(x) && isDuration(y) && op != multiply && op != power:
-		convertAll(args, length)
+		ConvertAll(args, length)
 		switch op {
 		case divide:
-			convertAll(args, dtype.Float64)
+			ConvertAll(args, dtype.Float64)
 			return dtype.Float64, true
 		case floorDivide:
 			return dtype.Int64, true
@@ -131,14 +131,14 @@ func (op operator) bindTimes(args []*Term) (dtype.Type, bool) {
 		if args[1].Type.IsInteger() {
 			factor = dtype.Int64
 		}
-		args[1] = converted(args[1], factor)
+		args[1] = Converted(args[1], factor)
 		return length, true
 	}
 	return x, false
 }
 
 func (op operator) run(c *Call) column.Column {
-	x, y := c.arg(0), c.arg(1)
+	x, y := c.Arg(0), c.Arg(1)
 	valid := vec.Both(c.Arena, x.Valid, y.Valid)
 	switch t := y.Type.Storage(); {
 	case t.IsText():
@@ -159,13 +159,13 @@ func (op operator) run(c *Call) column.Column {
 
 func concatenate(c *Call, x, y *column.Column, valid column.Bitmap) column.Column {
 	out := column.Column{Type: c.Type, Len: c.Len, Valid: valid}
-	return writeTexts(c.Arena, out, func(dst []byte, row int) []byte {
+	return WriteTexts(c.Arena, out, func(dst []byte, row int) []byte {
 		return append(append(dst, x.Bytes(row)...), y.Bytes(row)...)
 	})
 }
 
-// writeTexts fills the present rows of a text column with what write appends.
-func writeTexts(a *mem.Arena, out column.Column, write func(dst []byte, row int) []byte) column.Column {
+// WriteTexts fills the present rows of a text column with what write appends.
+func WriteTexts(a *mem.Arena, out column.Column, write func(dst []byte, row int) []byte) column.Column {
 	out.Data, out.Offsets = mem.Take[byte](a, 16*out.Len)[:0], mem.Take[int64](a, out.Len+1)
 	out.Offsets[0] = 0
 	for i := range out.Len {
@@ -181,16 +181,16 @@ func bindSigned(f *Func, args []*Term) (dtype.Type, error) {
 	switch t := args[0].Type; {
 	case (t == dtype.Uint64 || t == dtype.Bool) && f.Name == "Abs":
 	case t.IsInteger() || t == dtype.Null:
-		convertAll(args, dtype.Int64)
+		ConvertAll(args, dtype.Int64)
 	case !t.IsNumeric() && !isDuration(t):
-		return t, wrongTypes(f, args)
+		return t, WrongTypes(f, args)
 	}
 	return args[0].Type, nil
 }
 
 // negate turns the sign of all values, or only of the negative ones.
 func negate(c *Call, negativeOnly bool) column.Column {
-	x := c.arg(0)
+	x := c.Arg(0)
 	switch c.Type.Storage() {
 	case dtype.Uint64, dtype.Bool:
 		return *x
@@ -198,12 +198,12 @@ func negate(c *Call, negativeOnly bool) column.Column {
 		out := mem.Take[int64](c.Arena, c.Len)
 		for i, v := range column.Values[int64](x) {
 			if out[i] = -v; v == -v && v != 0 {
-				c.fail(i, overflows)
+				c.Fail(i, Overflows)
 			} else if negativeOnly {
 				out[i] = max(v, -v)
 			}
 		}
-		return result(c, out, x.Valid)
+		return Result(c, out, x.Valid)
 	case dtype.Float64:
 		return turnSignBits[uint64](c, x, 1<<63, negativeOnly)
 	case dtype.Float32:
@@ -215,7 +215,7 @@ func negate(c *Call, negativeOnly bool) column.Column {
 			out[i] = v.Negate()
 		}
 	}
-	return result(c, out, x.Valid)
+	return Result(c, out, x.Valid)
 }
 
 func turnSignBits[T uint32 | uint64](c *Call, x *column.Column, sign T, negativeOnly bool) column.Column {
@@ -226,5 +226,5 @@ func turnSignBits[T uint32 | uint64](c *Call, x *column.Column, sign T, negative
 	for i, v := range column.Values[T](x) {
 		out[i] = (v | first) ^ sign
 	}
-	return result(c, out, x.Valid)
+	return Result(c, out, x.Valid)
 }

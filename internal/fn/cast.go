@@ -22,7 +22,7 @@ var cast = &Func{Name: "AsType", Run: convert, ReadsText: true}
 
 // widen is cast to a finer time or decimal for a comparison. What does not fit goes beyond everything that does.
 var widen = &Func{Name: "Widen", Run: func(c *Call) column.Column {
-	x, out := c.arg(0), convert(c)
+	x, out := c.Arg(0), convert(c)
 	if c.Failed == nil {
 		return out
 	}
@@ -58,7 +58,7 @@ func Cast(t *Term, to dtype.Type) (*Term, error) {
 	default:
 		return nil, fmt.Errorf("%w: AsType cannot turn %s (%s) into %s", dtype.ErrType, t, from, to)
 	}
-	return converted(t.Strong(), to), nil
+	return Converted(t.Strong(), to), nil
 }
 
 // KeepsOrder reports whether t is a cast that never turns a smaller value into a greater one.
@@ -70,13 +70,13 @@ func KeepsOrder(t *Term) bool {
 	return from.IsNumeric() && t.Type.IsNumeric() || from.IsTemporal() && t.Type.IsTemporal() && t.Type != dtype.Date
 }
 
-// converted is Cast for types that are known to convert.
-func converted(t *Term, to dtype.Type) *Term {
+// Converted is Cast for types that are known to convert.
+func Converted(t *Term, to dtype.Type) *Term {
 	if t.Type == to {
 		return t
 	}
 	if t.Weak && t.Value == nil {
-		return eachLiteral(t, func(literal *Term) *Term { return converted(literal, to) })
+		return eachLiteral(t, func(literal *Term) *Term { return Converted(literal, to) })
 	}
 	out := folded(&Term{Type: to, Func: cast, Args: []*Term{t}})
 	if out.Weak = t.Weak && out.Value != nil; out.Weak {
@@ -86,7 +86,7 @@ func converted(t *Term, to dtype.Type) *Term {
 }
 
 func convert(c *Call) column.Column {
-	x, to := c.arg(0), c.Type
+	x, to := c.Arg(0), c.Type
 	switch from := x.Type; {
 	case from == dtype.Null:
 		return vec.Missing(c.Arena, to, c.Len)
@@ -94,7 +94,7 @@ func convert(c *Call) column.Column {
 		out := vec.Plain(c.Arena, x)
 		for i := 0; to == dtype.String && i < out.Len; i++ {
 			if !utf8.Valid(out.Bytes(i)) {
-				c.fail(i, "is not UTF-8, so it is no")
+				c.Fail(i, "is not UTF-8, so it is no")
 			}
 		}
 		out.Type = to
@@ -102,7 +102,7 @@ func convert(c *Call) column.Column {
 	case from.IsText():
 		return parse(c, x)
 	case to.IsText():
-		return writeTexts(c.Arena, column.Column{Type: to, Len: c.Len, Valid: x.Valid}, text.Of(x))
+		return WriteTexts(c.Arena, column.Column{Type: to, Len: c.Len, Valid: x.Valid}, text.Of(x))
 	case from.IsTemporal() && to.IsTemporal():
 		return convertTimes(c, x)
 	case isDecimal(from):
@@ -173,7 +173,7 @@ func narrow[To vec.Integer, From int64 | uint64](c *Call, values []From) column.
 	out := mem.Take[To](c.Arena, len(values))
 	for i, v := range values {
 		if out[i] = To(v); From(To(v)) != v || (To(v) < 0) != (v < 0) {
-			c.fail(i, doesNotFit)
+			c.Fail(i, DoesNotFit)
 		}
 	}
 	return column.Of(c.Type, out, nil)
@@ -189,7 +189,7 @@ func truncate[T int64 | uint64](c *Call, values []float64) []T {
 	for i, v := range values {
 		if out[i] = T(v); v < lo || v >= hi {
 			out[i] = 0
-			c.fail(i, doesNotFit)
+			c.Fail(i, DoesNotFit)
 		}
 	}
 	return out
@@ -203,7 +203,7 @@ func convertFloats(c *Call, values []float64, bits int, valid column.Bitmap) col
 		out := vec.Convert[float32](c.Arena, values)
 		for i, v := range out {
 			if math.IsInf(float64(v), 0) && !math.IsInf(values[i], 0) {
-				c.fail(i, doesNotFit)
+				c.Fail(i, DoesNotFit)
 			}
 		}
 		return column.Of(c.Type, out, valid)
@@ -217,7 +217,7 @@ func convertFloats(c *Call, values []float64, bits int, valid column.Bitmap) col
 		for i, v := range values {
 			// Its shortest digits, unless they run past the 38 places that a decimal can spell.
 			if !into(i, strconv.AppendFloat(digits, v, 'e', -1, bits)) && !into(i, strconv.AppendFloat(digits, v, 'f', c.Type.Scale(), bits)) {
-				c.fail(i, doesNotFit)
+				c.Fail(i, DoesNotFit)
 			}
 		}
 		return out
@@ -232,7 +232,7 @@ func convertDecimals(c *Call, values []decimal128.Num, scale int, valid column.B
 		for i, v := range values {
 			var fits bool
 			if out[i], fits = (column.Decimal{Unscaled: v, Scale: scale}).Rescale(c.Type); !fits {
-				c.fail(i, doesNotFit)
+				c.Fail(i, DoesNotFit)
 			}
 		}
 		return column.Of(c.Type, out, valid)
@@ -248,7 +248,7 @@ func convertDecimals(c *Call, values []decimal128.Num, scale int, valid column.B
 		v = v.ReduceScaleBy(int32(scale), false)
 		whole[i] = int64(v.LowBits())
 		if sign := whole[i] >> 63 * int64(simd.Bit(c.Type != dtype.Uint64)); v.HighBits() != sign {
-			c.fail(i, doesNotFit)
+			c.Fail(i, DoesNotFit)
 		}
 	}
 	if c.Type == dtype.Uint64 {
@@ -280,7 +280,7 @@ func convertTimes(c *Call, x *column.Column) column.Column {
 		if from < to {
 			out[i] = v/(to/from) + v%(to/from)>>63
 		} else if out[i], fits = product(v, from/to); !fits {
-			c.fail(i, doesNotFit)
+			c.Fail(i, DoesNotFit)
 		}
 	}
 	converted := convertIntegers(c, out, &column.Column{Valid: x.Valid})

@@ -13,31 +13,31 @@ import (
 
 // The functions about missing values and choice.
 var (
-	IsNA = &Func{Name: "IsNA", bind: bindTest, Run: func(c *Call) column.Column {
-		return column.OfBits(c.Len, missing(c, c.arg(0)), nil)
+	IsNA = &Func{Name: "IsNA", Bind: bindTest, Run: func(c *Call) column.Column {
+		return column.OfBits(c.Len, missing(c, c.Arg(0)), nil)
 	}}
-	NotNA = &Func{Name: "NotNA", bind: bindTest, Run: func(c *Call) column.Column {
-		return column.OfBits(c.Len, vec.Present(c.Arena, c.arg(0)), nil)
+	NotNA = &Func{Name: "NotNA", Bind: bindTest, Run: func(c *Call) column.Column {
+		return column.OfBits(c.Len, vec.Present(c.Arena, c.Arg(0)), nil)
 	}}
 	// FillNA is its first argument where that is present, and else its second.
 	FillNA = &Func{
-		Name: "FillNA", bind: bindBranches,
+		Name: "FillNA", Bind: bindBranches,
 		Run: func(c *Call) column.Column {
-			if x := c.arg(0); x.Valid != nil {
-				return choose(c, x.Valid, x, c.arg(1))
+			if x := c.Arg(0); x.Valid != nil {
+				return choose(c, x.Valid, x, c.Arg(1))
 			}
-			return *c.arg(0)
+			return *c.Arg(0)
 		},
 		Needs: func(c *Call, arg int) column.Bitmap {
-			return []column.Bitmap{nil, missing(c, c.arg(0))}[arg]
+			return []column.Bitmap{nil, missing(c, c.Arg(0))}[arg]
 		},
 	}
 	// When is its second argument where the first is true, and else its third.
 	When = &Func{
-		Name: "When", bind: bindWhen,
-		Run: func(c *Call) column.Column { return choose(c, c.arg(0).Bits(), c.arg(1), c.arg(2)) },
+		Name: "When", Bind: bindWhen,
+		Run: func(c *Call) column.Column { return choose(c, c.Arg(0).Bits(), c.Arg(1), c.Arg(2)) },
 		Needs: func(c *Call, arg int) column.Bitmap {
-			taken := c.arg(0).Bits()
+			taken := c.Arg(0).Bits()
 			return []column.Bitmap{nil, taken, vec.Not(c.Arena, taken, c.Len)}[arg]
 		},
 	}
@@ -54,7 +54,7 @@ func Condition(t *Term) (*Term, error) {
 	if t.Type != dtype.Bool && t.Type != dtype.Null {
 		return nil, fmt.Errorf("%w: a condition must be bool, but %s is %s", dtype.ErrType, t, t.Type)
 	}
-	return converted(t, dtype.Bool), nil
+	return Converted(t, dtype.Bool), nil
 }
 
 func bindWhen(f *Func, args []*Term) (_ dtype.Type, err error) {
@@ -71,7 +71,7 @@ func bindBranches(f *Func, args []*Term) (dtype.Type, error) {
 			args[i] = eachLiteral(arg, func(literal *Term) *Term { return exactly(literal, other.Type) })
 		}
 	}
-	return unify(f, args)
+	return Unify(f, args)
 }
 
 // choose returns the rows of x where pick is set and those of y elsewhere.
@@ -84,14 +84,15 @@ func choose(c *Call, pick column.Bitmap, x, y *column.Column) column.Column {
 	case c.Type == dtype.Bool:
 		out.Data = mem.Cast[byte](blendBits(c, pick, x.Bits(), y.Bits()))
 	case c.Type.IsText() && fewTexts(x) && fewTexts(y):
-		if c.texts == nil || c.texts.Len() > 4*fewEntries {
-			c.texts = hashtab.NewInterner(c.Type)
+		texts := State(c, func() *hashtab.Interner { return hashtab.NewInterner(c.Type) })
+		left, right := c.codes(texts, x), c.codes(texts, y)
+		if texts.Len() > 4*fewEntries {
+			c.state = nil
 		}
-		left, right := c.codes(x), c.codes(y)
-		out.Data, out.Dict = blend[uint32](c, pick, &left, &right), c.texts.Dictionary()
+		out.Data, out.Dict = blend[uint32](c, pick, &left, &right), texts.Dictionary()
 	case c.Type.IsText():
 		from := [...]*column.Column{y, x}
-		return writeTexts(c.Arena, out, func(dst []byte, row int) []byte {
+		return WriteTexts(c.Arena, out, func(dst []byte, row int) []byte {
 			return append(dst, from[simd.Bit(pick.Get(row))].Bytes(row)...)
 		})
 	default:
@@ -108,11 +109,11 @@ func fewTexts(x *column.Column) bool {
 }
 
 // codes returns x as codes into the call's own dictionary.
-func (c *Call) codes(x *column.Column) column.Column {
+func (c *Call) codes(texts *hashtab.Interner, x *column.Column) column.Column {
 	if x.Dict == nil {
 		return column.Of(dtype.Uint32, mem.Zeros[uint32](c.Arena, c.Len), x.Valid)
 	}
-	return c.texts.Encode(c.Arena, x)
+	return texts.Encode(c.Arena, x)
 }
 
 func blendBits(c *Call, pick, x, y column.Bitmap) column.Bitmap {

@@ -29,7 +29,7 @@ type comparison struct {
 }
 
 func (p comparison) named(name, symbol string) *Func {
-	return &Func{Name: name, symbol: symbol, bind: bindComparison, Run: p.run, ReadsText: true, Compares: true}
+	return &Func{Name: name, symbol: symbol, Bind: bindComparison, Run: p.run, ReadsText: true, Compares: true}
 }
 
 func bindComparison(f *Func, args []*Term) (dtype.Type, error) {
@@ -45,7 +45,7 @@ func bindComparison(f *Func, args []*Term) (dtype.Type, error) {
 		if arg.Type != t && arg.Type != dtype.Null && (isDecimal(t) || t.IsTemporal()) {
 			args[i] = folded(&Term{Type: t, Func: widen, Args: []*Term{arg}})
 		} else {
-			args[i] = converted(arg, t)
+			args[i] = Converted(arg, t)
 		}
 	}
 	// A time that widen puts at the end of the range would tie with a real one there, such as pandas' Timestamp.max.
@@ -54,7 +54,7 @@ func bindComparison(f *Func, args []*Term) (dtype.Type, error) {
 			args[i], err = nanoseconds(given[i])
 		}
 		if err == nil {
-			_, err = unify(f, args)
+			_, err = Unify(f, args)
 		}
 	}
 	return dtype.Bool, err
@@ -71,7 +71,7 @@ func isInner(t *Term) bool {
 
 // nanoseconds returns a time as a decimal, which holds any.
 func nanoseconds(t *Term) (*Term, error) {
-	ticks := converted(converted(t.Strong(), dtype.Int64), dtype.Decimal(19, 0))
+	ticks := Converted(Converted(t.Strong(), dtype.Int64), dtype.Decimal(19, 0))
 	return Apply(Mul, ticks, Literal(column.Of(dtype.Int64, []int64{nanosPerTick(t.Type)}, nil)))
 }
 
@@ -80,9 +80,9 @@ func (p comparison) run(c *Call) column.Column {
 	if c.Args[0].Len < c.Args[1].Len {
 		left, right, order = 1, 0, [...]simd.Order{simd.Equal: simd.Equal, simd.Greater: simd.Less, simd.Less: simd.Greater}[order]
 	}
-	x, y := c.arg(left), c.Args[right]
+	x, y := c.Arg(left), c.Args[right]
 	if !y.Has(0) || y.Width() == 16 {
-		y = c.arg(right)
+		y = c.Arg(right)
 	}
 	out := vec.NewBitmap(c.Arena, c.Len)
 	comparers[x.Type.Storage().Kind()](out, x, y, order)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -15,8 +14,8 @@ import (
 type Func struct {
 	Name   string
 	symbol string // of an infix operator
-	// bind converts args in place to the types that Run takes, and returns the type of the result.
-	bind func(f *Func, args []*Term) (dtype.Type, error)
+	// Bind converts args in place to the types that Run takes, and returns the type of the result.
+	Bind func(f *Func, args []*Term) (dtype.Type, error)
 	Run  func(c *Call) column.Column
 	// Needs, if set, returns the rows on which an argument decides the result, or nil for all.
 	// A failure of that argument on any other row does not count.
@@ -24,19 +23,23 @@ type Func struct {
 	// ReadsText says that the function looks at each text, so that it pays to run it on a dictionary.
 	// If it Compares, it does better by itself on a sorted one.
 	ReadsText, Compares bool
+	// Across is set instead of Run if the value depends on other rows. The front end turns such a call into a plan step.
+	Across fmt.Stringer
 }
 
-// Named returns the function of that name, or nil.
-func Named(name string) *Func {
-	for _, f := range []*Func{
-		Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Neg, Abs, Eq, Ne, Lt, Le, Gt, Ge,
-		And, Or, Xor, Not, IsNA, NotNA, FillNA, When, cast, widen,
-	} {
-		if f.Name == name {
-			return f
-		}
-	}
-	return nil
+// Family lists functions, so that another process can find them by name.
+type Family []*Func
+
+// Define adds f to the family and returns it.
+func (all *Family) Define(f *Func) *Func {
+	*all = append(*all, f)
+	return f
+}
+
+// Core is the functions of this package.
+var Core = Family{
+	Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Neg, Abs, Eq, Ne, Lt, Le, Gt, Ge,
+	And, Or, Xor, Not, IsNA, NotNA, FillNA, When, cast, widen,
 }
 
 // Call is one run of a function over a batch.
@@ -49,12 +52,20 @@ type Call struct {
 	// Failed has the rows without an answer, or is nil. Cause stands between the first one's values and the type, as in "300 does not fit int8".
 	Failed column.Bitmap
 	Cause  string
-	// texts numbers the texts of the results so far, for a Call that is run on batch after batch.
-	texts *hashtab.Interner
+	// state lasts while the Call is run on batch after batch.
+	state any
 }
 
-// arg returns argument i with Len rows.
-func (c *Call) arg(i int) *column.Column {
+// State returns what a kernel keeps between the batches of one goroutine, such as a compiled pattern. Start makes it once.
+func State[T any](c *Call, start func() T) T {
+	if c.state == nil {
+		c.state = start()
+	}
+	return c.state.(T)
+}
+
+// Arg returns argument i with Len rows.
+func (c *Call) Arg(i int) *column.Column {
 	if c.Args[i].Len == c.Len {
 		return c.Args[i]
 	}
@@ -62,8 +73,8 @@ func (c *Call) arg(i int) *column.Column {
 	return &repeated
 }
 
-// fail marks a row as having no answer, unless an argument is missing there.
-func (c *Call) fail(row int, cause string) {
+// Fail marks a row as having no answer, unless an argument is missing there.
+func (c *Call) Fail(row int, cause string) {
 	for _, arg := range c.Args {
 		if !arg.Has(min(row, arg.Len-1)) {
 			return
@@ -77,20 +88,20 @@ func (c *Call) fail(row int, cause string) {
 
 // Causes of failure.
 const (
-	overflows  = "overflows"
-	doesNotFit = "does not fit"
+	Overflows  = "overflows"
+	DoesNotFit = "does not fit"
 )
 
-// result returns values as the call's result, missing where valid says so or they are NaN.
-func result[T any](c *Call, values []T, valid column.Bitmap) column.Column {
+// Result returns values as the call's result, missing where valid says so or they are NaN.
+func Result[T any](c *Call, values []T, valid column.Bitmap) column.Column {
 	out := column.Of(c.Type, values, valid)
 	vec.ZeroMissing(&out)
 	vec.DropNaN(c.Arena, &out)
 	return out
 }
 
-// wrongTypes returns the error for arguments that f has no meaning for.
-func wrongTypes(f *Func, args []*Term) error {
+// WrongTypes returns the error for arguments that f has no meaning for.
+func WrongTypes(f *Func, args []*Term) error {
 	described := make([]string, len(args))
 	for i, arg := range args {
 		described[i] = fmt.Sprintf("%s (%s)", arg, arg.Type)

@@ -8,11 +8,11 @@ import (
 
 // The logical functions. A missing value is unknown: false and unknown is false, true or unknown is true.
 var (
-	And = &Func{Name: "And", symbol: "&", bind: bindLogic, Run: and, Needs: unsettledBy(falses)}
-	Or  = &Func{Name: "Or", symbol: "|", bind: bindLogic, Run: or, Needs: unsettledBy(trues)}
-	Xor = &Func{Name: "Xor", symbol: "^", bind: bindLogic, Run: xor}
-	Not = &Func{Name: "Not", bind: bindLogic, Run: func(c *Call) column.Column {
-		x := c.arg(0)
+	And = &Func{Name: "And", symbol: "&", Bind: bindLogic, Run: and, Needs: unsettledBy(falses)}
+	Or  = &Func{Name: "Or", symbol: "|", Bind: bindLogic, Run: or, Needs: unsettledBy(trues)}
+	Xor = &Func{Name: "Xor", symbol: "^", Bind: bindLogic, Run: xor}
+	Not = &Func{Name: "Not", Bind: bindLogic, Run: func(c *Call) column.Column {
+		x := c.Arg(0)
 		return column.OfBits(c.Len, falses(c, x), x.Valid)
 	}}
 )
@@ -20,10 +20,10 @@ var (
 func bindLogic(f *Func, args []*Term) (dtype.Type, error) {
 	for _, arg := range args {
 		if arg.Type != dtype.Bool && arg.Type != dtype.Null {
-			return dtype.Bool, wrongTypes(f, args)
+			return dtype.Bool, WrongTypes(f, args)
 		}
 	}
-	convertAll(args, dtype.Bool)
+	ConvertAll(args, dtype.Bool)
 	return dtype.Bool, nil
 }
 
@@ -39,12 +39,12 @@ func unsettledBy(settled func(*Call, *column.Column) column.Bitmap) func(*Call, 
 		if arg == 0 {
 			return nil
 		}
-		return vec.Not(c.Arena, settled(c, c.arg(0)), c.Len)
+		return vec.Not(c.Arena, settled(c, c.Arg(0)), c.Len)
 	}
 }
 
 func and(c *Call) column.Column {
-	x, y := c.arg(0), c.arg(1)
+	x, y := c.Arg(0), c.Arg(1)
 	valid := vec.Both(c.Arena, x.Valid, y.Valid)
 	if valid != nil {
 		valid = vec.Either(c.Arena, valid, vec.Either(c.Arena, falses(c, x), falses(c, y)))
@@ -53,7 +53,7 @@ func and(c *Call) column.Column {
 }
 
 func or(c *Call) column.Column {
-	x, y := c.arg(0), c.arg(1)
+	x, y := c.Arg(0), c.Arg(1)
 	either, valid := vec.Either(c.Arena, x.Bits(), y.Bits()), vec.Both(c.Arena, x.Valid, y.Valid)
 	if valid != nil {
 		valid = vec.Either(c.Arena, valid, either)
@@ -62,7 +62,7 @@ func or(c *Call) column.Column {
 }
 
 func xor(c *Call) column.Column {
-	x, y := c.arg(0), c.arg(1)
+	x, y := c.Arg(0), c.Arg(1)
 	differ := vec.Either(c.Arena, vec.Both(c.Arena, x.Bits(), falses(c, y)), vec.Both(c.Arena, falses(c, x), y.Bits()))
 	return column.OfBits(c.Len, differ, vec.Both(c.Arena, x.Valid, y.Valid))
 }

@@ -21,36 +21,36 @@ func integers[T int64 | uint64](c *Call, op operator, x, y *column.Column, valid
 	case add:
 		for i, a := range left {
 			if out[i] = a + right[i]; (out[i] < a) != (right[i] < 0) {
-				c.fail(i, overflows)
+				c.Fail(i, Overflows)
 			}
 		}
 	case subtract:
 		for i, a := range left {
 			if out[i] = a - right[i]; (out[i] > a) != (right[i] < 0) {
-				c.fail(i, overflows)
+				c.Fail(i, Overflows)
 			}
 		}
 	case multiply:
 		for i, a := range left {
 			var fits bool
 			if out[i], fits = product(a, right[i]); !fits {
-				c.fail(i, overflows)
+				c.Fail(i, Overflows)
 			}
 		}
 	case power:
 		for i, a := range left {
 			var fits bool
 			if out[i], fits = raise(a, right[i]); right[i] < 0 {
-				c.fail(i, "has a negative power of an integer, so it does not fit")
+				c.Fail(i, "has a negative power of an integer, so it does not fit")
 			} else if !fits {
-				c.fail(i, overflows)
+				c.Fail(i, Overflows)
 			}
 		}
 		valid = powerPresence(c, x, y, left, right, valid)
 	default:
 		valid = vec.Both(c.Arena, valid, divideIntegers(c, op, out, left, right))
 	}
-	return result(c, out, valid)
+	return Result(c, out, valid)
 }
 
 func product[T int64 | uint64](a, b T) (T, bool) {
@@ -103,7 +103,7 @@ func divideIntegers[T int64 | uint64](c *Call, op operator, out, left, right []T
 		if out[i] = quotient; op == modulo {
 			out[i] = rest
 		} else if a < 0 && b < 0 && quotient < 0 {
-			c.fail(i, overflows)
+			c.Fail(i, Overflows)
 		}
 	}
 	return divisible
@@ -131,7 +131,7 @@ func floats[T vec.Float](c *Call, op operator, x, y *column.Column, valid column
 			out[i] = T(floatFloorDivide(float64(a), float64(right[i])))
 		}
 	}
-	return result(c, out, valid)
+	return Result(c, out, valid)
 }
 
 // remainder is math.Mod, which loops over the bits of the quotient. While that is a whole float, one fused step is exact.
@@ -184,7 +184,7 @@ func scaleDurations(c *Call, op operator, x, y *column.Column, valid column.Bitm
 	asFloats.Type = dtype.Float64
 	ticks := column.Of(dtype.Float64, vec.Convert[float64](c.Arena, column.Values[int64](x)), x.Valid)
 	scaled := floats[float64](&asFloats, op, &ticks, y, valid)
-	return result(c, truncate[int64](c, column.Values[float64](&scaled)), scaled.Valid)
+	return Result(c, truncate[int64](c, column.Values[float64](&scaled)), scaled.Valid)
 }
 
 func decimals(c *Call, op operator, left, right []decimal128.Num, valid column.Bitmap) column.Column {
@@ -214,10 +214,10 @@ func decimals(c *Call, op operator, left, right []decimal128.Num, valid column.B
 		}
 		// Below the widest precision the type rule has left room for every answer.
 		if out[i] = a; !fits || widest && !column.FitsDigits(a, dtype.MaxPrecision) {
-			c.fail(i, overflows)
+			c.Fail(i, Overflows)
 		}
 	}
-	return result(c, out, valid)
+	return Result(c, out, valid)
 }
 
 // multiplyDecimals drops digits from the end of the product, rounding halves away from zero.

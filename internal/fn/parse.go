@@ -22,7 +22,7 @@ func parse(c *Call, x *column.Column) column.Column {
 			if _, zoned, ok := text.ParseTime(string(x.Bytes(i))); ok && !zoned && c.Type.Zone() != "" {
 				cause = "is out of range, or is skipped or repeated as the clocks change, in"
 			}
-			c.fail(i, cause)
+			c.Fail(i, cause)
 		}
 	}
 	vec.ZeroMissing(&out)

@@ -16,7 +16,7 @@ import (
 func adapt(args []*Term) {
 	for i, arg := range args {
 		if other := args[1-i]; arg.Type != other.Type && (arg.Type == dtype.Null || arg.Weak && !other.Weak) {
-			args[i] = adapted(arg, other.Type)
+			args[i] = Adapted(arg, other.Type)
 		}
 	}
 }
@@ -27,17 +27,18 @@ func eachLiteral(t *Term, change func(literal *Term) *Term) *Term {
 		return change(cmp.Or(t.written, t))
 	}
 	branches := []*Term{eachLiteral(t.Args[1], change), eachLiteral(t.Args[2], change)}
-	common, ok := common(branches[0].Type, branches[1].Type)
+	common, ok := Common(branches[0].Type, branches[1].Type)
 	if !ok {
 		return t
 	}
-	convertAll(branches, common)
+	ConvertAll(branches, common)
 	return &Term{Type: common, Func: t.Func, Args: []*Term{t.Args[0], branches[0], branches[1]}, Weak: branches[0].Weak && branches[1].Weak}
 }
 
-func adapted(t *Term, to dtype.Type) *Term {
+// Adapted gives a weak or null term another type, where that loses nothing.
+func Adapted(t *Term, to dtype.Type) *Term {
 	if t.Type == dtype.Null {
-		return converted(t, to)
+		return Converted(t, to)
 	}
 	return eachLiteral(t, func(literal *Term) *Term { return adaptedLiteral(literal, to) })
 }
@@ -47,7 +48,7 @@ func adaptedLiteral(t *Term, to dtype.Type) *Term {
 	switch {
 	case from.IsNumeric() && to.IsFloat():
 		// As in pandas, 0.1 beside a float32 column is the float32 nearest to it.
-		if narrow := converted(t, to); narrow.Value != nil {
+		if narrow := Converted(t, to); narrow.Value != nil {
 			return narrow
 		}
 	case to == dtype.Null:
@@ -55,13 +56,13 @@ func adaptedLiteral(t *Term, to dtype.Type) *Term {
 		return Literal(vec.Missing(nil, to, 1))
 	case from.IsFloat() && to.Kind() == dtype.KindDecimal:
 		// The digits that the user wrote, not the binary fraction nearest to them.
-		f := column.Values[float64](converted(t, dtype.Float64).Value)[0]
+		f := column.Values[float64](Converted(t, dtype.Float64).Value)[0]
 		if d, err := column.ParseDecimal(strconv.FormatFloat(f, 'f', -1, 8*from.Width())); err == nil {
 			return Literal(column.Of(d.Type(), []decimal128.Num{d.Unscaled}, nil))
 		}
 	case from.IsInteger() && to.Kind() == dtype.KindDecimal:
-		d := converted(t, asDecimal(from)).Value.Value(0).(column.Decimal)
-		return converted(t, d.Type())
+		d := Converted(t, asDecimal(from)).Value.Value(0).(column.Decimal)
+		return Converted(t, d.Type())
 	case from == dtype.String && isPoint(to):
 		if _, zoned, ok := text.ParseTime(string(text.Trim(t.Value.Bytes(0)))); ok {
 			zone := to.Zone()
@@ -69,13 +70,13 @@ func adaptedLiteral(t *Term, to dtype.Type) *Term {
 				zone = "UTC"
 			}
 			for _, unit := range []dtype.Unit{dtype.Nanosecond, dtype.Microsecond} {
-				if parsed := converted(t, dtype.Timestamp(unit, zone)); parsed.Value != nil {
+				if parsed := Converted(t, dtype.Timestamp(unit, zone)); parsed.Value != nil {
 					return adaptedLiteral(exactly(parsed, dtype.Timestamp(dtype.Microsecond, zone)), to)
 				}
 			}
 		}
 	case from == dtype.String && isDuration(to):
-		if parsed := converted(t, dtype.Duration(dtype.Nanosecond)); parsed.Value != nil {
+		if parsed := Converted(t, dtype.Duration(dtype.Nanosecond)); parsed.Value != nil {
 			return exactly(parsed, to)
 		}
 	case isPoint(from) && isPoint(to):
@@ -95,12 +96,12 @@ func adaptedLiteral(t *Term, to dtype.Type) *Term {
 
 // exactly returns a literal in another type if it converts back unchanged, and else as it is.
 func exactly(t *Term, to dtype.Type) *Term {
-	there := converted(t, to)
+	there := Converted(t, to)
 	if there.Value == nil {
 		return t
 	}
 	if to.IsTemporal() || t.Type.IsFloat() {
-		if back := converted(there, t.Type); back.Value == nil || string(back.Value.Data) != string(t.Value.Data) {
+		if back := Converted(there, t.Type); back.Value == nil || string(back.Value.Data) != string(t.Value.Data) {
 			return t
 		}
 	}
@@ -127,8 +128,8 @@ func asDecimal(t dtype.Type) dtype.Type {
 	return dtype.Decimal([...]int{0: 1, 1: 3, 2: 5, 4: 10, 8: 20}[t.Width()], 0)
 }
 
-// common returns a type that holds the values of both x and y, if there is one.
-func common(x, y dtype.Type) (dtype.Type, bool) {
+// Common returns a type that holds the values of both x and y, if there is one.
+func Common(x, y dtype.Type) (dtype.Type, bool) {
 	switch {
 	case x == y || y == dtype.Null:
 		return x, true
@@ -160,24 +161,25 @@ func common(x, y dtype.Type) (dtype.Type, bool) {
 // meet adapts two arguments to each other and returns their common type.
 func meet(f *Func, args []*Term) (dtype.Type, error) {
 	adapt(args)
-	t, ok := common(args[0].Type, args[1].Type)
+	t, ok := Common(args[0].Type, args[1].Type)
 	if !ok {
-		return t, wrongTypes(f, args)
+		return t, WrongTypes(f, args)
 	}
 	return t, nil
 }
 
-// unify converts two arguments to their common type.
-func unify(f *Func, args []*Term) (dtype.Type, error) {
+// Unify converts two arguments to their common type.
+func Unify(f *Func, args []*Term) (dtype.Type, error) {
 	t, err := meet(f, args)
 	if err == nil {
-		convertAll(args, t)
+		ConvertAll(args, t)
 	}
 	return t, err
 }
 
-func convertAll(args []*Term, to dtype.Type) {
+// ConvertAll converts args in place to a type that they are known to convert to.
+func ConvertAll(args []*Term, to dtype.Type) {
 	for i, arg := range args {
-		args[i] = converted(arg, to)
+		args[i] = Converted(arg, to)
 	}
 }

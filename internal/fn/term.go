@@ -32,6 +32,15 @@ type Term struct {
 // Column returns the term that reads a field.
 func Column(f dtype.Field) *Term { return &Term{Type: f.Type, Name: f.Name} }
 
+// ColumnsOf returns the terms that read the fields.
+func ColumnsOf(fields []dtype.Field) []*Term {
+	terms := make([]*Term, len(fields))
+	for i, f := range fields {
+		terms[i] = Column(f)
+	}
+	return terms
+}
+
 // Literal returns the term whose every row is the one row of c.
 func Literal(c column.Column) *Term {
 	if c.Type.IsText() && c.Dict == nil && c.Has(0) {
@@ -57,7 +66,7 @@ func (t *Term) Strong() *Term {
 
 // Apply returns the call of f after checking its arguments and converting them to the types it needs.
 func Apply(f *Func, args ...*Term) (*Term, error) {
-	result, err := f.bind(f, args)
+	result, err := f.Bind(f, args)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +76,9 @@ func Apply(f *Func, args ...*Term) (*Term, error) {
 
 // folded returns a call of literals as a literal, unless it fails: no row may need it.
 func folded(t *Term) *Term {
+	if t.Func.Across != nil {
+		return t
+	}
 	for _, arg := range t.Args {
 		if arg.Value == nil {
 			return t
@@ -107,20 +119,28 @@ func Columns(terms []*Term, visit func(name string)) {
 
 // Substitute returns the terms with each column replaced by a term of the same type.
 func Substitute(terms []*Term, by func(name string) *Term) []*Term {
+	return Rewrite(terms, func(t *Term) *Term {
+		if t.IsColumn() {
+			return by(t.Name)
+		}
+		return t
+	})
+}
+
+// Rewrite returns the terms with each part replaced by what change makes of it, which has the same type. Arguments come first.
+func Rewrite(terms []*Term, change func(*Term) *Term) []*Term {
 	done := map[*Term]*Term{}
 	var walk func(t *Term) *Term
 	walk = func(t *Term) *Term {
-		switch {
-		case t.IsColumn():
-			return by(t.Name)
-		case t.Func == nil:
-			return t
-		case done[t] == nil:
+		if t.Func == nil {
+			return change(t)
+		}
+		if done[t] == nil {
 			call := &Term{Type: t.Type, Func: t.Func, Args: make([]*Term, len(t.Args))}
 			for i, arg := range t.Args {
 				call.Args[i] = walk(arg)
 			}
-			done[t] = folded(call)
+			done[t] = change(folded(call))
 		}
 		return done[t]
 	}

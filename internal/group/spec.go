@@ -6,6 +6,7 @@ package group
 
 import (
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/quolldf/quoll/dtype"
@@ -16,17 +17,28 @@ import (
 // Aggregate is one function to compute for each group.
 type Aggregate struct {
 	Func   *agg.Func
-	Column string // that it reads, unless it takes no argument
-	Arg    dtype.Type
+	Args   []dtype.Field
+	Params agg.Params
 	Result dtype.Field
 }
 
 // Label returns the call as it stands in a message or a printed plan.
 func (a Aggregate) Label() string {
-	if !a.Func.TakesColumn() {
-		return a.Func.Name + "()"
+	names := make([]string, len(a.Args))
+	for i, arg := range a.Args {
+		names[i] = fn.QuoteName(arg.Name)
 	}
-	return a.Func.Name + "(" + fn.QuoteName(a.Column) + ")"
+	return a.Func.Name + "(" + strings.Join(names, ", ") + ")"
+}
+
+// Ordered reports whether the answer depends on the order of rows.
+func (a Aggregate) Ordered() bool { return a.Func.Ordered != nil && a.Func.Ordered(a.argType()) }
+
+func (a Aggregate) argType() dtype.Type {
+	if len(a.Args) == 0 {
+		return dtype.Null
+	}
+	return a.Args[0].Type
 }
 
 // Spec says what to group by and compute.

@@ -23,7 +23,7 @@ type states struct {
 func newStates(spec *Spec) states {
 	s := states{spec: spec, accumulators: make([]agg.Accumulator, len(spec.aggregates))}
 	for i, a := range spec.aggregates {
-		s.accumulators[i] = a.Func.New(a.Arg, a.Result.Type)
+		s.accumulators[i] = a.Func.New(a.argType(), a.Result.Type)
 	}
 	return s
 }
@@ -46,7 +46,7 @@ func (s *states) add(ids []uint32, args []*column.Column, first int64) {
 	}
 	for i, a := range s.accumulators {
 		var arg *column.Column
-		if s.spec.aggregates[i].Func.TakesColumn() {
+		if len(s.spec.aggregates[i].Args) > 0 {
 			arg, args = args[0], args[1:]
 		}
 		a.Add(ids, arg, first)

@@ -41,11 +41,7 @@ func newColumns(names []string, terms []*fn.Term) columns {
 
 // reading returns columns with these names that read these fields.
 func reading(names []string, fields []dtype.Field) columns {
-	terms := make([]*fn.Term, len(names))
-	for i := range terms {
-		terms[i] = fn.Column(fields[i])
-	}
-	return newColumns(names, terms)
+	return newColumns(names, fn.ColumnsOf(fields[:len(names)]))
 }
 
 // index returns the position of a name, or -1.

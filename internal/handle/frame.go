@@ -23,9 +23,37 @@ type Frame struct {
 	labels  []label
 	backend backend.Backend
 	scans   bool // base reads a source
+	// windowed says that terms may hold windows, which base lacks until settle.
+	windowed bool
+	// narrower lists earlier bases that have the same rows, and whose columns base has too.
+	narrower *earlier
 	// widening is set once Series have been added to a base that is a table.
 	widening *widening
 	err      error
+}
+
+type earlier struct {
+	base plan.Node
+	next *earlier
+}
+
+// extend moves f onto a base that only adds columns.
+func (f *Frame) extend(base plan.Node) {
+	if base != f.base {
+		f.base, f.narrower = base, &earlier{f.base, f.narrower}
+	}
+}
+
+// changeRows moves f, which is settled, onto a base with other rows.
+func (f *Frame) changeRows(base plan.Node) { f.base, f.narrower, f.widening = base, nil, nil }
+
+// planOf returns the plan of columns over f's rows.
+func (f *Frame) planOf(c columns) plan.Node {
+	if !f.windowed {
+		return c.over(f.base)
+	}
+	base, terms := Lower(f.base, c.terms)
+	return plan.NewProject(base, c.names, terms)
 }
 
 // label is one level of the index.
@@ -135,7 +163,7 @@ func (f *Frame) find(name string) (int, error) {
 func (f *Frame) keepLabels() {
 	if f.labels == nil {
 		name := f.base.Schema().Unused("#row")
-		f.base = plan.NewRowNumber(f.base, name, 0)
+		f.extend(plan.NewRowNumber(f.base, name, 0))
 		f.labels = []label{{term: fn.Column(dtype.Field{Name: name, Type: dtype.Int64})}}
 	}
 }
@@ -156,8 +184,8 @@ func (f *Frame) outputs() columns {
 // rebase moves f onto a node whose first fields are f's outputs.
 func (f *Frame) rebase(base plan.Node) {
 	fields := base.Schema().Fields
-	f.widening = nil
-	f.base, f.columns, f.labels = base, reading(f.columns.names, fields), slices.Clone(f.labels)
+	f.changeRows(base)
+	f.windowed, f.columns, f.labels = false, reading(f.columns.names, fields), slices.Clone(f.labels)
 	for i := range f.labels {
 		f.labels[i].term = fn.Column(fields[len(f.columns.names)+i])
 	}

@@ -11,13 +11,20 @@ import (
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/group"
+	"github.com/quolldf/quoll/internal/window"
 )
 
 // Grouping says how rows form groups. The zero Grouping has one group of all rows.
 type Grouping struct {
-	Keys []string
+	Keys []ast.Expr
 	// KeepMissing keeps groups with a missing key. Unsorted orders groups by their first row instead of their key.
 	KeepMissing, Unsorted bool
+	// Complete, if set, returns the aggregation with a row added for each group that has no rows, such as an empty month.
+	Complete func(groups *plan.Aggregate) (plan.Node, error)
+}
+
+func (g Grouping) isKey(name string) bool {
+	return slices.ContainsFunc(g.Keys, func(key ast.Expr) bool { return key.IsColumn() && key.Name() == name })
 }
 
 // Check reports whether the keys are usable on f.
@@ -25,20 +32,13 @@ func (g Grouping) Check(f *Frame) error {
 	if len(g.Keys) == 0 {
 		return errors.New("name at least one key to group by")
 	}
-	for i, key := range g.Keys {
-		if _, err := (*rowScope)(f).Column(key); err != nil {
-			return err
-		}
-		if slices.Contains(g.Keys[:i], key) {
-			return fmt.Errorf("key %q is named twice", key)
-		}
-	}
-	return nil
+	trial := *f
+	return trial.Aggregate(g, nil)
 }
 
 // groupScope binds expressions with a value for each group, and collects the aggregates in them.
 type groupScope struct {
-	rows       *Frame
+	rows       rowScope // whose windows see one group
 	keys       int
 	inputs     columns // over the frame's base: the keys, then the aggregates' arguments
 	results    columns // over the aggregation: the keys, then the aggregates
@@ -49,7 +49,7 @@ func (s *groupScope) Column(name string) (*fn.Term, error) {
 	if i := s.results.index(name); i >= 0 && i < s.keys {
 		return s.results.terms[i], nil
 	}
-	if _, err := (*rowScope)(s.rows).Column(name); err != nil {
+	if _, err := s.rows.Column(name); err != nil {
 		return nil, err
 	}
 	return nil, fmt.Errorf("column %q is not a key, so it needs an aggregate such as Sum or First", name)
@@ -59,19 +59,25 @@ func (s *groupScope) Series(*fn.Term, ast.Rows) (*fn.Term, error) {
 	return nil, errors.New("a Series needs an aggregate such as Sum or First")
 }
 
-func (s *groupScope) Aggregate(f *agg.Func, name string, args []ast.Expr) (_ *fn.Term, err error) {
-	var arg *fn.Term
-	if len(args) > 0 {
-		if arg, err = s.rows.bind(args[0]); err != nil {
-			return nil, err
-		}
-	}
-	a := group.Aggregate{Func: f, Result: dtype.Field{Name: s.results.unused(name)}}
-	if arg, a.Result.Type, err = f.Bind(arg); err != nil {
+func (s *groupScope) Window(f window.Func, _ []*fn.Term) (*fn.Term, error) {
+	return nil, fmt.Errorf("%s has a value for each row; put it inside an aggregate, or in an Assign after Agg", f)
+}
+
+func (s *groupScope) Over(ast.Over) (ast.Scope, error) {
+	return nil, errors.New("an expression with Over has a value for each row; put it inside an aggregate, or in an Assign")
+}
+
+func (s *groupScope) Aggregate(f *agg.Func, params agg.Params, name string, args []ast.Expr) (*fn.Term, error) {
+	terms, err := s.rows.bindAll(args)
+	if err != nil {
 		return nil, err
 	}
-	if arg != nil {
-		a.Column, a.Arg = s.inputs.include(name, arg), arg.Type
+	a := group.Aggregate{Func: f, Params: params, Result: dtype.Field{Name: s.results.unused(name)}}
+	if a.Result.Type, err = f.Bind(terms, params); err != nil {
+		return nil, err
+	}
+	for i, term := range terms {
+		a.Args = append(a.Args, dtype.Field{Name: s.inputs.include(args[i].Name(), term), Type: term.Type})
 	}
 	result := fn.Column(a.Result)
 	s.aggregates, s.results = append(s.aggregates, a), s.results.with(a.Result.Name, result)
@@ -80,25 +86,25 @@ func (s *groupScope) Aggregate(f *agg.Func, name string, args []ast.Expr) (_ *fn
 
 // Aggregate leaves a row for each group, labelled by its keys, with a column for each expression.
 func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
-	s := &groupScope{rows: f, keys: len(g.Keys)}
+	s := &groupScope{rows: rowScope{frame: f}, keys: len(g.Keys)}
 	var (
-		present []*fn.Term
 		fields  []dtype.Field
 		labels  []label
 		order   []plan.SortKey
 		answers columns
+		err     error
 	)
-	for _, key := range g.Keys {
-		term, err := (*rowScope)(f).Column(key)
-		if err != nil {
-			return err
+	if s.rows.partition, err = s.rows.bindAll(g.Keys); err != nil {
+		return err
+	}
+	for i, term := range s.rows.partition {
+		field := dtype.Field{Name: g.Keys[i].Name(), Type: term.Type}
+		if s.inputs.index(field.Name) >= 0 {
+			return fmt.Errorf("key %q is named twice", field.Name)
 		}
-		notNA, _ := fn.Apply(fn.NotNA, term) // it takes any type
-		field := dtype.Field{Name: key, Type: term.Type}
 		grouped := fn.Column(field)
-		s.inputs, s.results = s.inputs.with(key, term), s.results.with(key, grouped)
-		present, fields = append(present, notNA), append(fields, field)
-		labels, order = append(labels, label{key, true, grouped}), append(order, plan.SortKey{Column: key})
+		s.inputs, s.results, fields = s.inputs.with(field.Name, term.Strong()), s.results.with(field.Name, grouped), append(fields, field)
+		labels, order = append(labels, label{field.Name, true, grouped}), append(order, plan.SortKey{Column: field.Name})
 	}
 	for _, e := range outputs {
 		term, err := e.Bind(s)
@@ -111,82 +117,30 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 		answers = answers.with(e.Name(), term.Strong())
 	}
 	if g.Unsorted {
-		first, _ := s.Aggregate(agg.Position, "#first", nil) // it has no argument to be wrong
+		first, _ := s.Aggregate(agg.Position, agg.Params{}, "#first", nil) // it has no argument to be wrong
 		order = []plan.SortKey{{Column: first.Name}}
 	}
-	if len(present) > 0 && !g.KeepMissing {
-		f.base = plan.NewFilter(f.base, present...)
+	rows, inputs := f.base, s.inputs.terms
+	if f.windowed {
+		rows, inputs = Lower(rows, inputs)
 	}
-	f.base = plan.NewAggregate(s.inputs.over(f.base), fields, s.aggregates, plan.Whole, 0)
+	if len(fields) > 0 && !g.KeepMissing {
+		present := make([]*fn.Term, len(fields))
+		for i := range present {
+			present[i], _ = fn.Apply(fn.NotNA, inputs[i]) // it takes any type
+		}
+		rows = plan.NewFilter(rows, present...)
+	}
+	groups := plan.NewAggregate(plan.NewProject(rows, s.inputs.names, inputs), fields, s.aggregates, plan.Whole, 0)
+	if rows = groups; g.Complete != nil {
+		if rows, err = g.Complete(groups); err != nil {
+			return err
+		}
+	}
 	if len(order) > 0 {
-		f.base = plan.NewSort(f.base, order, plan.End)
+		rows = plan.NewSort(rows, order, plan.End)
 	}
-	f.columns, f.labels = answers, labels
+	f.changeRows(rows)
+	f.columns, f.labels, f.windowed = answers, labels, false
 	return nil
-}
-
-// Grouped underlies groupby.Grouped. It makes its results with functions, since their types are declared downstream.
-type Grouped[Result, DataFrame, Series any] struct {
-	view   View
-	result func(*Frame) Result
-	frame  func(*Frame) DataFrame
-	series func(*Frame) Series
-}
-
-// View is a frame seen as groups.
-type View struct {
-	Grouping
-	Frame *Frame
-	// Selected is nil for all columns but the keys.
-	Selected            []string
-	Series, NumericOnly bool
-}
-
-// NewGrouped returns a view with the functions that wrap its results.
-func NewGrouped[R, D, S any](v View, result func(*Frame) R, frame func(*Frame) D, series func(*Frame) S) Grouped[R, D, S] {
-	return Grouped[R, D, S]{v, result, frame, series}
-}
-
-// Parts returns the arguments of NewGrouped.
-func (g Grouped[R, D, S]) Parts() (View, func(*Frame) R, func(*Frame) D, func(*Frame) S) {
-	if g.result == nil { // the zero Grouped
-		return g.view, none[R], none[D], none[S]
-	}
-	return g.view, g.result, g.frame, g.series
-}
-
-func none[T any](*Frame) (nothing T) { return nothing }
-
-// Each returns f of each selected column.
-func (v View) Each(f *agg.Func) *Frame {
-	return v.Frame.Step("groupby: "+f.Name, func(next *Frame) error {
-		names := v.Selected
-		if names == nil {
-			names = slices.DeleteFunc(slices.Clone(next.columns.names), func(name string) bool { return slices.Contains(v.Keys, name) })
-		}
-		if v.NumericOnly && !v.Series {
-			names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-				t := next.columns.terms[next.columns.index(name)].Type
-				return !t.IsNumeric() && t != dtype.Bool
-			})
-		}
-		outputs := make([]ast.Expr, len(names))
-		for i, name := range names {
-			outputs[i] = ast.Column(name).Aggregate(f)
-		}
-		err := next.Aggregate(v.Grouping, outputs)
-		if v.Selected == nil && errors.Is(err, dtype.ErrType) {
-			return fmt.Errorf("%w; choose columns with Select, or use With(groupby.NumericOnly(true))", err)
-		}
-		return err
-	})
-}
-
-// Select returns the view of only these columns.
-func (v View) Select(call string, names []string) View {
-	if checked := v.Frame.Step(call, func(next *Frame) error { return next.Select(names) }); checked.err != nil {
-		v.Frame = checked
-	}
-	v.Selected = append([]string{}, names...)
-	return v
 }

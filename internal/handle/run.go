@@ -15,7 +15,7 @@ import (
 )
 
 // Plan returns the plan whose fields are the columns and then the labels, unless those are row numbers.
-func (f *Frame) Plan() plan.Node { return f.outputs().over(f.base) }
+func (f *Frame) Plan() plan.Node { return f.planOf(f.outputs()) }
 
 // Compute runs f and returns the frame of its rows, on the same backend.
 func (f *Frame) Compute(ctx context.Context) (*Frame, error) {
@@ -78,7 +78,7 @@ func (f *Frame) Collect(ctx context.Context) (*column.Table, error) {
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	return f.collect(ctx, f.columns.over(f.base))
+	return f.collect(ctx, f.planOf(f.columns))
 }
 
 // Len returns the number of rows, and runs no more than it takes to count them.
@@ -105,7 +105,7 @@ func (f *Frame) Export() plan.Node {
 	named := *f
 	named.labels = slices.DeleteFunc(slices.Clone(f.labels), func(l label) bool { return !l.named })
 	all, width := named.outputs(), len(f.columns.names)
-	return plan.NewProject(f.base, slices.Concat(all.names[width:], all.names[:width]), slices.Concat(all.terms[width:], all.terms[:width]))
+	return f.planOf(columns{names: slices.Concat(all.names[width:], all.names[:width]), terms: slices.Concat(all.terms[width:], all.terms[:width])})
 }
 
 // ExportSchema returns the fields of Export under the user's names, which may repeat.

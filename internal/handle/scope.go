@@ -14,32 +14,78 @@ import (
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/window"
 )
 
 // rowScope binds expressions with a value for each row of a frame that is being made. It may widen the frame's base.
-type rowScope Frame
+type rowScope struct {
+	frame *Frame
+	// What windows see.
+	partition, order []*fn.Term
+	directions       []plan.SortKey
+}
 
-func (f *Frame) bind(e ast.Expr) (*fn.Term, error) { return e.Bind((*rowScope)(f)) }
+// Bind returns the term for an expression over f's rows. Like a step, it may change f.
+func (f *Frame) Bind(e ast.Expr) (*fn.Term, error) { return e.Bind(rowScope{frame: f}) }
 
-func (s *rowScope) Column(name string) (*fn.Term, error) {
-	if i := s.columns.index(name); i >= 0 {
-		return s.columns.terms[i], nil
+// Column returns the term of a column, or else of an index level.
+func (f *Frame) Column(name string) (*fn.Term, error) {
+	if i := f.columns.index(name); i >= 0 {
+		return f.columns.terms[i], nil
 	}
-	for _, l := range s.labels {
+	for _, l := range f.labels {
 		if l.named && l.name == name {
 			return l.term, nil
 		}
 	}
-	_, err := (*Frame)(s).find(name)
+	_, err := f.find(name)
 	return nil, err
 }
 
-func (s *rowScope) Aggregate(f *agg.Func, name string, _ []ast.Expr) (*fn.Term, error) {
-	return nil, fmt.Errorf("%s of %q has one value for a group, so it belongs in Agg, outside any other aggregate", f.Name, name)
+func (s rowScope) Column(name string) (*fn.Term, error) { return s.frame.Column(name) }
+
+func (s rowScope) bindAll(all []ast.Expr) (terms []*fn.Term, err error) {
+	terms = make([]*fn.Term, len(all))
+	for i := 0; err == nil && i < len(all); i++ {
+		terms[i], err = all[i].Bind(s)
+	}
+	return terms, err
 }
 
-func (s *rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
-	other := rows.(*Frame)
+// Aggregate gives each row the answer for its whole partition.
+func (s rowScope) Aggregate(f *agg.Func, params agg.Params, _ string, args []ast.Expr) (*fn.Term, error) {
+	terms, err := s.bindAll(args)
+	if err != nil {
+		return nil, err
+	}
+	return s.Window(window.Whole(f, params), terms)
+}
+
+func (s rowScope) Over(over ast.Over) (ast.Scope, error) {
+	partition, err := s.bindAll(over.Partition)
+	if err == nil && over.Order != nil {
+		s.order, s.directions, err = s.bindSortKeys(over.Order)
+	}
+	s.partition = slices.Concat(s.partition, partition)
+	return s, err
+}
+
+// bindSortKeys leaves the keys' column names empty.
+func (s rowScope) bindSortKeys(by []ast.Expr) ([]*fn.Term, []plan.SortKey, error) {
+	keys, bare := make([]plan.SortKey, len(by)), make([]ast.Expr, len(by))
+	for i, e := range by {
+		bare[i], keys[i].Descending, keys[i].MissingFirst = e.SortKey()
+	}
+	terms, err := s.bindAll(bare)
+	return terms, keys, err
+}
+
+func (s rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
+	return s.frame.adopt(term, rows.(*Frame))
+}
+
+func (s *Frame) adopt(term *fn.Term, other *Frame) (*fn.Term, error) {
+	s.windowed = s.windowed || other.windowed
 	if other.base == s.base && slices.Equal(other.labels, s.labels) {
 		return term, nil
 	}
@@ -59,7 +105,7 @@ func (s *rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
 	}
 	// Both are numbered from zero, so their columns can stand side by side.
 	return fn.Substitute([]*fn.Term{term}, func(name string) *fn.Term {
-		return fn.Column((*Frame)(s).widen(theirs.Data.Columns[theirs.Schema().Index(name)]))
+		return fn.Column(s.widen(theirs.Data.Columns[theirs.Schema().Index(name)]))
 	})[0], nil
 }
 

@@ -41,7 +41,7 @@ func (f *Frame) Become(name string, e ast.Expr) error {
 }
 
 func (f *Frame) put(among columns, name string, e ast.Expr) error {
-	term, err := f.bind(e)
+	term, err := f.Bind(e)
 	if err == nil {
 		f.columns = among.with(name, term.Strong())
 		f.dropReplaced()
@@ -51,45 +51,45 @@ func (f *Frame) put(among columns, name string, e ast.Expr) error {
 
 // Filter keeps the rows where a condition is true.
 func (f *Frame) Filter(e ast.Expr) error {
-	condition, err := f.bind(e)
+	condition, err := f.Bind(e)
 	if err == nil {
 		condition, err = fn.Condition(condition)
 	}
 	if err == nil {
+		conditions := []*fn.Term{condition}
+		f.settle(conditions)
 		f.keepLabels()
-		f.base = plan.NewFilter(f.base, condition)
+		f.changeRows(plan.NewFilter(f.base, conditions...))
 	}
 	return err
 }
 
 // Slice keeps rows start to stop, which count from the end if negative.
 func (f *Frame) Slice(start, stop int) error {
-	if start != 0 {
+	if f.settle(nil); start != 0 {
 		f.keepLabels()
 	}
-	f.base = plan.NewSlice(f.base, start, stop)
+	f.changeRows(plan.NewSlice(f.base, start, stop))
 	return nil
 }
 
 // Sort orders the rows by keys.
-func (f *Frame) Sort(by []ast.Expr) (err error) {
+func (f *Frame) Sort(by []ast.Expr) error {
 	if len(by) == 0 {
 		return errors.New("name at least one key to sort by")
 	}
-	keys, terms := make([]plan.SortKey, len(by)), make([]*fn.Term, len(by))
-	for i, e := range by {
-		e, keys[i].Descending, keys[i].MissingFirst = e.SortKey()
-		if terms[i], err = f.bind(e); err != nil {
-			return err
-		}
+	terms, keys, err := rowScope{frame: f}.bindSortKeys(by)
+	if err != nil {
+		return err
 	}
+	f.settle(terms)
 	f.keepLabels()
 	for i, term := range terms {
 		if keys[i].Column = term.Name; !term.IsColumn() {
 			keys[i].Column = f.computeInBase(by[i].Name(), term)
 		}
 	}
-	f.base = plan.NewSort(f.base, keys, plan.End)
+	f.changeRows(plan.NewSort(f.base, keys, plan.End))
 	return nil
 }
 
@@ -97,7 +97,7 @@ func (f *Frame) Sort(by []ast.Expr) (err error) {
 func (f *Frame) computeInBase(name string, term *fn.Term) string {
 	schema := f.base.Schema()
 	name = schema.Unused(name)
-	f.base = reading(schema.Names(), schema.Fields).with(name, term.Strong()).over(f.base)
+	f.extend(reading(schema.Names(), schema.Fields).with(name, term.Strong()).over(f.base))
 	if i := slices.Index(f.columns.terms, term); i >= 0 {
 		f.columns = f.columns.with(f.columns.names[i], fn.Column(dtype.Field{Name: name, Type: term.Type}))
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
-	"github.com/quolldf/quoll/groupby"
+	"github.com/quolldf/quoll/opt"
 )
 
 type call func(*frame.DataFrame) *frame.DataFrame
@@ -128,7 +128,7 @@ func (g *generator) resetIndex(t table) (call, table) {
 			t.fields[0].name = "index"
 		}
 	}
-	return func(df *frame.DataFrame) *frame.DataFrame { return df.ResetIndex(frame.Drop(drop)) }, t.numbered()
+	return func(df *frame.DataFrame) *frame.DataFrame { return df.ResetIndex(opt.Drop(drop)) }, t.numbered()
 }
 
 var aggregates = map[string]func(expr.Expr) expr.Expr{
@@ -177,6 +177,6 @@ func (g *generator) group(t table) (call, table) {
 		return func(df *frame.DataFrame) *frame.DataFrame { return df.Agg(exprs...) }, out.numbered()
 	}
 	return func(df *frame.DataFrame) *frame.DataFrame {
-		return df.GroupBy(t.names(keys)...).With(groupby.DropNA(dropMissing), groupby.Sort(sorted)).Agg(exprs...)
+		return df.GroupBy(t.names(keys)...).With(opt.DropNA(dropMissing), opt.Sort(sorted)).Agg(exprs...)
 	}, out
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever a message or the meaning of a plan does.
-const Version = 1
+const Version = 2
 
 // The Flight actions, each with its request and reply.
 const (
@@ -76,8 +76,8 @@ type Task struct {
 // Split deals a task's rows into buckets, keeping their order. The zero Split makes one bucket.
 type Split struct {
 	Buckets int
-	// Keys is how many leading columns to hash with Seed. With none, the last column is the bucket and is dropped.
-	Keys int
+	// Keys are the columns to hash with Seed. With none, the last column is the bucket and is dropped.
+	Keys []int
 	Seed uint64
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/builtin"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/internal/vec"
@@ -28,6 +29,9 @@ const (
 	sliceNode
 	sortNode
 	aggregateNode
+	joinNode
+	windowNode
+	explodeNode
 )
 
 // node has the fields of all kinds; each kind uses a few.
@@ -43,12 +47,16 @@ type node struct {
 	Keys        []plan.SortKey
 	Aggregates  []aggregate
 	Phase       plan.Phase
+	Join        *plan.JoinSpec
+	Window      *plan.WindowSpec
+	Explode     *plan.ExplodeSpec
 }
 
 type aggregate struct {
-	Func, Column string
-	Arg          dtype.Type
-	Result       dtype.Field
+	Func   string
+	Args   []dtype.Field
+	Params agg.Params
+	Result dtype.Field
 }
 
 type term struct {
@@ -89,8 +97,14 @@ func (f *flattener) node(n plan.Node) (int, error) {
 	case *plan.Aggregate:
 		flat = node{Kind: aggregateNode, Fields: n.Keys, Phase: n.Phase, First: n.First}
 		for _, a := range n.Aggregates {
-			flat.Aggregates = append(flat.Aggregates, aggregate{a.Func.Name, a.Column, a.Arg, a.Result})
+			flat.Aggregates = append(flat.Aggregates, aggregate{a.Func.Name, a.Args, a.Params, a.Result})
 		}
+	case *plan.Join:
+		flat = node{Kind: joinNode, Join: &n.JoinSpec, Terms: f.terms(n.Conditions)}
+	case *plan.Window:
+		flat = node{Kind: windowNode, Window: &n.WindowSpec}
+	case *plan.Explode:
+		flat = node{Kind: explodeNode, Explode: &n.ExplodeSpec}
 	default:
 		return 0, fmt.Errorf("this step cannot be sent to a worker: %s", n)
 	}
@@ -137,7 +151,7 @@ func (p Plan) Build(fetch func(*dtype.Schema, Parts) (*column.Table, error)) (pl
 		t := &fn.Term{Type: flat.Type, Name: flat.Name, Args: pick(terms, flat.Args)}
 		if flat.Literal {
 			t = fn.Literal(flat.value())
-		} else if t.Func = fn.Named(flat.Func); t.Func == nil && flat.Func != "" {
+		} else if t.Func = builtin.Func(flat.Func); t.Func == nil && flat.Func != "" {
 			return nil, fmt.Errorf("this worker has no function %s", flat.Func)
 		}
 		terms = append(terms, t)
@@ -191,10 +205,16 @@ func (n node) build(inputs []plan.Node, terms []*fn.Term, fetch func(*dtype.Sche
 		return plan.NewSlice(inputs[0], n.Start, n.Stop), nil
 	case sortNode:
 		return plan.NewSort(inputs[0], n.Keys, n.Stop), nil
+	case joinNode:
+		return plan.NewJoin(inputs[0], inputs[1], *n.Join, terms...), nil
+	case windowNode:
+		return plan.NewWindow(inputs[0], *n.Window), nil
+	case explodeNode:
+		return plan.NewExplode(inputs[0], *n.Explode), nil
 	case aggregateNode:
 		aggregates := make([]group.Aggregate, len(n.Aggregates))
 		for i, a := range n.Aggregates {
-			if aggregates[i] = (group.Aggregate{Func: agg.Named(a.Func), Column: a.Column, Arg: a.Arg, Result: a.Result}); aggregates[i].Func == nil {
+			if aggregates[i] = (group.Aggregate{Func: agg.Named(a.Func), Args: a.Args, Params: a.Params, Result: a.Result}); aggregates[i].Func == nil {
 				return nil, fmt.Errorf("this worker has no aggregate %s", a.Func)
 			}
 		}

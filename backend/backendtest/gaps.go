@@ -1,0 +1,22 @@
+package backendtest
+
+import (
+	"strings"
+
+	"github.com/quolldf/quoll/backend"
+)
+
+// gaps is all that a backend is known to refuse, by the start of its name and a part of its error.
+var gaps = []struct{ backend, message string }{
+	{"cluster", "a Go function runs only on the local backend"},
+}
+
+// KnownGap reports whether an error's text is that of something which the backend is known to refuse.
+func KnownGap(b backend.Backend, message string) bool {
+	for _, gap := range gaps {
+		if strings.HasPrefix(b.Name(), gap.backend) && strings.Contains(message, gap.message) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,11 @@
+package distributed
+
+import (
+	"fmt"
+
+	"github.com/quolldf/quoll/backend/plan"
+)
+
+func (q *query) window(n *plan.Window, _ []piece) ([]piece, error) {
+	return nil, fmt.Errorf("this backend cannot run this step: %s", n)
+}

@@ -1,0 +1,12 @@
+package local
+
+import (
+	"fmt"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+)
+
+func (e *execution) explode(n *plan.Explode) (*column.Table, error) {
+	return nil, fmt.Errorf("this backend cannot run this step: %s", n)
+}
