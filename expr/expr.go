@@ -26,6 +26,12 @@ type Expr ast.Expr
 // Col is the column, or else the index level, of that name.
 func Col(name string) Expr { return Expr(ast.Column(name)) }
 
+// Index is the row's label, or the first level of it.
+func Index() Expr { return Level(0) }
+
+// Level is one level of the row's label, counted from the end if negative. [Col] finds a level by its name.
+func Level(position int) Expr { return Expr(ast.Label(position)) }
+
 // Lit is the same Go value on every row. It returns an [Expr] as it is.
 func Lit(value any) Expr {
 	switch v := value.(type) {

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/handle"
@@ -22,6 +23,28 @@ func (df *DataFrame) Select(names ...string) *DataFrame {
 // Assign replaces the column of that name, or adds it at the end. The value is an expression, a Series or a Go value for all rows.
 func (df *DataFrame) Assign(name string, value any) *DataFrame {
 	return df.step("frame: Assign", func(h *handle.Frame) error { return h.Assign(name, ast.Expr(expr.Lit(value))) })
+}
+
+// each replaces every column by what change makes of it.
+func (df *DataFrame) each(call string, change func(dtype.Field, expr.Expr) expr.Expr) *DataFrame {
+	return df.step(call, func(h *handle.Frame) error {
+		fields := h.Schema().Fields
+		all := make([]ast.Expr, len(fields))
+		for i, f := range fields {
+			all[i] = ast.Expr(change(f, expr.Col(f.Name)).As(f.Name))
+		}
+		return h.Project(all)
+	})
+}
+
+// Transform replaces every column by an expression of it, such as expr.Expr.Abs.
+func (df *DataFrame) Transform(change func(expr.Expr) expr.Expr) *DataFrame {
+	return df.each("frame: Transform", func(_ dtype.Field, e expr.Expr) expr.Expr {
+		if change == nil {
+			return expr.Expr{}
+		}
+		return change(e)
+	})
 }
 
 // Filter returns the rows where condition is true, with their labels.
@@ -56,7 +79,7 @@ func (df *DataFrame) SortBy(keys ...expr.Expr) *DataFrame {
 
 // SetIndex makes columns the row labels, one level each, in place of the old labels.
 func (df *DataFrame) SetIndex(names ...string) *DataFrame {
-	return df.step("frame: SetIndex", func(h *handle.Frame) error { return h.SetIndex(names) })
+	return df.step("frame: SetIndex", func(h *handle.Frame) error { return h.SetIndex(names, false) })
 }
 
 // ResetIndex numbers the rows from zero. The old labels become the first columns, unless given Drop(true).

@@ -42,6 +42,7 @@ type node struct {
 	agg    *agg.Func
 	params agg.Params
 	over   *Over
+	level  *int // of the index, for Label
 	cause  error
 }
 

@@ -33,15 +33,26 @@ type Frame struct {
 }
 
 type earlier struct {
-	base plan.Node
-	next *earlier
+	base, first plan.Node
+	next        *earlier
+	// position is set if the base after this one numbered the rows, and numbered if that or an earlier one did.
+	position *fn.Term
+	numbered bool
 }
 
 // extend moves f onto a base that only adds columns.
 func (f *Frame) extend(base plan.Node) {
 	if base != f.base {
-		f.base, f.narrower = base, &earlier{f.base, f.narrower}
+		f.base, f.narrower = base, &earlier{base: f.base, first: f.rows(), next: f.narrower, numbered: f.narrower != nil && f.narrower.numbered}
 	}
+}
+
+// rows identifies f's rows and their order.
+func (f *Frame) rows() plan.Node {
+	if f.narrower != nil {
+		return f.narrower.first
+	}
+	return f.base
 }
 
 // changeRows moves f, which is settled, onto a base with other rows.
@@ -54,13 +65,6 @@ func (f *Frame) planOf(c columns) plan.Node {
 	}
 	base, terms := Lower(f.base, c.terms)
 	return plan.NewProject(base, c.names, terms)
-}
-
-// label is one level of the index.
-type label struct {
-	name  string
-	named bool
-	term  *fn.Term
 }
 
 // New returns the frame of a leaf's rows.
@@ -136,12 +140,12 @@ func (f *Frame) Schema() *dtype.Schema {
 	return f.columns.schema()
 }
 
-// Levels returns the index levels that have a name.
+// Levels returns the index levels that are worth writing: all but row numbers.
 func (f *Frame) Levels() []dtype.Field {
 	var fields []dtype.Field
 	for i := 0; f.Err() == nil && i < len(f.labels); i++ {
-		if l := f.labels[i]; l.named {
-			fields = append(fields, dtype.Field{Name: l.name, Type: l.term.Type})
+		if l := f.labels[i]; !l.isNumbering() {
+			fields = append(fields, dtype.Field{Name: f.levelName(i), Type: l.term.Type})
 		}
 	}
 	return fields
@@ -157,15 +161,6 @@ func (f *Frame) find(name string) (int, error) {
 		err = fmt.Errorf("%w; it is an index level, which ResetIndex turns into a column", err)
 	}
 	return -1, err
-}
-
-// keepLabels makes row numbers real, before the rows change. Terms over the old base stay valid.
-func (f *Frame) keepLabels() {
-	if f.labels == nil {
-		name := f.base.Schema().Unused("#row")
-		f.extend(plan.NewRowNumber(f.base, name, 0))
-		f.labels = []label{{term: fn.Column(dtype.Field{Name: name, Type: dtype.Int64})}}
-	}
 }
 
 // outputs returns the columns and then the labels, under distinct names.

@@ -100,10 +100,15 @@ func (f *Frame) Len(ctx context.Context) (int, error) {
 	return int(column.Values[int64](&t.Columns[0])[0]), nil
 }
 
-// Export returns the plan of the named index levels and then the columns.
+// Export returns the plan of [Frame.Levels] and then the columns.
 func (f *Frame) Export() plan.Node {
 	named := *f
-	named.labels = slices.DeleteFunc(slices.Clone(f.labels), func(l label) bool { return !l.named })
+	named.labels = nil
+	for i, l := range f.labels {
+		if !l.isNumbering() {
+			named.labels = append(named.labels, label{f.levelName(i), true, l.term})
+		}
+	}
 	all, width := named.outputs(), len(f.columns.names)
 	return f.planOf(columns{names: slices.Concat(all.names[width:], all.names[:width]), terms: slices.Concat(all.terms[width:], all.terms[:width])})
 }

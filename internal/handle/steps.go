@@ -2,7 +2,6 @@ package handle
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -104,51 +103,40 @@ func (f *Frame) computeInBase(name string, term *fn.Term) string {
 	return name
 }
 
-// SetIndex turns columns into the labels.
-func (f *Frame) SetIndex(names []string) error {
-	if len(names) == 0 {
-		return errors.New("name at least one column")
+// Drop removes the named columns.
+func (f *Frame) Drop(names []string) error {
+	dropped := make([]bool, len(f.columns.names))
+	for _, name := range names {
+		i, err := f.find(name)
+		if err != nil {
+			return err
+		}
+		dropped[i] = true
 	}
-	rest, levels := f.columns, *f
-	if err := levels.Select(names); err != nil {
-		return err
-	}
-	f.columns, f.labels = columns{}, nil
-	for i, name := range names {
-		f.labels = append(f.labels, label{name, true, levels.columns.terms[i]})
-	}
-	for i, name := range rest.names {
-		if levels.columns.index(name) < 0 {
-			f.columns = f.columns.with(name, rest.terms[i])
+	var rest columns
+	for i, name := range f.columns.names {
+		if !dropped[i] {
+			rest = rest.with(name, f.columns.terms[i])
 		}
 	}
+	f.columns = rest
 	return nil
 }
 
-// ResetIndex numbers the rows from zero. Unless dropped, the labels become the first columns.
-func (f *Frame) ResetIndex(drop bool) error {
-	if !drop {
-		f.keepLabels()
-		width := len(f.labels) + len(f.columns.names)
-		names, terms := make([]string, 0, width), make([]*fn.Term, 0, width)
-		for _, l := range f.labels {
-			if !l.named {
-				if l.name = "index"; f.columns.index(l.name) >= 0 {
-					l.name = "level_0"
-				}
-			}
-			if f.columns.index(l.name) >= 0 || slices.Contains(names, l.name) {
-				return fmt.Errorf("the labels cannot become column %q, which already exists", l.name)
-			}
-			names, terms = append(names, l.name), append(terms, l.term)
+// Project replaces all columns with one for each expression.
+func (f *Frame) Project(all []ast.Expr) error {
+	var made columns
+	for _, e := range all {
+		term, err := f.Bind(e)
+		if err != nil {
+			return err
 		}
-		f.columns = newColumns(append(names, f.columns.names...), append(terms, f.columns.terms...))
-	}
-	if f.labels != nil {
-		if f.labels = nil; len(f.base.Schema().Fields) > 2*len(f.columns.names)+searchedColumns {
-			f.rebase(f.Plan()) // so that a long chain does not drag along all its earlier numberings
+		if made.index(e.Name()) >= 0 {
+			return repeated(e.Name())
 		}
+		made = made.with(e.Name(), term.Strong())
 	}
+	f.columns = made
 	return nil
 }
 
