@@ -15,17 +15,21 @@ const fewCalls = 1
 
 // collect returns all of a pipeline's rows.
 func (p *pipeline) collect() (*column.Table, error) {
-	if s := p.scan; s != nil {
-		if p.filters() || s.Parts[len(s.Parts)-1]-s.Parts[0] >= len(s.Parts) {
-			tables, err := p.gather(0, p.pieces())
-			if err != nil {
-				return nil, err
-			}
-			return vec.Concat(p.ctx, p.schema, tables)
-		}
-		if err := p.load(); err != nil {
+	var err error
+	switch s := p.scan; {
+	case s != nil && !p.filters() && s.Parts[len(s.Parts)-1]-s.Parts[0] < len(s.Parts):
+		err = p.load()
+	case p.probe != nil && (p.probe.expands() || !p.filters() && p.probe.input.plain()):
+		err = p.joinWhole()
+	case p.table == nil:
+		tables, err := p.gather(0, p.pieces())
+		if err != nil {
 			return nil, err
 		}
+		return vec.Concat(p.ctx, p.schema, tables)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if p.program.Calls() <= fewCalls {
 		p.rows = p.piece // copying is bound by memory, which serves long runs of one column fastest
@@ -131,7 +135,12 @@ func (p *pipeline) gather(from, to int) ([]*column.Table, error) {
 
 // stream yields a pipeline's rows in order, a piece for each goroutine at a time, until yield returns false.
 func (p *pipeline) stream(yield func(*column.Table) bool) error {
-	if p.table != nil && !p.filters() && p.program.Plain() {
+	if p.probe != nil && p.probe.expands() { // one piece might give any number of rows
+		if err := p.joinWhole(); err != nil {
+			return err
+		}
+	}
+	if p.plain() {
 		t, err := p.collect()
 		if err == nil && t.Len > 0 {
 			yield(t)
@@ -151,14 +160,14 @@ func (p *pipeline) stream(yield func(*column.Table) bool) error {
 	return nil
 }
 
-// slice stops a filter as soon as it has passed enough rows.
+// slice stops a filter or a join as soon as it has passed enough rows.
 func (e *execution) slice(n *plan.Slice) (*column.Table, error) {
 	p, err := e.pipeline(n.Input(), nil)
 	if err != nil {
 		return nil, err
 	}
 	var t *column.Table
-	if !p.filters() || !n.FromStart() || n.Stop == plan.End {
+	if !p.filters() && p.probe == nil || !n.FromStart() || n.Stop == plan.End {
 		t, err = p.collect()
 	} else {
 		var tables []*column.Table

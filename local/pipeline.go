@@ -13,7 +13,7 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// pipeline is a Project over a Filter over a RowNumber, any of which may be absent, fused over a table or a scan.
+// pipeline is a Project over a Filter over a RowNumber, any of which may be absent, fused over a table, a scan or a join's probe.
 type pipeline struct {
 	ctx     context.Context
 	schema  *dtype.Schema
@@ -24,9 +24,10 @@ type pipeline struct {
 
 	table  *column.Table
 	scan   *plan.Scan
+	probe  *probe
 	first  int64   // position of the table's first row
 	starts []int64 // position of each part of the scan's source
-	total  int     // rows before any filter
+	total  int     // rows before any filter; for a probe, the most that there can be
 }
 
 // pieceBatches is how many batches of a table one goroutine takes at a time.
@@ -44,19 +45,31 @@ func (e *execution) pipeline(n plan.Node, names []string) (p *pipeline, err erro
 		err = p.startScan(scan)
 		p.program = eval.Compile(scan.Source.Schema().Select(scan.Columns), terms)
 	} else {
-		if number, ok := n.(*plan.RowNumber); ok {
+		number, numbered := n.(*plan.RowNumber)
+		if numbered {
 			p.first, n = number.First, number.Input()
 		}
-		if p.table, err = e.run(n); err != nil {
-			return nil, err
+		schema := n.Schema()
+		if j, joins := n.(*plan.Join); joins {
+			schema = readBy(terms, schema)
+			err = p.startJoin(e, j, schema, numbered)
+		} else if p.table, err = e.run(n); err == nil {
+			p.total = p.table.Len
 		}
-		p.program, p.total = eval.Compile(n.Schema(), terms), p.table.Len
+		p.program = eval.Compile(schema, terms)
 	}
-	// A long program takes fewer rows at a time, so that its values stay near the cache.
-	p.terms, p.rows = len(terms), min(e.batchRows, max(e.batchRows*128/(p.program.Size()+1)&^63, 64))
-	p.piece = pieceBatches * p.rows
+	p.size(len(terms), e.batchRows)
 	return p, err
 }
+
+// size gives a long program fewer rows at a time, so that its values stay near the cache.
+func (p *pipeline) size(terms, batchRows int) {
+	p.terms, p.rows = terms, min(batchRows, max(batchRows*128/(p.program.Size()+1)&^63, 64))
+	p.piece = pieceBatches * p.rows
+}
+
+// plain reports whether the pipeline only picks columns of a table.
+func (p *pipeline) plain() bool { return p.table != nil && !p.filters() && p.program.Plain() }
 
 // outputs returns the terms that give the named columns of n, and the node that they read.
 func (p *pipeline) outputs(n plan.Node, names []string) ([]*fn.Term, plan.Node) {
@@ -113,6 +126,9 @@ func (p *pipeline) pieces() int {
 	if p.scan != nil {
 		return len(p.scan.Parts)
 	}
+	if p.probe != nil {
+		return p.probe.input.pieces()
+	}
 	return par.Pieces(p.total, p.piece)
 }
 
@@ -141,21 +157,12 @@ func (p *pipeline) each(from, to int, do func(b *batch) error) error {
 			}
 		}
 	}()
-	return par.Each(ctx, to-from, func(worker, i int) (err error) {
+	feed := func(worker, piece int, t *column.Table, lo, hi int, first int64) (err error) {
 		b := &batches[worker]
 		if b.Evaluator == nil {
 			b.Evaluator, b.worker = eval.New(p.program), worker
 		}
-		b.piece = from + i
-		t, first, lo, hi := p.table, p.first, b.piece*p.piece, min((b.piece+1)*p.piece, p.total)
-		if p.scan != nil {
-			part := p.scan.Parts[b.piece : b.piece+1]
-			if t, err = p.scan.Source.Read(par.WithThreads(ctx, 1), part, p.scan.Columns); err != nil {
-				return err
-			}
-			first, lo, hi = p.starts[part[0]], 0, t.Len
-		}
-		for ; lo < hi && err == nil; lo += p.rows {
+		for b.piece = piece; lo < hi && err == nil; lo += p.rows {
 			b.lo, b.hi, b.position = lo, min(lo+p.rows, hi), first+int64(lo)
 			b.Start(t, b.lo, b.hi, b.position)
 			if err = do(b); err == nil {
@@ -163,13 +170,35 @@ func (p *pipeline) each(from, to int, do func(b *batch) error) error {
 			}
 		}
 		return err
+	}
+	if p.probe != nil {
+		return p.probe.each(ctx, workers, from, to, func(b *batch, t *column.Table) error {
+			return feed(b.worker, b.piece, t, 0, t.Len, b.position)
+		})
+	}
+	return par.Each(ctx, to-from, func(worker, i int) error {
+		piece := from + i
+		if p.scan == nil {
+			return feed(worker, piece, p.table, piece*p.piece, min((piece+1)*p.piece, p.total), p.first)
+		}
+		part := p.scan.Parts[piece : piece+1]
+		t, err := p.scan.Source.Read(par.WithThreads(ctx, 1), part, p.scan.Columns)
+		if err != nil {
+			return err
+		}
+		return feed(worker, piece, t, 0, t.Len, p.starts[part[0]])
 	})
 }
 
 // mask returns the rows of a batch that pass all conditions, or nil if there are none to pass, and their number.
 func (p *pipeline) mask(b *batch) (keep column.Bitmap, n int, _ error) {
+	return passing(b.Evaluator, len(p.schema.Fields), p.terms)
+}
+
+// passing is mask for a range of an evaluator's terms. Each counts only on the rows that passed those before it.
+func passing(b *eval.Evaluator, from, to int) (keep column.Bitmap, n int, _ error) {
 	n = b.Len
-	for term := len(p.schema.Fields); term < p.terms && n > 0; term++ {
+	for term := from; term < to && n > 0; term++ {
 		passes, err := b.Value(term, keep)
 		if err != nil {
 			return nil, 0, err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/join"
 )
 
 // Join pairs the rows of two inputs that have no column name in common. It has the columns of both.
@@ -24,8 +25,31 @@ type JoinSpec struct {
 	// Keys must all be equal in a pair. Without keys, every pair is tried.
 	Keys []JoinKey
 	// IfLeftRepeats and IfRightRepeats, unless empty, are the error for a key that stands twice on that side.
+	// Keys with a missing value that matches nothing do not count.
 	IfLeftRepeats, IfRightRepeats string
+	// Mark names the last column of a join of that kind.
+	Mark string
+	// AsOf picks the match in a join of that kind.
+	AsOf AsOfKey
+	// Unordered lets the rows come in any order. The optimizer sets it.
+	Unordered bool
 }
+
+// AsOfKey is a column of each input, of one type: integer, float, temporal or, without distances, text.
+// Neither need be sorted, and a missing value matches nothing.
+type AsOfKey struct {
+	Left, Right string
+	join.Search
+}
+
+// The directions of an [AsOfKey]. Among equal right values, Backward takes the last row and Forward the first.
+// Nearest takes the nearer of those two and the backward one in a tie, where NearestOrLater takes the forward one.
+const (
+	Backward       = join.Backward
+	Forward        = join.Forward
+	Nearest        = join.Nearest
+	NearestOrLater = join.NearestOrLater
+)
 
 // JoinKey is a column of each input. They have the same type.
 type JoinKey struct {
@@ -48,13 +72,23 @@ const (
 	// Semi has the left rows with a match, once each, and no right column. Anti has the others.
 	Semi
 	Anti
+	// Mark has the left rows, and a boolean column that says whether each has a match. It is never missing.
+	Mark
+	// AsOf is a left join with at most one match for each row: of those with equal keys, the one that its [AsOfKey] picks.
+	// Conditions apply to that pair alone.
+	AsOf
 )
+
+// HasRight reports whether the join has the right input's columns.
+func (k JoinKind) HasRight() bool { return k != Semi && k != Anti && k != Mark }
 
 // NewJoin returns the join of left and right.
 func NewJoin(left, right Node, spec JoinSpec, conditions ...*fn.Term) *Join {
 	schema := left.Schema()
-	if spec.Kind != Semi && spec.Kind != Anti {
+	if spec.Kind.HasRight() {
 		schema = dtype.NewSchema(slices.Concat(schema.Fields, right.Schema().Fields)...)
+	} else if spec.Kind == Mark {
+		schema = dtype.NewSchema(append(slices.Clip(schema.Fields), dtype.Field{Name: spec.Mark, Type: dtype.Bool})...)
 	}
 	return &Join{schema, [2]Node{left, right}, spec, conditions}
 }
@@ -70,7 +104,34 @@ func (j *Join) WithInputs(inputs ...Node) Node {
 	return NewJoin(inputs[0], inputs[1], j.JoinSpec, j.Conditions...)
 }
 
+// Swapped returns the keys for the inputs the other way round.
+func (s JoinSpec) Swapped() []JoinKey {
+	keys := slices.Clone(s.Keys)
+	for i, key := range keys {
+		keys[i].Left, keys[i].Right = key.Right, key.Left
+	}
+	return keys
+}
+
+// KeyNames returns the key columns of each input.
+func (s JoinSpec) KeyNames() (left, right []string) {
+	for _, key := range s.Keys {
+		left, right = append(left, key.Left), append(right, key.Right)
+	}
+	return left, right
+}
+
 func (j *Join) String() string {
-	return fmt.Sprintf("Join %s on [%s]", [...]string{"inner", "left", "full", "semi", "anti"}[j.Kind],
+	text := fmt.Sprintf("Join %s on [%s]", [...]string{"inner", "left", "full", "semi", "anti", "mark", "as of"}[j.Kind],
 		list(j.Keys, func(k JoinKey) string { return fn.QuoteName(k.Left) + " = " + fn.QuoteName(k.Right) }))
+	if j.Kind == AsOf {
+		text += fmt.Sprintf(" from %s %s to %s", fn.QuoteName(j.AsOf.Left), j.AsOf.Direction, fn.QuoteName(j.AsOf.Right))
+	}
+	if len(j.Conditions) > 0 {
+		text += " where " + list(j.Conditions, (*fn.Term).String)
+	}
+	if j.Unordered {
+		text += ", in any order"
+	}
+	return text
 }

@@ -90,6 +90,23 @@ func Intern[O uint32 | int64](in *Interner, codes []uint32, data []byte, starts,
 	}
 }
 
+// Lookup sets codes[i] to the code of row i of plain text c, or to Len if it has none. Goroutines may look up together.
+func (in *Interner) Lookup(codes []uint32, c *column.Column) {
+	var a, b [block]uint64
+	for lo := 0; lo < len(codes); lo += block {
+		hi := min(lo+block, len(codes))
+		codes, starts, ends := codes[lo:hi], c.Offsets[lo:hi], c.Offsets[lo+1:hi+1]
+		hashed := textKeys(&a, &b, c.Data, starts, ends, in.table.seed)
+		in.table.Lookup(codes, a[:len(codes)], b[:len(codes)])
+		for i := 0; hashed && i < len(codes); i++ {
+			for text := c.Data[starts[i]:ends[i]]; len(text) > inline && int(codes[i]) < in.Len() && !bytes.Equal(text, in.text(codes[i])); {
+				a[i]++
+				in.table.Lookup(codes[i:i+1], a[i:i+1], b[i:i+1])
+			}
+		}
+	}
+}
+
 // textKeys makes a two-word key of each text, and reports whether any is a hash.
 func textKeys[O uint32 | int64](a, b *[block]uint64, data []byte, starts, ends []O, seed uint64) (hashed bool) {
 	ends = ends[:len(starts)]

@@ -64,24 +64,26 @@ func Mix(h, word uint64) uint64 {
 func (t *Table) Assign(ids []uint32, words ...[]uint64) {
 	var misses [block]uint16
 	for lo := 0; lo < len(ids); lo += block {
-		hi := min(lo+block, len(ids))
 		if len(t.keys) == 0 {
 			t.find(words, lo) // an empty slot guesses id 0, so there must be one
 		}
-		// Guessing and checking take no branch, so the cache misses of many keys overlap.
-		var missed []uint16
-		switch t.width {
-		case 1:
-			missed = t.guess1(ids[lo:hi], words[0][lo:hi], &misses)
-		case 2:
-			missed = t.guess2(ids[lo:hi], words[0][lo:hi], words[1][lo:hi], &misses)
-		default:
-			missed = t.guessWide(ids[lo:hi], words, lo, &misses)
-		}
-		for _, i := range missed {
+		for _, i := range t.guess(ids, words, lo, &misses) {
 			ids[lo+int(i)] = t.find(words, lo+int(i))
 		}
 	}
+}
+
+// guess gives the block of keys from lo the ids in their home slots, and returns those for which that is wrong.
+// It takes no branch, so the cache misses of many keys overlap.
+func (t *Table) guess(ids []uint32, words [][]uint64, lo int, misses *[block]uint16) []uint16 {
+	hi := min(lo+block, len(ids))
+	switch t.width {
+	case 1:
+		return t.guess1(ids[lo:hi], words[0][lo:hi], misses)
+	case 2:
+		return t.guess2(ids[lo:hi], words[0][lo:hi], words[1][lo:hi], misses)
+	}
+	return t.guessWide(ids[lo:hi], words, lo, misses)
 }
 
 func nonZero(x uint64) uint { return uint((x | -x) >> 63) }
@@ -182,5 +184,27 @@ func (t *Table) resize(slots int) {
 			at = (at + 1) & uint64(slots-1)
 		}
 		t.slots[at] = uint32(id) | taken
+	}
+}
+
+// Lookup sets ids[i] to the id of key i, or to Len if the table lacks it. Goroutines may look up together.
+func (t *Table) Lookup(ids []uint32, words ...[]uint64) {
+	mask, absent := uint64(len(t.slots)-1), uint32(t.Len())
+	if absent == 0 {
+		clear(ids)
+		return
+	}
+	var misses [block]uint16
+	for lo := 0; lo < len(ids); lo += block {
+		for _, i := range t.guess(ids, words, lo, &misses) {
+			row := lo + int(i)
+			ids[row] = absent
+			for at := t.home(words, row); t.slots[at] != 0; at = (at + 1) & mask {
+				if id := t.slots[at] &^ taken; t.differs(id, words, row) == 0 {
+					ids[row] = id
+					break
+				}
+			}
+		}
 	}
 }

@@ -1,0 +1,173 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/join"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// stretch is matched rows, the rows lo to hi of the left table that they refer to, and where they go in the result.
+type stretch struct {
+	matched
+	lo, hi, at int
+}
+
+// whole returns all of a probe's rows. It finds the matches first, so that each value is written once, to its final place.
+func (j *probe) whole(ctx context.Context) (*column.Table, error) {
+	left, err := j.input.collect()
+	if err != nil {
+		return nil, err
+	}
+	j.rows *= pieceBatches / 2
+	size := j.pieceRows(j.rows)
+	if j.pairs() && left.Len > column.MaxRows/j.index.Most {
+		if err := j.checkSize(ctx, left, size); err != nil {
+			return nil, err
+		}
+	}
+	pieces := make([][]stretch, par.Pieces(left.Len, size))
+	err = j.eachRange(ctx, left, size, func(w *prober, a *mem.Arena, columns []*column.Column, lo, hi int) error {
+		return w.match(a, columns, hi-lo, func(m matched) error {
+			m.left, m.keep, m.right = mem.Clone(m.left), mem.Clone(m.keep), mem.Clone(m.right)
+			pieces[lo/size] = append(pieces[lo/size], stretch{matched: m, lo: lo, hi: hi})
+			return nil
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	stretches := slices.Concat(pieces...)
+	if j.kind == plan.Full {
+		stretches = append(stretches, j.leftOver(ctx, stretches)...)
+	}
+	return j.assemble(ctx, left, stretches)
+}
+
+func (j *probe) eachRange(ctx context.Context, left *column.Table, size int, do func(w *prober, a *mem.Arena, columns []*column.Column, lo, hi int) error) error {
+	ctx, workers := par.Pin(ctx, par.Pieces(left.Len, size))
+	probers, done := j.probers(ctx, workers)
+	defer done()
+	return par.Ranges(ctx, left.Len, size, func(worker, lo, hi int) error {
+		w, t, columns := &probers[worker], left.Slice(lo, hi), make([]*column.Column, len(left.Columns))
+		for i := range columns {
+			columns[i] = &t.Columns[i]
+		}
+		w.passing.Reset()
+		return do(w, w.passing, columns, lo, hi)
+	})
+}
+
+// checkSize counts the rows without keeping them. It tests the conditions only if there are too many pairs without them.
+func (j *probe) checkSize(ctx context.Context, left *column.Table, size int) error {
+	var rows atomic.Int64
+	add := func(n int) error {
+		if rows.Add(int64(n)) > column.MaxRows {
+			return fmt.Errorf("the join has more than the %d rows that one process holds in a frame; one key stands %d times on one side", column.MaxRows, j.index.Most)
+		}
+		return nil
+	}
+	err := j.eachRange(ctx, left, size, func(w *prober, a *mem.Arena, columns []*column.Column, lo, hi int) error {
+		return add(j.index.Count(w.leaders(a, columns, hi-lo)))
+	})
+	if err == nil || j.conditions == nil {
+		return err
+	}
+	rows.Store(0)
+	return j.eachRange(ctx, left, size, func(w *prober, a *mem.Arena, columns []*column.Column, lo, hi int) error {
+		return w.match(a, columns, hi-lo, func(m matched) error { return add(m.n) })
+	})
+}
+
+// leftOver returns the built rows that are in no pair, as stretches of no left rows.
+func (j *probe) leftOver(ctx context.Context, pairs []stretch) (rest []stretch) {
+	paired := vec.NoBits(nil, j.built.Len)
+	for i := 0; i < len(pairs) && ctx.Err() == nil; i++ {
+		for _, row := range pairs[i].right {
+			if row != join.None {
+				paired.Set(int(row))
+			}
+		}
+	}
+	var rows []uint32
+	for row := range paired.Zeros(j.built.Len) {
+		rows = append(rows, uint32(row))
+	}
+	for run := range slices.Chunk(rows, j.rows) {
+		rest = append(rest, stretch{matched: matched{n: len(run), right: run}})
+	}
+	return rest
+}
+
+// assemble shares the left columns if each of their rows stands once, and copies all else.
+func (j *probe) assemble(ctx context.Context, left *column.Table, stretches []stretch) (*column.Table, error) {
+	out := &column.Table{Schema: j.output.schema, Columns: make([]column.Column, len(j.output.left))}
+	for i := range stretches {
+		stretches[i].at = out.Len
+		out.Len += stretches[i].n
+	}
+	// Unless rows can be both dropped and repeated, their number tells.
+	same := out.Len == left.Len && !(j.pairs() && j.kind == plan.Inner)
+	var copied []int
+	for i, source := range j.output.left {
+		if source >= 0 && same {
+			out.Columns[i] = left.Columns[source]
+		} else {
+			copied = append(copied, i)
+		}
+	}
+	schema := out.Schema.Select(copied)
+	assemblers, err := vec.NewAssemblers(schema.Fields, out.Len)
+	if err != nil {
+		return nil, err
+	}
+	if out.Len <= j.rows {
+		ctx = par.WithThreads(ctx, 1)
+	}
+	// Column by column, so that all cores share one column's place in the cache.
+	err = par.Each(ctx, len(copied)*len(stretches), func(_, task int) error {
+		a, i := mem.NewArena(), task/len(stretches)
+		defer a.Free()
+		j.put(a, &assemblers[i], left, copied[i], &stretches[task%len(stretches)])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	t, err := vec.Finish(ctx, schema, assemblers, out.Len)
+	for i, at := range copied {
+		out.Columns[at] = t.Columns[i]
+	}
+	return out, err
+}
+
+func (j *probe) put(a *mem.Arena, to *vec.Assembler, left *column.Table, output int, s *stretch) {
+	var c column.Column
+	switch l, r := j.output.left[output], j.output.right[output]; {
+	case l >= 0 && s.lo == s.hi:
+		c = vec.Missing(a, left.Columns[l].Type, s.n)
+	case l >= 0:
+		if c = left.Columns[l].Slice(s.lo, s.hi); s.left != nil {
+			to.PutTaken(a, s.at, &c, s.left)
+			return
+		} else if s.keep != nil {
+			to.PutKept(a, s.at, &c, s.keep, s.n)
+			return
+		}
+	case r < 0:
+		c = column.OfBits(s.n, vec.Found(a, s.right), nil)
+	case s.lone:
+		c = vec.TakeOrMissing(a, &j.built.Columns[r], s.right)
+	default:
+		to.PutTaken(a, s.at, &j.built.Columns[r], s.right)
+		return
+	}
+	to.Put(s.at, &c)
+}
