@@ -1,0 +1,198 @@
+package calendar
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/quolldf/quoll/internal/mem"
+)
+
+// Order says how to read dates such as 01/02/03. By default the month comes first, then the day.
+// A date that cannot be read so is read another way, and one that starts with a year of four digits has the month next.
+type Order struct{ DayFirst, YearFirst bool }
+
+// Guess returns the format in which text spells a date, with or without a time, or nil.
+func Guess(text []byte, order Order) *Format { return (&Guesser{Order: order}).Guess(text) }
+
+// Guesser guesses the formats of many texts, for one goroutine.
+type Guesser struct {
+	Order
+	// OnlyISO refuses all but ISO 8601, which here allows other separators in a date.
+	OnlyISO  bool
+	compiled map[string]*Format
+	// recent has ISO formats only, since any other might read a text that a guess would read differently.
+	recent []*Format
+}
+
+// Parse reads text in its own format.
+func (g *Guesser) Parse(text []byte) (Time, bool) {
+	for _, f := range g.recent {
+		if t, ok := f.Parse(text); ok {
+			return t, true
+		}
+	}
+	f := g.Guess(text)
+	if f == nil {
+		return Time{}, false
+	}
+	if strings.HasPrefix(f.text, "%Y-%m-%d") && isISO(f.text) && !strings.Contains(f.text, "%H%M") {
+		g.recent = slices.Insert(g.recent[:min(len(g.recent), 3)], 0, f)
+	}
+	return f.Parse(text)
+}
+
+func isISO(format string) bool {
+	return strings.HasPrefix(format, "%Y") && !strings.ContainsAny(format, "aAbBIZ,")
+}
+
+// Guess returns the format of text, or nil.
+func (g *Guesser) Guess(text []byte) *Format {
+	const longest, mostCompiled = 100, 256
+	if len(text) > longest {
+		return nil
+	}
+	var shapeRoom, formatRoom [2 * longest]byte
+	shape, ok := appendShape(shapeRoom[:0], mem.String(text))
+	if !ok {
+		return nil
+	}
+	for _, roles := range g.readings(shape) {
+		format := formatRoom[:0]
+		for _, b := range shape {
+			if b == shortNumber {
+				format, roles = append(format, '%', roles[0]), roles[1:]
+			} else {
+				format = append(format, b)
+			}
+		}
+		f := g.compiled[string(format)]
+		if f == nil {
+			if g.compiled == nil || len(g.compiled) >= mostCompiled {
+				g.compiled = map[string]*Format{}
+			}
+			f, _ = Compile(string(format)) // a shape has only known directives
+			g.compiled[f.text] = f
+		}
+		if _, ok := f.Parse(text); ok && (!g.OnlyISO || isISO(f.text)) {
+			return f
+		}
+	}
+	return nil
+}
+
+// shortNumber stands in a shape for a number of one or two digits, which may be a day, a month or a year.
+const shortNumber = 0
+
+// readings returns the directives that the short numbers of a shape may be, likeliest first.
+func (o Order) readings(shape []byte) []string {
+	yearAt, named := bytes.Index(shape, []byte("%Y")), bytes.Contains(shape, []byte("%b")) || bytes.Contains(shape, []byte("%B"))
+	switch short := bytes.Count(shape, []byte{shortNumber}); {
+	case yearAt >= 0 && short == 0:
+		return []string{""}
+	case yearAt >= 0 && short == 1 && named:
+		return []string{"d"}
+	case yearAt >= 0 && short == 1:
+		return []string{"m"}
+	case yearAt >= 0 && short == 2 && !named:
+		if yearAt < bytes.IndexByte(shape, shortNumber) {
+			return []string{"md"}
+		} else if o.DayFirst {
+			return []string{"dm", "md"}
+		}
+		return []string{"md", "dm"}
+	case yearAt >= 0:
+	case short == 2 && named && o.YearFirst:
+		return []string{"yd", "dy"}
+	case short == 2 && named:
+		return []string{"dy", "yd"}
+	case short != 3 || named:
+	case o.YearFirst && o.DayFirst:
+		return []string{"ydm", "ymd", "dmy", "mdy"}
+	case o.YearFirst:
+		return []string{"ymd", "mdy", "dmy"}
+	case o.DayFirst:
+		return []string{"dmy", "mdy", "ymd"}
+	default:
+		return []string{"mdy", "dmy", "ymd"}
+	}
+	return nil
+}
+
+// appendShape appends the format of s, but for its short numbers.
+func appendShape(shape []byte, s string) (_ []byte, ok bool) {
+	dateParts, hourAt := 0, -1
+	for s != "" {
+		digits, afterDigits := cutWhile(s, isDigit)
+		word, afterWord := cutWhile(s, isLetter)
+		_, offsetLength := readOffset(s)
+		switch {
+		case digits != "" && hourAt < 0 && (dateParts >= 3 || strings.HasPrefix(afterDigits, ":")):
+			hourAt = len(shape) + 1
+			shape, s = appendClockShape(shape, s)
+		case len(digits) == 4:
+			shape, s, dateParts = append(shape, "%Y"...), afterDigits, dateParts+1
+		case dateParts == 0 && (len(digits) == 8 || len(digits) == 12 || len(digits) == 14):
+			shape, s, dateParts = append(shape, "%Y%m%d"...), s[8:], 3
+		case dateParts == 0 && len(digits) == 6:
+			shape, s, dateParts = append(shape, shortNumber, shortNumber, shortNumber), afterDigits, 3
+		case len(digits) > 2:
+			return nil, false
+		case digits != "":
+			shape, s, dateParts = append(shape, shortNumber), afterDigits, dateParts+1
+		case hourAt >= 0 && offsetLength > 0 && len(word) <= 1:
+			shape, s = append(shape, "%z"...), s[offsetLength:]
+		case word != "":
+			directive := wordShape(word, afterWord)
+			if directive == "" || directive == "%p" && hourAt < 0 {
+				return nil, false
+			} else if directive == "%p" {
+				shape[hourAt] = 'I'
+			} else if strings.EqualFold(directive, "%b") {
+				dateParts++
+			}
+			shape, s = append(shape, directive...), afterWord
+		case isSpace(s[0]) || strings.IndexByte("-/.,", s[0]) >= 0:
+			shape, s = append(shape, s[0]), s[1:]
+		default:
+			return nil, false
+		}
+	}
+	return shape, true
+}
+
+func appendClockShape(shape []byte, s string) (_ []byte, rest string) {
+	digits, rest := cutWhile(s, isDigit)
+	parts := min((len(digits)+1)/2, 3)
+	shape = append(shape, "%H%M%S"[:2*parts]...)
+	for ; parts < 3 && len(rest) > 1 && rest[0] == ':' && isDigit(rest[1]); parts++ {
+		shape = append(shape, ':', '%', "HMS"[parts])
+		_, rest = cutWhile(rest[1:], isDigit)
+	}
+	if parts == 3 && len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') && isDigit(rest[1]) {
+		shape = append(shape, rest[0], '%', 'f')
+		_, rest = cutWhile(rest[1:], isDigit)
+	}
+	return shape, rest
+}
+
+// wordShape returns the format of a word in a date, or "".
+func wordShape(word, after string) string {
+	if _, used := readName(MonthNames, word); used == len(word) {
+		return [...]string{"%b", "%B"}[min(used-3, 1)]
+	} else if _, used := readName(DayNames, word); used == len(word) {
+		return [...]string{"%a", "%A"}[min(used-3, 1)]
+	}
+	switch word {
+	case "AM", "PM", "am", "pm":
+		return "%p"
+	case "UTC", "GMT":
+		if _, used := readOffset(after); used > 0 {
+			return word
+		}
+		return "%Z"
+	case "T", "t", "st", "nd", "rd", "th", "of", "at":
+		return word
+	}
+	return ""
+}
