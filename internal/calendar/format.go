@@ -43,6 +43,7 @@ const (
 	fraction
 	shortYear
 	century
+	quarter
 	halfDayHour
 	afternoon
 	dayOfYear
@@ -64,6 +65,7 @@ var numbers = [256]struct {
 	'H': {hour, 2, 0, 23}, 'M': {minute, 2, 0, 59}, 'S': {second, 2, 0, 61}, 'I': {halfDayHour, 2, 1, 12},
 	'y': {shortYear, 2, 0, 99}, 'C': {century, 2, 0, 99}, 'j': {dayOfYear, 3, 1, 366}, 'G': {isoYear, 4, 0, 9999}, 'V': {isoWeek, 2, 1, 53},
 	'W': {mondayWeek, 2, 0, 53}, 'U': {sundayWeek, 2, 0, 53}, 'u': {isoWeekday, 1, 1, 7}, 'w': {sundayWeekday, 1, 0, 6},
+	'q': {quarter, 1, 1, 4},
 }
 
 var shorthands = map[byte]string{

@@ -43,7 +43,7 @@ func (g *Guesser) Parse(text []byte) (Time, bool) {
 }
 
 func isISO(format string) bool {
-	return strings.HasPrefix(format, "%Y") && !strings.ContainsAny(format, "aAbBIZ,")
+	return strings.HasPrefix(format, "%Y") && !strings.ContainsAny(format, "aAbBIqZ,")
 }
 
 // Guess returns the format of text, or nil.
@@ -142,6 +142,8 @@ func appendShape(shape []byte, s string) (_ []byte, ok bool) {
 			shape, s, dateParts = append(shape, shortNumber), afterDigits, dateParts+1
 		case hourAt >= 0 && offsetLength > 0 && len(word) <= 1:
 			shape, s = append(shape, "%z"...), s[offsetLength:]
+		case word == "Q" && len(afterWord) == 1 && dateParts == 1:
+			shape, s = append(shape, "Q%q"...), ""
 		case word != "":
 			directive := wordShape(word, afterWord)
 			if directive == "" || directive == "%p" && hourAt < 0 {

@@ -55,6 +55,8 @@ func (f *Format) Append(dst []byte, t Time, zone *Zone) []byte {
 			value = FloorMod(y, 100)
 		case century:
 			value = FloorDiv(y, 100)
+		case quarter:
+			value = (m + 2) / 3
 		case halfDayHour:
 			value = int64(hh+11)%12 + 1
 		case dayOfYear:

@@ -167,6 +167,9 @@ func (r *reading) time(reads uint32) (Time, bool) {
 			v[year] = 1969 + (v[shortYear]+31)%100
 		}
 	}
+	if has(quarter) && !has(month) {
+		v[month] = 3*v[quarter] - 2
+	}
 	if has(halfDayHour) {
 		v[hour] = v[halfDayHour]%12 + 12*v[afternoon]
 	}
