@@ -1,0 +1,264 @@
+package window
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// edges finds where the frame of each position starts and ends. Neither ever moves back.
+type edges struct {
+	*step
+	frame Frame
+	// The key that distances are measured on, as one of the two slices.
+	key    *column.Column
+	ints   []int64
+	floats []float64
+}
+
+// edgesOf takes the key of a frame that is AlongLast.
+func (s *step) edgesOf(frame Frame, key *column.Column) (e *edges, err error) {
+	e = &edges{step: s, frame: frame, key: key}
+	if frame.has(ByPeers) {
+		err = s.findPeers()
+	}
+	if err != nil || !frame.has(ByDistance) {
+		return e, err
+	}
+	if key == nil {
+		if len(s.Order) == 0 {
+			return nil, errors.New("a frame with a distance needs an order")
+		}
+		if e.key, err = s.arrangedColumn(s.Order[0].Column); err != nil {
+			return nil, err
+		}
+	}
+	if err = e.readKey(); err == nil && key != nil {
+		err = e.checkKey()
+	}
+	return e, err
+}
+
+func (e *edges) readKey() error {
+	switch t := e.key.Type; {
+	case t == dtype.Float64:
+		e.floats = column.Values[float64](e.key)
+	case t == dtype.Float32:
+		e.floats = vec.Convert[float64](nil, column.Values[float32](e.key))
+	case t == dtype.Uint64:
+		e.ints = mem.Make[int64](e.n)
+		for i, v := range column.Values[int64](e.key) {
+			e.ints[i] = v ^ math.MinInt64
+		}
+	case t.Kind() == dtype.KindDecimal:
+		e.ints = mem.Make[int64](e.n)
+		for i, v := range column.Values[decimal128.Num](e.key) {
+			if e.ints[i] = int64(v.LowBits()); v.HighBits() != e.ints[i]>>63 {
+				return errors.New("a frame cannot measure distances between decimals of more than 18 digits")
+			}
+		}
+	case t.IsInteger() || t.IsTemporal() || t == dtype.Null:
+		e.ints = vec.Int64s(nil, e.key)
+	default:
+		return fmt.Errorf("%w: a frame cannot measure distances in %s", dtype.ErrType, t)
+	}
+	return nil
+}
+
+// ErrUnsorted is the error for a key of a frame that is AlongLast.
+var ErrUnsorted = errors.New("the times of a rolling window must be present and rise or fall throughout; sort by them first")
+
+func (e *edges) checkKey() error {
+	if e.key.Missing() > 0 {
+		return ErrUnsorted
+	}
+	return par.Ranges(e.ctx, e.n, e.pieceRows(), func(_, from, to int) (err error) {
+		e.eachPartition(from, to, func(start, end, lo, hi int) {
+			if !monotonic(e.ints, start, end, lo, hi) || !monotonic(e.floats, start, end, lo, hi) {
+				err = ErrUnsorted
+			}
+		})
+		return err
+	})
+}
+
+func monotonic[T int64 | float64](key []T, start, end, lo, hi int) bool {
+	if key == nil {
+		return true
+	}
+	if lo = max(lo-1, start); key[start] <= key[end-1] {
+		return slices.IsSorted(key[lo:hi])
+	}
+	for i := lo + 1; i < hi; i++ {
+		if key[i] > key[i-1] {
+			return false
+		}
+	}
+	return true
+}
+
+// find sets the frames of the positions that begin at first. An empty frame ends where it starts.
+func (e *edges) find(starts, ends []int32, first int) {
+	e.eachPartition(first, first+len(starts), func(start, end, lo, hi int) {
+		e.edge(starts[lo-first:hi-first], e.frame.Start, 0, start, end, lo)
+		e.edge(ends[lo-first:hi-first], e.frame.End, 1, start, end, lo)
+	})
+	if f := e.frame; f.Start.Offset > 0 || f.End.Offset < 0 || f.has(ByDistance) {
+		for i, start := range starts {
+			ends[i] = max(ends[i], start)
+		}
+	}
+}
+
+// edge sets one edge for the positions from first, in the partition from start to end. Past is 1 for the edge after the frame.
+func (e *edges) edge(out []int32, b Bound, past, start, end, first int) {
+	switch b.Unit {
+	case Unbounded:
+		at := int32([...]int{start, end}[past])
+		for i := range out {
+			out[i] = at
+		}
+	case ByRows:
+		at := first + int(b.Offset) + past
+		for i := range out {
+			out[i] = int32(min(max(at+i, start), end))
+		}
+	case ByPeers:
+		peerEdges(out, e.newPeers, first, past == 1)
+	case ByDistance:
+		e.distanceEdges(out, b, past, start, end, first)
+	}
+}
+
+// peerEdges sets the position of the first peer of each position from first, or that after the last.
+func peerEdges(out []int32, marks column.Bitmap, first int, past bool) {
+	if !past {
+		w, word := first>>6, marks[first>>6]&(2<<(first&63)-1)
+		for ; word == 0; word = marks[w] {
+			w--
+		}
+		at := int32(w<<6 + bits.Len64(word) - 1)
+		for i := range out {
+			if marks.Get(first + i) {
+				at = int32(first + i)
+			}
+			out[i] = at
+		}
+		return
+	}
+	next := first + len(out)
+	w, word := next>>6, marks[next>>6]&^(1<<(next&63)-1)
+	for ; word == 0; word = marks[w] {
+		w++
+	}
+	at := int32(w<<6 + bits.TrailingZeros64(word))
+	for i := len(out) - 1; i >= 0; i-- {
+		if out[i] = at; marks.Get(first + i) {
+			at = int32(first + i)
+		}
+	}
+}
+
+func (e *edges) distanceEdges(out []int32, b Bound, past, start, end, first int) {
+	// The rows with a missing key are peers at one end of the partition.
+	lo, hi, missing := start, end, [2]int{}
+	if key := e.key; !key.Has(start) {
+		lo += sort.Search(end-start, func(i int) bool { return key.Has(start + i) })
+		missing = [2]int{start, lo}
+	} else if !key.Has(end - 1) {
+		hi = start + sort.Search(end-start, func(i int) bool { return !key.Has(start + i) })
+		missing = [2]int{hi, end}
+	}
+	for at := max(first, missing[0]); at < min(first+len(out), missing[1]); at++ {
+		out[at-first] = int32(missing[past])
+	}
+	from, to := max(first, lo), min(first+len(out), hi)
+	if from >= to {
+		return
+	}
+	out, beyond := out[from-first:to-first], b.Open != (past == 1)
+	if e.floats != nil {
+		reach(out, e.floats[:hi], b.Float, math.Inf(1), beyond, lo, from)
+	} else {
+		reach(out, e.ints[:hi], b.Offset, math.MaxInt64, beyond, lo, from)
+	}
+}
+
+// reach sets, for each position from first, the first one from lo whose key is distance further on, or beyond that.
+// The keys rise or fall.
+func reach[T int64 | float64](out []int32, key []T, distance, greatest T, beyond bool, lo, first int) {
+	falling, hi := key[lo] > key[len(key)-1], len(key)
+	if falling {
+		distance = -distance
+	}
+	short := func(v, target T) bool { return v != target && v > target == falling || v == target && beyond }
+	at := -1
+	for i := range out {
+		own := key[first+i]
+		target := own + distance
+		switch {
+		case distance > 0 && own > greatest-distance || distance < 0 && own < -greatest-1-distance:
+			out[i] = int32(lo)
+			if distance > 0 != falling {
+				out[i] = int32(hi)
+			}
+			continue
+		case at < 0:
+			at = lo + sort.Search(hi-lo, func(j int) bool { return !short(key[lo+j], target) })
+		}
+		for at < hi && short(key[at], target) {
+			at++
+		}
+		out[i] = int32(at)
+	}
+}
+
+// visitor takes the frames of the positions from first. It gets them in order.
+type visitor func(first int, starts, ends []int32) error
+
+// walk gives all frames to visitors, a new one for each run of positions that a goroutine takes.
+func (e *edges) walk(newVisitor func() visitor) error {
+	cuts := e.cuts()
+	return par.Each(e.ctx, len(cuts)-1, func(_, i int) (err error) {
+		a := mem.NewArena()
+		defer a.Free()
+		batch := min(max(e.BatchRows/4, 1), e.n)
+		visit, starts, ends := newVisitor(), mem.Take[int32](a, batch), mem.Take[int32](a, batch)
+		for first := cuts[i]; first < cuts[i+1] && err == nil; first += batch {
+			n := min(batch, cuts[i+1]-first)
+			e.find(starts[:n], ends[:n], first)
+			if err = visit(first, starts[:n], ends[:n]); err == nil {
+				err = e.ctx.Err()
+			}
+		}
+		return err
+	})
+}
+
+// cuts returns where runs begin. A run has to read its first frame anew, so it begins only where that is narrow.
+func (e *edges) cuts() []int {
+	cuts := []int{0}
+	var start, end [1]int32
+	for at := e.pieceRows(); at < e.n; at += e.pieceRows() {
+		if e.find(start[:], end[:], at); int(end[0]-start[0]) > (at-cuts[len(cuts)-1])/4 {
+			next := int(e.starts[e.partitionAt(at)+1])
+			if next-at > e.pieceRows() || next == e.n {
+				continue
+			}
+			at = next
+		}
+		cuts = append(cuts, at)
+	}
+	return append(cuts, e.n)
+}
