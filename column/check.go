@@ -21,8 +21,10 @@ func (c *Column) Check() error {
 		switch {
 		case width > 0:
 			filled = slices.Max(c.Data[i*width:(i+1)*width]) != 0
-		case c.Type.IsText():
+		case c.Type.IsText() || c.Type.IsList():
 			filled = c.Offsets[i] != c.Offsets[i+1]
+		case c.Type.IsStruct():
+			filled = slices.ContainsFunc(c.Children, func(field Column) bool { return field.Has(i) })
 		default:
 			filled = c.Bits().Get(i)
 		}
@@ -32,6 +34,9 @@ func (c *Column) Check() error {
 	}
 	if c.Dict != nil {
 		return c.checkDictionary()
+	}
+	if c.Type.IsCategory() {
+		return errors.Join(c.checkCodes(), c.checkNumbers())
 	}
 	return c.checkNumbers()
 }
@@ -47,11 +52,17 @@ func (c *Column) checkLayout() error {
 		return errors.New("a null column has a value")
 	case width > 0 && len(c.Data) != c.Len*width:
 		return fmt.Errorf("%d bytes for %d rows of %s", len(c.Data), c.Len, c.Type)
-	case width == 0 && c.Type.IsText() &&
-		(len(c.Offsets) != c.Len+1 || !slices.IsSorted(c.Offsets) || c.Offsets[0] < 0 || c.Offsets[c.Len] > int64(len(c.Data))):
+	case width == 0 && c.Type.IsText() && !c.cuts(len(c.Data)):
 		return errors.New("text offsets are out of order or range")
+	case c.Type.IsNested():
+		return c.checkChildren()
 	}
 	return nil
+}
+
+// cuts reports whether the offsets rise, and lie within n.
+func (c *Column) cuts(n int) bool {
+	return len(c.Offsets) == c.Len+1 && slices.IsSorted(c.Offsets) && c.Offsets[0] >= 0 && c.Offsets[c.Len] <= int64(n)
 }
 
 func (c *Column) checkDictionary() error {

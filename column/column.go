@@ -90,7 +90,7 @@ func (c *Column) Bits() Bitmap { return mem.Cast[uint64](c.Data) }
 // Codes views a dictionary column's data.
 func (c *Column) Codes() []uint32 { return mem.Cast[uint32](c.Data) }
 
-// Width returns the bytes that a row takes in Data, or 0 for booleans and plain text.
+// Width returns the bytes that a row takes in Data, or 0 for booleans, plain text, lists and structs.
 func (c *Column) Width() int {
 	if c.Dict != nil {
 		return 4
@@ -127,8 +127,13 @@ func (c *Column) Slice(lo, hi int) Column {
 	switch width := c.Width(); {
 	case width > 0:
 		out.Data = c.Data[lo*width : hi*width]
-	case c.Type.IsText():
+	case c.Type.IsText() || c.Type.IsList():
 		out.Offsets = c.Offsets[lo : hi+1]
+	case c.Type.IsStruct():
+		out.Children = make([]Column, len(c.Children))
+		for i := range c.Children {
+			out.Children[i] = c.Children[i].Slice(lo, hi)
+		}
 	default:
 		out.Data = mem.Cast[byte](c.Bits().Slice(lo, hi))
 	}

@@ -16,6 +16,7 @@ const SecondsPerDay = 24 * 60 * 60
 
 // Value returns row i as a Go value: nil if it is missing, else a bool, the number
 // type of the same name, a [Decimal], string, []byte, time.Time or time.Duration.
+// A category gives a string, a list []any and a struct map[string]any.
 // It is for single values, not for loops over data.
 func (c *Column) Value(i int) any {
 	if !c.Has(i) {
@@ -54,6 +55,11 @@ func (c *Column) Value(i int) any {
 		return c.Time(i)
 	case dtype.KindDuration:
 		return time.Duration(Values[int64](c)[i] * (1e9 / c.Type.Unit().PerSecond()))
+	case dtype.KindCategory:
+		text := c.Text()
+		return text.Value(i)
+	case dtype.KindList, dtype.KindStruct:
+		return c.nestedValue(i)
 	default:
 		return nil
 	}

@@ -31,6 +31,15 @@ func Struct(fields ...Field) Type {
 	return Type{kind: KindStruct, detail: pack(parts)}
 }
 
+// IsCategory reports whether t is a category, ordered or not.
+func (t Type) IsCategory() bool { return t.kind == KindCategory }
+
+// IsList reports whether t is a list.
+func (t Type) IsList() bool { return t.kind == KindList }
+
+// IsStruct reports whether t is a struct.
+func (t Type) IsStruct() bool { return t.kind == KindStruct }
+
 // IsNested reports whether t is a list or a struct.
 func (t Type) IsNested() bool { return t.kind == KindList || t.kind == KindStruct }
 

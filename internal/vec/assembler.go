@@ -19,8 +19,10 @@ type Assembler struct {
 	// KeepCodes leaves text whose pieces share one dictionary unsorted, for results that are used once.
 	KeepCodes bool
 
-	typ dtype.Type
-	n   int
+	// oneBatch says that the rows are too few to repay merging large dictionaries.
+	oneBatch bool
+	typ      dtype.Type
+	n        int
 
 	mu     sync.Mutex
 	data   []byte
@@ -94,12 +96,17 @@ func (b *Assembler) PutKept(a *mem.Arena, at int, c *column.Column, keep column.
 
 // PutTaken puts the rows of c at the given positions.
 func (b *Assembler) PutTaken(a *mem.Arena, at int, c *column.Column, rows []uint32) {
-	taken := takeInto(a, b.Place(at, len(rows), c.Width()), c, rows)
+	b.PutFound(a, at, c, rows, nil)
+}
+
+// PutFound puts what TakeFound returns.
+func (b *Assembler) PutFound(a *mem.Arena, at int, c *column.Column, rows []uint32, found column.Bitmap) {
+	taken := takeInto(a, b.Place(at, len(rows), c.Width()), c, rows, found)
 	b.Put(at, &taken)
 }
 
 // Finish returns the column. Every row must have been put once.
-func (b *Assembler) Finish(ctx context.Context) (column.Column, error) {
+func (b *Assembler) Finish(ctx context.Context) (_ column.Column, err error) {
 	if len(b.pieces) == 0 {
 		return Missing(nil, b.typ, 0), nil
 	}
@@ -124,9 +131,31 @@ func (b *Assembler) Finish(ctx context.Context) (column.Column, error) {
 	case b.typ == dtype.Bool:
 		out.Data = mem.Cast[byte](b.joinBits((*column.Column).Bits))
 	case b.typ.IsText():
-		return out, b.joinText(ctx, &out)
+		err = b.joinText(ctx, &out)
+	case b.typ.IsList():
+		err = b.joinLists(ctx, &out)
+	case b.typ.IsStruct():
+		err = b.joinStructs(ctx, &out)
 	}
-	return out, nil
+	return out, err
+}
+
+// spanStarts returns where the bytes or elements of each piece go, and then their number.
+func (b *Assembler) spanStarts() []int64 {
+	starts := make([]int64, len(b.pieces)+1)
+	for i := range b.pieces {
+		p := &b.pieces[i]
+		starts[i+1] = starts[i] + p.Offsets[p.Len] - p.Offsets[0]
+	}
+	return starts
+}
+
+// putOffsets writes the ends of the piece's rows, whose first begins at start.
+func (p *piece) putOffsets(all []int64, start int64) {
+	offsets, move := all[p.at+1:], start-p.Offsets[0]
+	for row, end := range p.Offsets[1:] {
+		offsets[row] = end + move
+	}
 }
 
 func (b *Assembler) joinBits(of func(*column.Column) column.Bitmap) column.Bitmap {

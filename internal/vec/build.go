@@ -26,6 +26,12 @@ func Missing(a *mem.Arena, t dtype.Type, n int) column.Column {
 	switch {
 	case t.IsText():
 		out.Offsets = mem.Zeros[int64](a, n+1)
+	case t.IsList():
+		out.Offsets, out.Children = mem.Zeros[int64](a, n+1), []column.Column{Missing(a, t.Element(), 0)}
+	case t.IsStruct():
+		for _, f := range t.Fields() {
+			out.Children = append(out.Children, Missing(a, f.Type, n))
+		}
 	case t == dtype.Bool:
 		out.Data = mem.Cast[byte](NoBits(a, n))
 	default:
@@ -66,14 +72,17 @@ func KeptSequence(a *mem.Arena, start int64, keep column.Bitmap, n int) column.C
 func Clone(c *column.Column) column.Column {
 	out := *c
 	out.Valid = mem.Clone(c.Valid)
-	if c.Offsets == nil {
+	switch {
+	case c.Type.IsStruct():
+		out.Children = eachChild(c, Clone)
+	case c.Type.IsList():
+		elements := c.Elements()
+		out.Children, out.Offsets = []column.Column{Clone(&elements)}, Rebased(nil, c)
+	case c.Offsets == nil:
 		out.Data = take64(nil, len(c.Data))
 		copy(out.Data, c.Data)
-		return out
-	}
-	out.Data, out.Offsets = mem.Clone(c.Data[c.Offsets[0]:c.Offsets[c.Len]]), mem.Make[int64](c.Len+1)
-	for i, offset := range c.Offsets {
-		out.Offsets[i] = offset - c.Offsets[0]
+	default:
+		out.Data, out.Offsets = mem.Clone(c.Data[c.Offsets[0]:c.Offsets[c.Len]]), Rebased(nil, c)
 	}
 	return out
 }

@@ -11,7 +11,7 @@ import (
 
 // Take returns the rows of c at the given positions.
 func Take(a *mem.Arena, c *column.Column, rows []uint32) column.Column {
-	return takeInto(a, take64(a, len(rows)*c.Width()), c, rows)
+	return takeInto(a, take64(a, len(rows)*c.Width()), c, rows, nil)
 }
 
 // take64 returns n bytes that are aligned for any value.
@@ -19,8 +19,11 @@ func take64(a *mem.Arena, n int) []byte {
 	return mem.Cast[byte](mem.Take[uint64](a, (n+7)/8))[:n]
 }
 
-// takeInto is Take with the place for fixed-width values given.
-func takeInto(a *mem.Arena, dst []byte, c *column.Column, rows []uint32) column.Column {
+// takeInto is TakeFound with the place for fixed-width values given.
+func takeInto(a *mem.Arena, dst []byte, c *column.Column, rows []uint32, found column.Bitmap) column.Column {
+	if c.Len == 0 {
+		return Missing(a, c.Type, len(rows))
+	}
 	out := column.Column{Type: c.Type, Len: len(rows), Data: dst, Dict: c.Dict, Bounds: c.Bounds}
 	switch c.Width() {
 	case 1:
@@ -34,13 +37,18 @@ func takeInto(a *mem.Arena, dst []byte, c *column.Column, rows []uint32) column.
 	case 16:
 		Gather(mem.Cast[[2]uint64](dst), column.Values[[2]uint64](c), rows)
 	default:
-		if c.Type.IsText() {
-			out.Data, out.Offsets = gatherText(a, c.Data, c.Offsets, rows, nil)
-		} else {
+		switch {
+		case c.Type == dtype.Bool:
 			out.Data = mem.Cast[byte](GatherBits(a, c.Bits(), rows))
+		case c.Type.IsStruct():
+			out.Children = eachChild(c, func(field *column.Column) column.Column { return TakeFound(a, field, rows, found) })
+		default:
+			gatherSpans(a, &out, c, rows, found)
 		}
 	}
-	out.Valid = GatherBits(a, c.Valid, rows)
+	if out.Valid = Both(a, GatherBits(a, c.Valid, rows), found); found != nil {
+		ZeroMissing(&out)
+	}
 	return out
 }
 
@@ -70,27 +78,34 @@ func GatherBits(a *mem.Arena, bits column.Bitmap, rows []uint32) column.Bitmap {
 	return out
 }
 
-// gatherText leaves the rows that valid lacks empty.
-func gatherText(a *mem.Arena, data []byte, offsets []int64, rows []uint32, valid column.Bitmap) ([]byte, []int64) {
-	starts, ends := mem.Take[int64](a, len(rows)), mem.Take[int64](a, len(rows))
+// gatherSpans fills out with rows of a plain text or list column, and leaves those that valid lacks empty.
+func gatherSpans(a *mem.Arena, out, c *column.Column, rows []uint32, valid column.Bitmap) {
+	starts, ends, offsets := mem.Take[int64](a, len(rows)), mem.Take[int64](a, len(rows)), c.Offsets
 	for i, row := range rows {
 		starts[i], ends[i] = offsets[row], offsets[row+1]
 	}
 	for i := range valid.Zeros(len(rows)) {
 		ends[i] = starts[i]
 	}
-	return JoinText(a, data, starts, ends)
+	joinSpans(a, out, c, starts, ends)
 }
 
-// JoinText copies each data[starts[i]:ends[i]] into the data and offsets of a text column.
-func JoinText[O uint32 | int64](a *mem.Arena, data []byte, starts, ends []O) ([]byte, []int64) {
-	const stride = 16 // short texts move as one vector, with room to overshoot
+// runningSizes returns the offsets of spans that are laid end to end.
+func runningSizes[O uint32 | int64](a *mem.Arena, starts, ends []O) []int64 {
 	offsets, size := mem.Take[int64](a, len(starts)+1), int64(0)
 	offsets[0], ends = 0, ends[:len(starts)]
 	for i, start := range starts {
 		size += int64(ends[i] - start)
 		offsets[i+1] = size
 	}
+	return offsets
+}
+
+// JoinText copies each data[starts[i]:ends[i]] into the data and offsets of a text column.
+func JoinText[O uint32 | int64](a *mem.Arena, data []byte, starts, ends []O) ([]byte, []int64) {
+	const stride = 16 // short texts move as one vector, with room to overshoot
+	offsets, ends := runningSizes(a, starts, ends), ends[:len(starts)]
+	size := offsets[len(starts)]
 	out := mem.Take[byte](a, int(size)+stride)
 	for i, start := range starts {
 		if to, from := out[offsets[i]:], data[start:]; ends[i]-start <= stride && len(from) >= stride {
@@ -108,7 +123,7 @@ func Plain(a *mem.Arena, c *column.Column) column.Column {
 		return *c
 	}
 	out := column.Column{Type: c.Type, Len: c.Len, Valid: c.Valid}
-	out.Data, out.Offsets = gatherText(a, c.Dict.Values.Data, c.Dict.Values.Offsets, c.Codes(), c.Valid)
+	gatherSpans(a, &out, &c.Dict.Values, c.Codes(), c.Valid)
 	return out
 }
 
@@ -132,13 +147,16 @@ func keepInto(a *mem.Arena, dst []byte, c *column.Column, keep column.Bitmap, n 
 	case 16:
 		simd.Compress(mem.Cast[[2]uint64](dst), column.Values[[2]uint64](c), keep)
 	default:
-		if c.Type.IsText() {
+		switch {
+		case c.Type == dtype.Bool:
+			out.Data = mem.Cast[byte](keepBits(a, c.Bits(), keep, n))
+		case c.Type.IsStruct():
+			out.Children = eachChild(c, func(field *column.Column) column.Column { return Keep(a, field, keep, n) })
+		default:
 			starts, ends := mem.Take[int64](a, n), mem.Take[int64](a, n)
 			simd.Compress(starts, c.Offsets[:c.Len], keep)
 			simd.Compress(ends, c.Offsets[1:], keep)
-			out.Data, out.Offsets = JoinText(a, c.Data, starts, ends)
-		} else {
-			out.Data = mem.Cast[byte](keepBits(a, c.Bits(), keep, n))
+			joinSpans(a, &out, c, starts, ends)
 		}
 	}
 	if c.Valid != nil && !covers(c.Valid, keep) {
@@ -159,7 +177,10 @@ func Repeat(a *mem.Arena, c *column.Column, n int) column.Column {
 	case !c.Has(0):
 		return Missing(a, c.Type, n)
 	case c.Type.IsText() && c.Dict == nil:
-		return column.OfCodes(mem.Zeros[uint32](a, n), &column.Dictionary{Values: Clone(c), Sorted: true}, nil)
+		first := c.Slice(0, 1)
+		return column.OfCodes(mem.Zeros[uint32](a, n), &column.Dictionary{Values: Clone(&first), Sorted: true}, nil)
+	case c.Type.IsNested():
+		return Take(a, c, mem.Zeros[uint32](a, n))
 	case c.Type == dtype.Bool && c.Bits().Get(0):
 		return column.OfBits(n, NewBitmap(a, n).Fill(n), nil)
 	case c.Type == dtype.Bool:

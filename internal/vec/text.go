@@ -30,7 +30,7 @@ func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 			longest[p.Dict.Family()], out.Dict = p.Dict, p.Dict
 		}
 	}
-	if len(longest) == 0 || len(longest) > 1 && entries > max(b.n/2, chunkRows) {
+	if len(longest) == 0 || len(longest) > 1 && entries > b.n/2 && (b.oneBatch || entries > chunkRows) {
 		return b.joinPlain(ctx, out)
 	}
 	var recode map[*column.Dictionary][]uint32
@@ -128,19 +128,13 @@ func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {
 	if err != nil {
 		return err
 	}
-	starts := make([]int64, len(b.pieces)+1)
-	for i, p := range b.pieces {
-		starts[i+1] = starts[i] + p.Offsets[p.Len] - p.Offsets[0]
-	}
+	starts := b.spanStarts()
 	out.Dict, out.Data, out.Offsets = nil, mem.Make[byte](int(starts[len(b.pieces)])), mem.Make[int64](b.n+1)
 	out.Offsets[0] = 0
 	return par.Each(ctx, len(b.pieces), func(_, i int) error {
 		p := &b.pieces[i]
 		copy(out.Data[starts[i]:], p.Data[p.Offsets[0]:p.Offsets[p.Len]])
-		offsets, move := out.Offsets[p.at+1:], starts[i]-p.Offsets[0]
-		for row, end := range p.Offsets[1:] {
-			offsets[row] = end + move
-		}
+		p.putOffsets(out.Offsets, starts[i])
 		return nil
 	})
 }
