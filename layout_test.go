@@ -17,6 +17,7 @@ var layers = [][]string{
 	{"internal/hashtab", "internal/radix", "internal/text", "internal/calendar"},
 	{"internal/vec"},
 	{"internal/fn", "internal/keys", "internal/display", "internal/govalue", "internal/arrowdata"},
+	{"internal/gofunc", "internal/fn/rows"},
 	{"internal/agg", "internal/eval", "internal/join", "internal/fn/maths", "internal/fn/nested", "internal/fn/strs", "internal/fn/times"},
 	{"internal/group", "internal/fn/sqlfn"},
 	{"internal/window", "internal/builtin"},

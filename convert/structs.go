@@ -1,88 +1,80 @@
 package convert
 
 import (
-	"cmp"
+	"context"
 	"fmt"
+	"iter"
 	"reflect"
-	"slices"
-	"time"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/handle"
-	"github.com/quolldf/quoll/internal/vec"
 )
 
 // FromStructs returns a frame with a row for each struct, or pointer to one, and a column for each
 // exported field, those of embedded structs included. Fields have the types that series.Of takes.
 // The tag `quoll:"name"` names a column, and `quoll:"-"` leaves a field out.
 func FromStructs[T any](rows []T) *frame.DataFrame {
-	h, err := fromStructs(reflect.ValueOf(rows))
+	var h *handle.Frame
+	_, err := govalue.Fields(reflect.TypeFor[T]())
+	if err == nil {
+		h, err = fromRecords(rows)
+	}
 	return (*frame.DataFrame)(handle.Made("convert: FromStructs", h, err))
 }
 
-func fromStructs(rows reflect.Value) (*handle.Frame, error) {
-	row := pointee(rows.Type().Elem())
-	if row.Kind() != reflect.Struct {
-		return nil, fmt.Errorf("%w: %s is not a struct", dtype.ErrType, row)
+func fromRecords[T any](rows []T) (*handle.Frame, error) {
+	c, err := govalue.FromSlice(reflect.ValueOf(rows))
+	if err != nil {
+		return nil, err
+	} else if c.Type.Kind() != dtype.KindStruct {
+		return nil, fmt.Errorf("%w: %s is not a struct or a map with text keys", dtype.ErrType, reflect.TypeFor[T]())
 	}
-	var (
-		names []string
-		data  []column.Column
-	)
-	for _, field := range fieldsOf(row, nil, nil) {
-		c, err := fieldColumn(rows, field)
+	return handle.OfData(&column.Table{Schema: dtype.NewSchema(c.Type.Fields()...), Columns: c.Children, Len: c.Len}), nil
+}
+
+// ToStructs runs the work and returns a struct, or pointer to one, for each row. Each exported field reads the column
+// or index level that its tag or name gives; a name may differ in letter case and separators, as UnitPrice does from
+// unit_price. Other columns are not read. A missing value needs a pointer, a slice or a sql.Null type.
+func ToStructs[T any](ctx context.Context, df *frame.DataFrame) ([]T, error) {
+	return toRecords[T](ctx, "convert: ToStructs", (*handle.Frame)(df))
+}
+
+// Structs is [ToStructs] row by row, in bounded memory if the work streams. An error ends the sequence.
+func Structs[T any](ctx context.Context, df *frame.DataFrame) iter.Seq2[T, error] {
+	const call = "convert: Structs"
+	return handle.Each(ctx, call, asRecords[T](call, (*handle.Frame)(df)), func(t *column.Table) ([]T, error) { return records[T](ctx, t) })
+}
+
+func toRecords[T any](ctx context.Context, call string, h *handle.Frame) (rows []T, _ error) {
+	t, err := asRecords[T](call, h).Collect(ctx)
+	if err == nil {
+		rows, err = records[T](ctx, t)
+	}
+	if err != nil {
+		return nil, handle.Named(call, err)
+	}
+	return rows, nil
+}
+
+// asRecords returns the frame of T's fields.
+func asRecords[T any](call string, h *handle.Frame) *handle.Frame {
+	return h.Step(call, func(next *handle.Frame) error {
+		fields, sources, err := govalue.MatchAll(reflect.TypeFor[T](), h.Schema(), h.NamedLevels())
 		if err != nil {
-			return nil, fmt.Errorf("field %s: %w", field.Name, err)
+			return err
 		}
-		names, data = append(names, cmp.Or(field.Tag.Get("quoll"), field.Name)), append(data, c)
-	}
-	if names == nil {
-		return nil, fmt.Errorf("%w: %s has no exported fields", dtype.ErrType, row)
-	}
-	return handle.OfTable(names, data)
-}
-
-// fieldsOf lists fields that Go would hide behind others of their name too, so that none is lost unnoticed.
-func fieldsOf(row reflect.Type, path []int, outer []reflect.Type) (fields []reflect.StructField) {
-	outer = append(outer, row)
-	for field := range row.Fields() {
-		field.Index = slices.Concat(path, field.Index)
-		switch t := pointee(field.Type); {
-		case field.Tag.Get("quoll") == "-":
-		case field.Anonymous && t.Kind() == reflect.Struct && !isValue(t) && !slices.Contains(outer, t):
-			fields = append(fields, fieldsOf(t, field.Index, outer)...)
-		case field.IsExported():
-			fields = append(fields, field)
+		all := make([]ast.Expr, len(fields))
+		for i, f := range fields {
+			all[i] = ast.Column(sources[i]).Readable(f.Type).Alias(f.Name)
 		}
-	}
-	return fields
+		return next.Project(all)
+	})
 }
 
-func pointee(t reflect.Type) reflect.Type {
-	if t.Kind() == reflect.Pointer {
-		return t.Elem()
-	}
-	return t
-}
-
-// isValue reports whether a struct is one value of a column.
-func isValue(t reflect.Type) bool {
-	return t.ConvertibleTo(reflect.TypeFor[time.Time]()) || t == reflect.TypeFor[column.Decimal]()
-}
-
-// fieldColumn takes a field behind a nil pointer as missing.
-func fieldColumn(rows reflect.Value, field reflect.StructField) (column.Column, error) {
-	n := rows.Len()
-	values, present := reflect.MakeSlice(reflect.SliceOf(field.Type), n, n), vec.NoBits(nil, n)
-	for i := range n {
-		if row := reflect.Indirect(rows.Index(i)); row.IsValid() {
-			if value, err := row.FieldByIndexErr(field.Index); err == nil {
-				values.Index(i).Set(value)
-				present.Set(i)
-			}
-		}
-	}
-	return vec.FromSliceWithGaps(values, present)
+func records[T any](ctx context.Context, t *column.Table) ([]T, error) {
+	return govalue.ToSlice[T](ctx, govalue.Records(t.Schema.Names(), t.Columns, t.Len))
 }

@@ -32,6 +32,9 @@ func Index() Expr { return Level(0) }
 // Level is one level of the row's label, counted from the end if negative. [Col] finds a level by its name.
 func Level(position int) Expr { return Expr(ast.Label(position)) }
 
+// Position is the row's place in the frame, counted from zero, whatever its label.
+func Position() Expr { return Expr(ast.Position()) }
+
 // Lit is the same Go value on every row. It returns an [Expr] as it is.
 func Lit(value any) Expr {
 	switch v := value.(type) {

@@ -16,8 +16,8 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/handle"
-	"github.com/quolldf/quoll/internal/vec"
 )
 
 // Errors that calls can be matched against with errors.Is.
@@ -63,7 +63,7 @@ func fromRows(names []string, rows [][]any) (_ *handle.Frame, err error) {
 		for i, row := range rows {
 			values[i] = row[col]
 		}
-		if data[col], err = vec.FromSlice(reflect.ValueOf(values)); err != nil {
+		if data[col], err = govalue.FromSlice(reflect.ValueOf(values)); err != nil {
 			return nil, fmt.Errorf("column %q: %w", name, err)
 		}
 	}

@@ -82,6 +82,16 @@ func (df *DataFrame) SetIndex(names ...string) *DataFrame {
 	return df.step("frame: SetIndex", func(h *handle.Frame) error { return h.SetIndex(names, false) })
 }
 
+// SetIndexBy makes expressions the row labels, and keeps all columns. It is pandas' df.index = ..., and set_index(drop=False).
+func (df *DataFrame) SetIndexBy(keys ...expr.Expr) *DataFrame {
+	return df.step("frame: SetIndexBy", func(h *handle.Frame) error { return h.SetLabels(handle.Exprs(keys)) })
+}
+
+// SetIndexBy is [DataFrame.SetIndexBy].
+func (s *Series) SetIndexBy(keys ...expr.Expr) *Series {
+	return (*Series)(s.ToFrame().SetIndexBy(keys...))
+}
+
 // ResetIndex numbers the rows from zero. The old labels become the first columns, unless given Drop(true).
 // Labels without a name become the column "index".
 func (df *DataFrame) ResetIndex(options ...opt.ForResetIndex) *DataFrame {

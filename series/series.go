@@ -4,7 +4,8 @@
 //	values, err := series.Values[int64](ctx, df.Col("count"))
 //
 // Columns hold bools, integers, floats, strings, []byte, time.Time, time.Duration and
-// column.Decimal. A type defined from a bool, number or string counts as that.
+// column.Decimal. A type defined from a bool, number or string counts as that. A slice is
+// a list, and a struct or a map with text keys is a struct. Pointers and sql.Null types hold missing values.
 package series
 
 import (
@@ -17,21 +18,20 @@ import (
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/handle"
-	"github.com/quolldf/quoll/internal/vec"
 )
 
 // Series is one named column with its row labels.
 type Series = frame.Series
 
 // ErrMissing is matched by errors about a missing value that a Go type cannot hold.
-var ErrMissing = errors.New("missing value")
+var ErrMissing = govalue.ErrMissing
 
-// Of returns a copy of values as a column. T may also be a pointer to one of the
-// package's types, or any; then nil is a missing value. So is NaN.
+// Of returns a copy of values as a column. T may also be any. Nil and NaN are missing values.
 func Of[T any](name string, values []T) *Series {
 	var h *handle.Frame
-	c, err := vec.FromSlice(reflect.ValueOf(values))
+	c, err := govalue.FromSlice(reflect.ValueOf(values))
 	if err == nil {
 		h, err = handle.OfTable([]string{name}, []column.Column{c})
 	} else {
@@ -40,7 +40,7 @@ func Of[T any](name string, values []T) *Series {
 	return (*Series)(handle.Made("series: Of", h, err))
 }
 
-// Values runs the work and returns a copy of the values. It is an error if any is missing.
+// Values runs the work and returns a copy of the values. It is an error if any is missing and T cannot say so.
 // An integer column may be read as any integer type that its values fit, and any number as a float.
 func Values[T any](ctx context.Context, s *Series) ([]T, error) {
 	return complete[T](ctx, "series: Values", (*handle.Frame)(s), "; use FillNA or ValuesAndValid")
@@ -48,10 +48,15 @@ func Values[T any](ctx context.Context, s *Series) ([]T, error) {
 
 // ValuesAndValid is [Values] for a column with gaps. A missing row has the zero value, and false in valid.
 func ValuesAndValid[T any](ctx context.Context, s *Series) (values []T, valid []bool, err error) {
-	values, c, err := read[T](ctx, "series: ValuesAndValid", (*handle.Frame)(s))
-	if err != nil {
-		return nil, nil, err
+	const call = "series: ValuesAndValid"
+	t, err := readable[T](call, (*handle.Frame)(s)).Collect(ctx)
+	if err == nil {
+		values, err = govalue.ToSlice[T](ctx, &t.Columns[0])
 	}
+	if err != nil {
+		return nil, nil, handle.Named(call, err)
+	}
+	c := &t.Columns[0]
 	valid = make([]bool, c.Len)
 	for i := range valid {
 		valid[i] = c.Has(i)
@@ -79,29 +84,19 @@ func reduce[T any](ctx context.Context, s *Series, f *agg.Func) (answer T, _ err
 	return values[0], nil
 }
 
-func complete[T any](ctx context.Context, call string, h *handle.Frame, advice string) ([]T, error) {
-	values, c, err := read[T](ctx, call, h)
-	if err != nil {
-		return nil, err
+func complete[T any](ctx context.Context, call string, h *handle.Frame, advice string) (values []T, _ error) {
+	t, err := readable[T](call, h).Collect(ctx)
+	if err == nil {
+		if values, err = govalue.ToComplete[T](ctx, &t.Columns[0], h.First().Name); errors.Is(err, ErrMissing) {
+			err = fmt.Errorf("%w%s", err, advice)
+		}
 	}
-	for row := range c.Valid.Zeros(c.Len) {
-		return nil, handle.Named(call, fmt.Errorf("%w in row %d of %q%s", ErrMissing, row, h.First().Name, advice))
-	}
-	return values, nil
+	return values, handle.Named(call, err)
 }
 
-func read[T any](ctx context.Context, call string, h *handle.Frame) ([]T, *column.Column, error) {
-	t, err := h.Step(call, func(next *handle.Frame) error {
-		field := h.First()
-		to, err := vec.TypeToRead(reflect.TypeFor[T](), field.Type)
-		if err != nil {
-			return fmt.Errorf("column %q: %w", field.Name, err)
-		}
-		return next.Become(field.Name, h.Expr().Cast(to))
-	}).Collect(ctx)
-	if err != nil {
-		return nil, nil, handle.Named(call, err)
-	}
-	values, err := vec.ToSlice[T](ctx, &t.Columns[0])
-	return values, &t.Columns[0], handle.Named(call, err)
+// readable returns a Series as the type that gives Go values of type T.
+func readable[T any](call string, h *handle.Frame) *handle.Frame {
+	return h.Step(call, func(next *handle.Frame) error {
+		return next.Become(h.First().Name, h.Expr().Readable(reflect.TypeFor[T]()))
+	})
 }

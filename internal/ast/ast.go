@@ -4,12 +4,13 @@ package ast
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/internal/vec"
+	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/window"
 )
 
@@ -54,7 +55,7 @@ func Column(name string) Expr { return Expr{&node{kind: column, name: name}} }
 
 // Literal returns the expression for a Go value.
 func Literal(value any) Expr {
-	c, err := vec.FromValue(value)
+	c, err := govalue.FromValue(value)
 	if err != nil {
 		return Mistake(err)
 	}
@@ -120,6 +121,17 @@ func (e Expr) is(k kind) bool { return e.node != nil && e.node.kind == k }
 // Cast returns e as another type.
 func (e Expr) Cast(to dtype.Type) Expr {
 	return Computed(func(_ Scope, args []*fn.Term) (*fn.Term, error) { return fn.Cast(args[0], to) }, e)
+}
+
+// Readable returns e as the type that gives Go values of type t.
+func (e Expr) Readable(t reflect.Type) Expr {
+	return Computed(func(_ Scope, args []*fn.Term) (*fn.Term, error) {
+		to, err := govalue.TypeToRead(t, args[0].Type)
+		if err != nil {
+			return nil, fmt.Errorf("column %q: %w", e.Name(), err)
+		}
+		return fn.Cast(args[0], to)
+	}, e)
 }
 
 // Aggregate returns f of e over a group's rows.

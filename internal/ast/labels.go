@@ -28,3 +28,13 @@ func (e Expr) Level() (int, bool) {
 	}
 	return *e.node.level, true
 }
+
+// Position returns the expression that counts the rows from zero.
+func Position() Expr {
+	return Computed(func(s Scope, _ []*fn.Term) (*fn.Term, error) {
+		if rows, ok := s.(interface{ Position() *fn.Term }); ok {
+			return rows.Position(), nil
+		}
+		return nil, errors.New("a row's position needs an aggregate such as First")
+	}).Alias("position")
+}

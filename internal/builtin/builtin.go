@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/maths"
 	"github.com/quolldf/quoll/internal/fn/nested"
+	"github.com/quolldf/quoll/internal/fn/rows"
 	"github.com/quolldf/quoll/internal/fn/sqlfn"
 	"github.com/quolldf/quoll/internal/fn/strs"
 	"github.com/quolldf/quoll/internal/fn/times"
@@ -14,7 +15,7 @@ import (
 
 var byName = sync.OnceValue(func() map[string]*fn.Func {
 	all := map[string]*fn.Func{}
-	for _, family := range []fn.Family{fn.Core, maths.Family, nested.Family, sqlfn.Family, strs.Family, times.Family} {
+	for _, family := range []fn.Family{fn.Core, maths.Family, nested.Family, rows.Family, sqlfn.Family, strs.Family, times.Family} {
 		for _, f := range family {
 			if all[f.Name] != nil {
 				panic("two functions are called " + f.Name)

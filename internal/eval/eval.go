@@ -5,6 +5,8 @@
 package eval
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -187,7 +189,7 @@ func (e *Evaluator) call(s *step, slot *slot) {
 		slot.call = &fn.Call{Arena: e.Arena, Type: s.term.Type, Args: make([]*column.Column, len(s.args))}
 	}
 	c := slot.call
-	c.Len, c.Failed = e.Len, nil
+	c.Len, c.Failed, c.Err = e.Len, nil, nil
 	for i, arg := range s.args {
 		c.Args[i] = e.compute(arg)
 	}
@@ -224,5 +226,10 @@ func (e *Evaluator) explain(at, row int) error {
 		alone.Args[i], values[i] = &value, text.Literal(&value, 0)
 	}
 	s.term.Func.Run(&alone)
+	if err := cmp.Or(alone.Err, c.Err); errors.As(err, new(fn.Refusal)) {
+		return err
+	} else if err != nil {
+		return fmt.Errorf("%s of %s: %w", s.term, strings.Join(values, " and "), err)
+	}
 	return fmt.Errorf("%s: %s %s %s", s.term, strings.Join(values, " with "), alone.Cause, c.Type)
 }

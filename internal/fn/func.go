@@ -52,6 +52,8 @@ type Call struct {
 	// Failed has the rows without an answer, or is nil. Cause stands between the first one's values and the type, as in "300 does not fit int8".
 	Failed column.Bitmap
 	Cause  string
+	// Err, if set, stands for Cause and the type.
+	Err error
 	// state lasts while the Call is run on batch after batch.
 	state any
 }
@@ -85,6 +87,12 @@ func (c *Call) Fail(row int, cause string) {
 	}
 	c.Failed.Set(row)
 }
+
+// Refusal is a [Call.Err] that says all by itself, so that the error names no term.
+type Refusal struct{ Cause error }
+
+func (r Refusal) Error() string { return r.Cause.Error() }
+func (r Refusal) Unwrap() error { return r.Cause }
 
 // Causes of failure.
 const (

@@ -80,8 +80,11 @@ func OfTable(names []string, data []column.Column) (*Frame, error) {
 		fields[i], t.Len = dtype.Field{Name: names[i], Type: data[i].Type}, data[i].Len
 	}
 	t.Schema = dtype.NewSchema(fields...)
-	return New(plan.NewTable(t), local.Backend{}), t.Schema.CheckNames()
+	return OfData(t), t.Schema.CheckNames()
 }
+
+// OfData returns the local frame of a table.
+func OfData(t *column.Table) *Frame { return New(plan.NewTable(t), local.Backend{}) }
 
 // Made returns f, or else a frame that holds err under the name of the user's call, such as "frame: New".
 func Made(call string, f *Frame, err error) *Frame {

@@ -39,6 +39,25 @@ func (f *Frame) position() *fn.Term {
 // Position returns the expression that counts f's rows from zero. Like a step, it may change f.
 func (f *Frame) Position() ast.Expr { return ast.Bound("position", f.position()) }
 
+// Position is for [ast.Position].
+func (s rowScope) Position() *fn.Term { return s.frame.position() }
+
+// NamedLevels returns the levels that an expression can read by name.
+func (f *Frame) NamedLevels() *dtype.Schema {
+	var fields []dtype.Field
+	for _, l := range f.labels {
+		if l.named {
+			fields = append(fields, dtype.Field{Name: l.name, Type: l.term.Type})
+		}
+	}
+	return dtype.NewSchema(fields...)
+}
+
+// Schemas returns all that an expression can read by name.
+func (s rowScope) Schemas() (columns, levels *dtype.Schema) {
+	return s.frame.Schema(), s.frame.NamedLevels()
+}
+
 // levels returns the labels, with a term even for row numbers.
 func (f *Frame) levels() []label {
 	if f.labels == nil {
@@ -175,7 +194,7 @@ func (f *Frame) SetLabels(keys []ast.Expr) error {
 		if err != nil {
 			return err
 		}
-		labels[i] = label{key.Name(), true, term.Strong()}
+		labels[i] = label{key.Name(), key.Name() != "", term.Strong()}
 		if level, ok := key.Level(); ok {
 			old := f.levels()[(level+f.Depth())%f.Depth()]
 			labels[i].name, labels[i].named = old.name, old.named

@@ -3,6 +3,7 @@ package handle
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/quolldf/quoll/backend"
@@ -79,6 +80,35 @@ func (f *Frame) Collect(ctx context.Context) (*column.Table, error) {
 		return nil, err
 	}
 	return f.collect(ctx, f.planOf(f.columns))
+}
+
+// Each runs f and yields the items that read makes of its columns, piece by piece. An error ends the sequence.
+func Each[T any](ctx context.Context, call string, f *Frame, read func(*column.Table) ([]T, error)) iter.Seq2[T, error] {
+	const pieceRows = 1 << 12
+	return func(yield func(T, error) bool) {
+		var none T
+		if err := f.Err(); err != nil {
+			yield(none, Named(call, err))
+			return
+		}
+		for t, err := range f.backend.Stream(ctx, f.planOf(f.columns)) {
+			for lo := 0; err == nil && lo < t.Len; lo += pieceRows {
+				var items []T
+				if items, err = read(t.Slice(lo, min(lo+pieceRows, t.Len))); err == nil {
+					err = ctx.Err()
+				}
+				for i := 0; err == nil && i < len(items); i++ {
+					if !yield(items[i], nil) {
+						return
+					}
+				}
+			}
+			if err != nil {
+				yield(none, Named(call, err))
+				return
+			}
+		}
+	}
 }
 
 // Len returns the number of rows, and runs no more than it takes to count them.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -71,12 +72,13 @@ type term struct {
 func Flatten(root plan.Node) (Plan, error) {
 	f := flattener{calls: map[*fn.Term]int{}}
 	_, err := f.node(root)
-	return f.Plan, err
+	return f.Plan, cmp.Or(err, f.refused)
 }
 
 type flattener struct {
 	Plan
-	calls map[*fn.Term]int
+	calls   map[*fn.Term]int
+	refused error
 }
 
 func (f *flattener) node(n plan.Node) (int, error) {
@@ -127,7 +129,9 @@ func (f *flattener) terms(terms []*fn.Term) []int {
 			flat := term{Type: t.Type, Name: t.Name, Args: f.terms(t.Args), Literal: t.Value != nil}
 			switch {
 			case t.Func != nil:
-				flat.Func = t.Func.Name
+				if flat.Func = t.Func.Name; builtin.Func(flat.Func) != t.Func {
+					f.refused = fmt.Errorf("%s: a Go function runs only on the local backend; move the frame with convert.ToLocal", t)
+				}
 			case t.IsColumn():
 			case !t.Value.Has(0):
 				flat.Missing = true

@@ -1,4 +1,4 @@
-package vec
+package govalue
 
 import (
 	"fmt"
@@ -9,11 +9,12 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/vec"
 )
 
 // fromTimes keeps microseconds, or nanoseconds if any time needs them.
 func fromTimes(times []time.Time, valid column.Bitmap) (column.Column, error) {
-	present := Present(nil, &column.Column{Len: len(times), Valid: valid})
+	present := vec.Present(nil, &column.Column{Len: len(times), Valid: valid})
 	unit := dtype.Microsecond
 	for i := range present.Ones() {
 		if times[i].Nanosecond()%1000 != 0 {
@@ -66,3 +67,12 @@ var localZone = sync.OnceValue(func() string {
 	_, name, _ := strings.Cut(path, "zoneinfo/")
 	return name
 })
+
+func fillTimes(p places, c *column.Column) {
+	if c.Type == dtype.Date {
+		scatter(p, c.Time)
+		return
+	}
+	ticks, unit, zone := column.Values[int64](c), c.Type.Unit(), c.Type.Location()
+	scatter(p, func(i int) time.Time { return column.TimeAt(ticks[i], unit).In(zone) })
+}

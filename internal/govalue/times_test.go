@@ -1,4 +1,4 @@
-package vec
+package govalue
 
 import (
 	"os"
