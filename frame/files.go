@@ -1,136 +1,114 @@
 package frame
 
 import (
-	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/quolldf/quoll/backend"
-	"github.com/quolldf/quoll/backend/plan"
-	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/csv"
+	"github.com/quolldf/quoll/format/json"
+	"github.com/quolldf/quoll/format/markup"
 	"github.com/quolldf/quoll/format/parquet"
-	"github.com/quolldf/quoll/internal/handle"
-	"github.com/quolldf/quoll/local"
+	"github.com/quolldf/quoll/internal/option"
+	"github.com/quolldf/quoll/opt"
+	"github.com/quolldf/quoll/storage"
 )
 
-// CSVOption is an option of [ReadCSV] and [ScanCSV].
-type CSVOption interface{ applyToRead(*reading) }
+// builtIn are the formats that need not be passed.
+var builtIn = []format.Format{csv.Format, csv.TSV, json.Format, json.Lines, parquet.Format, markup.Markdown, markup.HTML}
 
-// ReadOption is an option of every reader.
-type ReadOption interface {
-	CSVOption
-	anyFormat()
-}
-
-// WriteCSVOption is an option of [DataFrame.WriteCSV].
-type WriteCSVOption interface{ applyToWrite(*csv.WriteOptions) }
-
-type reading struct {
-	backend backend.Backend
-	csv     csv.Options
-}
-
-func readingWith[Option CSVOption](options []Option) (reading, error) {
-	r := reading{backend: local.Backend{}}
-	if handle.Apply(options, func(o Option) { o.applyToRead(&r) }); r.backend == nil {
-		return r, errors.New("the backend is nil")
+// The options below hold values that package opt cannot import. Each embeds an interface only to satisfy it.
+type (
+	on struct {
+		opt.ForEveryRead
+		backend backend.Backend
 	}
-	return r, nil
-}
+	via struct {
+		opt.ForEveryFile
+		storage storage.Storage
+	}
+	formats struct {
+		opt.ForEveryFile
+		list   []format.Format
+		forced bool
+	}
+)
 
 // On makes a frame start on a backend. The path still means this machine.
-func On(b backend.Backend) ReadOption { return on{b} }
+func On(b backend.Backend) opt.ForEveryRead { return on{backend: b} }
 
-type on struct{ backend backend.Backend }
+// Via adds a place that holds files, such as an S3 service, for the paths that it serves.
+func Via(s storage.Storage) opt.ForEveryFile { return via{storage: s} }
 
-func (o on) applyToRead(r *reading) { r.backend = o.backend }
-func (on) anyFormat()               {}
+// FromReader takes the bytes from r. The path then only names them in messages, and shows their format and compression.
+func FromReader(r io.Reader) opt.ForEveryRead { return Via(storage.Stream{Reader: r}) }
 
-// Separator is the character between the fields of a CSV file. Readers find a comma, semicolon, tab or bar by themselves.
-type Separator rune
+// FromFS looks for the path in a file system, such as an embed.FS.
+func FromFS(fsys fs.FS) opt.ForEveryRead { return Via(storage.FS(fsys)) }
 
-func (o Separator) applyToRead(r *reading)           { r.csv.Separator = rune(o) }
-func (o Separator) applyToWrite(w *csv.WriteOptions) { w.Separator = rune(o) }
+// Formats adds formats for [Read], [Scan] and [DataFrame.Write] to choose from by extension.
+func Formats(extra ...format.Format) opt.ForEveryFile { return formats{list: extra} }
 
-// Types declares the types of some columns of a CSV file. The others are found from all their values.
-type Types map[string]dtype.Type
+// As makes [Read], [Scan] and [DataFrame.Write] use a format whatever the extension.
+func As(f format.Format) opt.ForEveryFile { return formats{list: []format.Format{f}, forced: true} }
 
-func (o Types) applyToRead(r *reading) { r.csv.Types = o }
-
-// Header says whether a written CSV file starts with the columns' names, as by default.
-type Header bool
-
-func (o Header) applyToWrite(w *csv.WriteOptions) { w.NoHeader = !bool(o) }
-
-// ReadCSV reads a CSV file, or all that match a glob, into memory.
-func ReadCSV(ctx context.Context, path string, options ...CSVOption) (*DataFrame, error) {
-	r, err := readingWith(options)
-	if err != nil {
-		return nil, handle.Named("frame: ReadCSV", err)
-	}
-	t, err := csv.Read(ctx, path, r.csv)
-	if err != nil {
-		return nil, handle.Named("frame: ReadCSV", err)
-	}
-	h, err := handle.New(plan.NewTable(t), r.backend).Compute(ctx)
-	return asFrame(h), handle.Named("frame: ReadCSV", err)
-}
-
-// ScanCSV is [ReadCSV] for files that need not fit in memory. It makes one pass now to
-// learn the types. Each call that runs then reads the columns that it needs, part by part.
-func ScanCSV(ctx context.Context, path string, options ...CSVOption) *DataFrame {
-	return scan("frame: ScanCSV", options, func(r reading) (plan.Source, error) { return csv.Open(ctx, path, r.csv) })
-}
-
-// ReadParquet reads a Parquet file, or all that match a glob, into memory.
-func ReadParquet(ctx context.Context, path string, options ...ReadOption) (*DataFrame, error) {
-	const call = "frame: ReadParquet"
-	h, err := scan(call, options, func(reading) (plan.Source, error) { return parquet.Open(ctx, path) }).handle().Compute(ctx)
-	return asFrame(h), handle.Named(call, err)
-}
-
-// ScanParquet reads only the schema now. Each call that runs reads the columns that
-// it needs, from the row groups whose statistics do not rule out its filters.
-func ScanParquet(ctx context.Context, path string, options ...ReadOption) *DataFrame {
-	return scan("frame: ScanParquet", options, func(reading) (plan.Source, error) { return parquet.Open(ctx, path) })
-}
-
-func scan[Option CSVOption](call string, options []Option, open func(reading) (plan.Source, error)) *DataFrame {
-	var source plan.Source
-	r, err := readingWith(options)
-	if err == nil {
-		source, err = open(r)
-	}
-	if err != nil {
-		return asFrame(handle.Made(call, nil, err))
-	}
-	return asFrame(handle.New(plan.NewScan(source), r.backend))
-}
-
-// WriteCSV runs the work and writes the rows to w as they come. Named index levels
-// are written first; row numbers are not. After an error, w may hold some of the rows.
-func (df *DataFrame) WriteCSV(ctx context.Context, w io.Writer, options ...WriteCSVOption) error {
-	var o csv.WriteOptions
-	handle.Apply(options, func(option WriteCSVOption) { option.applyToWrite(&o) })
-	return handle.Named("frame: WriteCSV", df.writeCSV(ctx, w, o))
-}
-
-func (df *DataFrame) writeCSV(ctx context.Context, w io.Writer, o csv.WriteOptions) error {
-	if err := df.Err(); err != nil {
-		return err
-	}
-	if w == nil {
-		return errors.New("the writer is nil")
-	}
-	out := csv.NewWriter(w, df.handle().ExportSchema(), o)
-	for t, err := range df.handle().Backend().Stream(ctx, df.handle().Export()) {
-		if err == nil {
-			err = out.Write(ctx, t)
-		}
-		if err != nil {
-			return err
+// fileOptions gathers the options that say where a file is and what it is.
+func fileOptions[Option any](options []Option) (storage.Options, formats) {
+	where := storage.Options{Compression: option.Get[opt.Compression](options), MaxDecompressed: int64(option.Get[opt.MaxDecompressed](options))}
+	choice := formats{list: builtIn}
+	for _, o := range options {
+		switch o := any(o).(type) {
+		case via:
+			where.Storages = append(where.Storages, o.storage)
+		case formats:
+			if o.forced {
+				choice = o
+			} else if !choice.forced {
+				choice.list = slices.Concat(o.list, choice.list)
+			}
 		}
 	}
-	return out.Close()
+	return where, choice
+}
+
+func canRead(f format.Format) bool  { return f.Open != nil }
+func canWrite(f format.Format) bool { return f.Write != nil }
+
+func (choice formats) extensions(can func(format.Format) bool) (all []string) {
+	for _, f := range choice.list {
+		if can(f) {
+			all = append(all, f.Extensions...)
+		}
+	}
+	return all
+}
+
+// pick returns the format of a path, if it can be read or written as the verb says.
+func (choice formats) pick(path, verb string, can func(format.Format) bool) (format.Format, error) {
+	extension := storage.Extension(path)
+	i := slices.IndexFunc(choice.list, func(f format.Format) bool { return choice.forced || slices.Contains(f.Extensions, extension) })
+	switch {
+	case i < 0:
+		return format.Format{}, fmt.Errorf("%s: its extension names no format (have .%s); name one with frame.As, or add one with frame.Formats",
+			storage.Shown(path), strings.Join(choice.extensions(can), " ."))
+	case !can(choice.list[i]):
+		return format.Format{}, fmt.Errorf("%s: %s cannot be %s: %w", storage.Shown(path), choice.list[i].Name, verb, errors.ErrUnsupported)
+	}
+	return choice.list[i], nil
+}
+
+// widen returns a format's options as those of any, followed by one more.
+func widen[Any, Own any](options []Own, last Any) []Any {
+	all := make([]Any, 0, len(options)+1)
+	for _, o := range options {
+		if wide, ok := any(o).(Any); ok {
+			all = append(all, wide)
+		}
+	}
+	return append(all, last)
 }

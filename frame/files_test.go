@@ -11,11 +11,12 @@ import (
 	"github.com/quolldf/quoll/backend/backendtest"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
 )
 
 func TestWriteCSVWritesNamedLevelsAndTakesOptions(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
-		df := backendtest.CSV(t, b, "k:v\nb:1,5\na:2\n", frame.Separator(':')).SortValues("k")
+		df := backendtest.CSV(t, b, "k:v\nb:1,5\na:2\n", opt.Separator(':')).SortValues("k")
 		backendtest.Equal(t, df, "k,v\na,2\nb,\"1,5\"\n")
 
 		counts := df.GroupBy("k").Col("k").Count().ToFrame()
@@ -25,7 +26,7 @@ func TestWriteCSVWritesNamedLevelsAndTakesOptions(t *testing.T) {
 		backendtest.Equal(t, counts, "k,k\na,1\nb,1\n")
 
 		var got strings.Builder
-		if err := df.SetIndex("v").WriteCSV(t.Context(), &got, frame.Separator(';'), frame.Header(false)); err != nil || got.String() != "2;a\n1,5;b\n" {
+		if err := df.SetIndex("v").WriteCSV(t.Context(), &got, opt.Separator(';'), opt.Header(false)); err != nil || got.String() != "2;a\n1,5;b\n" {
 			t.Errorf("got %q, %v", got.String(), err)
 		}
 	})

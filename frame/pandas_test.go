@@ -136,7 +136,7 @@ func TestPrintedAnswersAreThoseOfPandas(t *testing.T) {
 		numbers[i] = i
 	}
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
-		df := frame.ScanCSV(t.Context(), "testdata/sales.csv", frame.Types{"at": dtype.Timestamp(dtype.Microsecond, "")}, frame.On(b))
+		df := frame.ScanCSV(t.Context(), "testdata/sales.csv", opt.Types{"at": dtype.Timestamp(dtype.Microsecond, "")}, frame.On(b))
 		all := twins(df, backendtest.On(t, b, frame.New(series.Of("n", numbers))))
 		if len(all) != len(answers) {
 			t.Errorf("%d cases for %d recorded answers", len(all), len(answers))

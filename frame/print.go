@@ -9,6 +9,8 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/display"
 	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/option"
+	"github.com/quolldf/quoll/opt"
 )
 
 // String returns a local frame in memory as pandas prints it, which runs its work.
@@ -32,69 +34,33 @@ func describe(h *handle.Frame, kind string, draw func(labels, data *column.Table
 	return draw(labels, data)
 }
 
-// ShowOption is an option of [DataFrame.Show].
-type ShowOption interface{ applyToShow(*showing) }
-
-// OutputOption is an option of every call that prints.
-type OutputOption interface {
-	ShowOption
-	anyOutput()
-}
-
-type showing struct {
-	rows, width int
-	to          io.Writer
-}
-
-func showingWith[Option ShowOption](options []Option) showing {
-	s := showing{rows: 20, width: 20, to: os.Stdout}
-	handle.Apply(options, func(o Option) { o.applyToShow(&s) })
-	return s
-}
-
-// Rows is the most rows that Show prints: 20 by default.
-type Rows int
-
-func (o Rows) applyToShow(s *showing) { s.rows = min(max(int(o), 0), plan.End-1) }
-
-// Truncate is the width to which Show cuts cells: 20 by default, and 0 for none.
-type Truncate int
-
-func (o Truncate) applyToShow(s *showing) { s.width = max(int(o), 0) }
-
-// To prints to w instead of standard output.
-func To(w io.Writer) OutputOption { return to{w} }
-
-type to struct{ w io.Writer }
-
-func (to) anyOutput() {}
-
-func (o to) applyToShow(s *showing) {
-	if o.w != nil {
-		s.to = o.w
+func output[Option any](options []Option) io.Writer {
+	if to := option.Get[opt.Output](options); to.Writer != nil {
+		return to.Writer
 	}
+	return os.Stdout
 }
 
 // Show runs enough of the work to print the first rows in a grid, as Spark does. Named index levels come first.
-func (df *DataFrame) Show(ctx context.Context, options ...ShowOption) error {
-	s := showingWith(options)
-	t, err := df.handle().Step("frame: Show", func(h *handle.Frame) error { return h.Slice(0, s.rows+1) }).CollectExport(ctx)
+func (df *DataFrame) Show(ctx context.Context, options ...opt.ForShow) error {
+	rows, width := min(max(int(option.Or(options, opt.Rows(20))), 0), plan.End-1), max(int(option.Or(options, opt.Truncate(20))), 0)
+	t, err := df.handle().Step("frame: Show", func(h *handle.Frame) error { return h.Slice(0, rows+1) }).CollectExport(ctx)
 	if err == nil {
-		_, err = io.WriteString(s.to, display.Grid(t, s.rows, s.width))
+		_, err = io.WriteString(output(options), display.Grid(t, rows, width))
 	}
 	return handle.Named("frame: Show", err)
 }
 
 // Show is [DataFrame.Show].
-func (s *Series) Show(ctx context.Context, options ...ShowOption) error {
+func (s *Series) Show(ctx context.Context, options ...opt.ForShow) error {
 	return s.ToFrame().Show(ctx, options...)
 }
 
 // PrintSchema prints the named index levels and the columns with their types, as Spark does.
-func (df *DataFrame) PrintSchema(options ...OutputOption) error {
+func (df *DataFrame) PrintSchema(options ...opt.Output) error {
 	err := df.Err()
 	if err == nil {
-		_, err = io.WriteString(showingWith(options).to, display.Tree(df.handle().ExportSchema()))
+		_, err = io.WriteString(output(options), display.Tree(df.handle().ExportSchema()))
 	}
 	return handle.Named("frame: PrintSchema", err)
 }

@@ -10,12 +10,13 @@ import (
 	"github.com/quolldf/quoll/backend/backendtest"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 )
 
 func ExampleDataFrame_Show() {
 	df := frame.FromRows([]string{"id", "note", "done"}, [][]any{{1, "a note of more than twenty letters", true}, {2, nil, false}, {3, "", nil}})
-	if err := df.Show(context.Background(), frame.Rows(2)); err != nil {
+	if err := df.Show(context.Background(), opt.Rows(2)); err != nil {
 		fmt.Println(err)
 	}
 	// Output:
@@ -50,7 +51,7 @@ func ExampleDataFrame_GroupBy() {
 func TestShowRunsOnEveryBackend(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		var got strings.Builder
-		err := backendtest.On(t, b, shop()).SortValues("item").SetIndex("price").Show(t.Context(), frame.To(&got), frame.Truncate(0))
+		err := backendtest.On(t, b, shop()).SortValues("item").SetIndex("price").Show(t.Context(), opt.To(&got), opt.Truncate(0))
 		const want = "+-----+----+\n|price|item|\n+-----+----+\n|4.0  |ink |\n|1.5  |pen |\n+-----+----+\n"
 		if err != nil || got.String() != want {
 			t.Errorf("got %v\n%swant\n%s", err, got.String(), want)

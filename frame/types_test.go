@@ -10,7 +10,6 @@ import (
 	"github.com/quolldf/quoll/backend/backendtest"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
-	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/local"
 	"github.com/quolldf/quoll/opt"
 )
@@ -36,7 +35,7 @@ func TestEveryTypeSortsGroupsAndCompares(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		for typ, values := range rising {
 			spell := strings.NewReplacer("A", values[0], "B", values[1], "C", values[2]).Replace
-			df, v := backendtest.CSV(t, b, spell("i,v\n0,C\n1,\n2,A\n3,B\n4,C\n5,A\n"), frame.Types{"v": typ}), expr.Col("v")
+			df, v := backendtest.CSV(t, b, spell("i,v\n0,C\n1,\n2,A\n3,B\n4,C\n5,A\n"), opt.Types{"v": typ}), expr.Col("v")
 			t.Run(typ.String(), func(t *testing.T) {
 				backendtest.Equal(t, df.SortValues("v"), spell("i,v\n2,A\n5,A\n3,B\n0,C\n4,C\n1,\n"))
 				backendtest.Equal(t, df.SortBy(v.Desc().NAFirst()).Head(4), spell("i,v\n1,\n0,C\n4,C\n3,B\n"))
@@ -128,7 +127,7 @@ func TestExpressionsOnOneValue(t *testing.T) {
 	}
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		for _, c := range cases {
-			df := backendtest.CSV(t, b, "i,v\n0,"+c.value+"\n", frame.Types{"v": c.typ}).Assign("v", c.e)
+			df := backendtest.CSV(t, b, "i,v\n0,"+c.value+"\n", opt.Types{"v": c.typ}).Assign("v", c.e)
 			backendtest.Equal(t, df, "i,v\n0,"+c.want+"\n")
 			if got := df.Col("v").Type().String(); got != c.kind {
 				t.Errorf("%s of %s gives %s, want %s", c.value, c.typ, got, c.kind)
@@ -140,7 +139,7 @@ func TestExpressionsOnOneValue(t *testing.T) {
 func TestAggregatesStayExact(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		v := expr.Col("v")
-		money := backendtest.CSV(t, b, "k,v\na,0.10\na,0.20\nb,\na,-0.05\na,0.25\n", frame.Types{"v": dtype.Decimal(4, 2)})
+		money := backendtest.CSV(t, b, "k,v\na,0.10\na,0.20\nb,\na,-0.05\na,0.25\n", opt.Types{"v": dtype.Decimal(4, 2)})
 		backendtest.Equal(t, money.GroupBy("k").Agg(v.Sum(), v.Mean().As("mean")), "k,v,mean\na,0.50,0.125\nb,0.00,\n")
 
 		large := backendtest.CSV(t, b, "v\n9223372036854775808\n9223372036854775806\n1\n")
@@ -150,7 +149,7 @@ func TestAggregatesStayExact(t *testing.T) {
 		backendtest.Equal(t, far.GroupBy("k").Std(), "k,v\nfar,2.0\nflat,0.0\none,\n")
 
 		// The sum of these in nanoseconds is past 64 bits.
-		years := backendtest.CSV(t, b, "v\n2200-01-01\n2200-01-03\n2200-01-08\n", frame.Types{"v": dtype.Timestamp(dtype.Nanosecond, "")})
+		years := backendtest.CSV(t, b, "v\n2200-01-01\n2200-01-03\n2200-01-08\n", opt.Types{"v": dtype.Timestamp(dtype.Nanosecond, "")})
 		backendtest.Equal(t, years.Agg(v.Mean()), "v\n2200-01-04 00:00:00\n")
 
 		backendtest.Equal(t, years.Head(2).Agg(v.Std().Div(time.Hour).Gt(33.94).And(v.Std().Lt("33h57m"))), "v\nTrue\n") // 24√2 hours
@@ -182,7 +181,7 @@ func TestValuesThatDoNotFitAreErrors(t *testing.T) {
 		{dtype.String, "2024-10-27 02:30", v.AsType(berlin).Max(), "as the clocks change"},
 		{dtype.Date, "2024-01-01", v.Gt("2024-02-30").Max(), "does not spell one value of type date"},
 	} {
-		df := backendtest.CSV(t, local.Backend{}, "v\n"+c.value+"\n"+c.value+"\n", frame.Types{"v": c.typ})
+		df := backendtest.CSV(t, local.Backend{}, "v\n"+c.value+"\n"+c.value+"\n", opt.Types{"v": c.typ})
 		if _, err := df.Agg(c.e).Compute(t.Context()); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s of %s: got %v, want %s", c.value, c.typ, err, c.want)
 		}

@@ -9,8 +9,6 @@ package backendtest
 import (
 	"context"
 	"iter"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -22,6 +20,7 @@ import (
 	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/local"
+	"github.com/quolldf/quoll/opt"
 )
 
 // cluster serves all tests of a program, and ends with it.
@@ -80,13 +79,9 @@ func On(t *testing.T, b backend.Backend, df *frame.DataFrame) *frame.DataFrame {
 }
 
 // CSV returns the frame that text spells, on a backend.
-func CSV(t *testing.T, b backend.Backend, text string, options ...frame.CSVOption) *frame.DataFrame {
+func CSV(t *testing.T, b backend.Backend, text string, options ...opt.ForReadCSV) *frame.DataFrame {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "input.csv")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	df, err := frame.ReadCSV(t.Context(), path, append([]frame.CSVOption{frame.On(b)}, options...)...)
+	df, err := frame.ReadCSV(t.Context(), "input.csv", append([]opt.ForReadCSV{frame.On(b), frame.FromReader(strings.NewReader(text))}, options...)...)
 	if err != nil {
 		t.Fatal(err)
 	}

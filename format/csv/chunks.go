@@ -42,8 +42,8 @@ const (
 func cut(ctx context.Context, inputs []*input, size int) ([]chunk, error) {
 	var blocks []block
 	for _, in := range inputs {
-		for lo := in.body; lo < in.size; lo += int64(size) {
-			blocks = append(blocks, block{chunk: chunk{in: in, lo: lo, hi: min(lo+int64(size), in.size)}})
+		for lo := in.body; lo < in.Size; lo += int64(size) {
+			blocks = append(blocks, block{chunk: chunk{in: in, lo: lo, hi: min(lo+int64(size), in.Size)}})
 		}
 	}
 	if err := par.Each(ctx, len(blocks), func(_, i int) error { return blocks[i].align(ctx) }); err != nil {
@@ -64,7 +64,7 @@ func cut(ctx context.Context, inputs []*input, size int) ([]chunk, error) {
 				chunks[len(chunks)-1].hi = b.firstBreak
 			}
 			if b.problem != "" {
-				return nil, b.in.errorAt(ctx, b.problemAt, "%s", b.problem)
+				return nil, b.in.ErrorAt(ctx, b.problemAt, "%s", b.problem)
 			}
 			if b.rows > 0 {
 				chunks = append(chunks, chunk{b.in, b.firstBreak, b.hi, b.rows, b.blanks})
@@ -74,7 +74,7 @@ func cut(ctx context.Context, inputs []*input, size int) ([]chunk, error) {
 			}
 		}
 		if inQuotes && (i+1 == len(blocks) || blocks[i+1].in != b.in) {
-			return nil, b.in.errorAt(ctx, opened, unclosedQuote)
+			return nil, b.in.ErrorAt(ctx, opened, unclosedQuote)
 		}
 	}
 	return chunks, nil
@@ -86,7 +86,7 @@ func (b *block) align(ctx context.Context) error {
 	defer s.free()
 	size := int(b.hi - b.lo)
 	for extra := 1 << 10; ; extra *= 4 {
-		hi := min(b.hi+int64(min(extra, maxRow)), b.in.size)
+		hi := min(b.hi+int64(min(extra, maxRow)), b.in.Size)
 		if err := s.load(ctx, b.in, b.lo, hi); err != nil {
 			return err
 		}
@@ -95,13 +95,13 @@ func (b *block) align(ctx context.Context) error {
 		case first == size: // all of it belongs to a line of an earlier block
 			b.hi = b.lo
 			return nil
-		case last < len(s.text()) || hi == b.in.size:
+		case last < len(s.text()) || hi == b.in.Size:
 			s.trim(first, last)
 			b.lo, b.hi = b.lo+int64(first), b.lo+int64(last)
 			b.scan(s, false)
 			return nil
 		case extra >= maxRow:
-			return b.in.errorAt(ctx, b.hi, hugeRow)
+			return b.in.ErrorAt(ctx, b.hi, hugeRow)
 		}
 	}
 }

@@ -12,20 +12,20 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/format/internal/files"
+	"github.com/quolldf/quoll/format"
+	"github.com/quolldf/quoll/format/internal/textfile"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/opt"
 )
 
-// Options say how to read. The zero Options find everything out from the data.
-type Options struct {
-	// Separator stands between fields. If it is 0, the header shows which of , ; tab and | it is.
-	Separator rune
-	// Types declares the types of some columns by name.
-	Types map[string]dtype.Type
-}
+// Format is comma-separated text, and TSV is the same with tabs. In reading, both find the separator by themselves.
+var (
+	Format = format.Format{Name: "CSV", Extensions: []string{"csv", "txt", "psv"}, Open: defaultSizes.open, Write: writerWith(',')}
+	TSV    = format.Format{Name: "TSV", Extensions: []string{"tsv", "tab"}, Open: defaultSizes.open, Write: writerWith('\t')}
+)
 
 // sizes are in bytes. Tests shrink them.
 type sizes struct {
@@ -36,20 +36,6 @@ type sizes struct {
 
 var defaultSizes = sizes{chunk: 256 << 10, part: 8 << 20, kept: 128 << 20}
 
-// Read returns the rows of a file, or of the files that match a glob in order of name.
-func Read(ctx context.Context, pattern string, o Options) (*column.Table, error) {
-	return defaultSizes.read(ctx, pattern, o)
-}
-
-func (z sizes) read(ctx context.Context, pattern string, o Options) (*column.Table, error) {
-	l, err := z.survey(ctx, pattern, o)
-	if err != nil {
-		return nil, err
-	}
-	defer l.close()
-	return l.read(ctx, l.chunks, l.allColumns())
-}
-
 // layout is what the first pass learns.
 type layout struct {
 	inputs []*input
@@ -58,25 +44,21 @@ type layout struct {
 	found  []evidence    // by column
 }
 
-func (z sizes) survey(ctx context.Context, pattern string, o Options) (_ *layout, err error) {
-	if err := checkSeparator(o.Separator); err != nil {
+func (z sizes) survey(ctx context.Context, r format.Request) (*layout, error) {
+	pattern, separator := r.Pattern, rune(option.Get[opt.Separator](r.Options))
+	if _, err := format.Narrow[opt.ForReadCSV]("CSV", r.Options); err != nil {
 		return nil, err
 	}
-	found, err := files.Find(pattern)
-	if err != nil {
+	if err := checkSeparator(separator); err != nil {
 		return nil, err
 	}
-	l := &layout{inputs: make([]*input, len(found))}
-	defer func() {
-		if err != nil {
-			l.close()
-		}
-	}()
-	err = par.Each(ctx, len(found), func(_, i int) (err error) {
-		if l.inputs[i], err = openInput(ctx, found[i], z.kept/4); err != nil {
+	l := &layout{inputs: make([]*input, len(r.Files))}
+	err := par.Each(ctx, len(r.Files), func(_, i int) error {
+		f, err := textfile.Open(ctx, &r.Files[i], option.Get[opt.Encoding](r.Options))
+		if l.inputs[i] = (&input{File: f}); err != nil {
 			return err
 		}
-		return l.inputs[i].readHeader(ctx, byte(o.Separator))
+		return l.inputs[i].readHeader(ctx, byte(separator))
 	})
 	if err != nil {
 		return nil, err
@@ -86,7 +68,7 @@ func (z sizes) survey(ctx context.Context, pattern string, o Options) (_ *layout
 			return nil, err
 		}
 	}
-	if err := l.declare(o.Types); err != nil {
+	if err := l.declare(option.Get[opt.Types](r.Options)); err != nil {
 		return nil, fmt.Errorf("%s: declared types: %w", pattern, err)
 	}
 	// Wide files get larger chunks, so that each column's share of one repays its upkeep.
@@ -137,11 +119,3 @@ func (l *layout) declare(types map[string]dtype.Type) error {
 func (l *layout) allColumns() []int { return upTo(len(l.found)) }
 
 func upTo(n int) []int { return mem.Iota(make([]int, n), 0) }
-
-func (l *layout) close() {
-	for _, in := range l.inputs {
-		if in != nil && in.spool != nil {
-			_ = in.spool.Close() // only read from, and already removed
-		}
-	}
-}

@@ -10,28 +10,16 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/quolldf/quoll/format/internal/textfile"
 )
 
 // separators are the ones that are found without being named, most likely first.
 const separators = ",;\t|"
 
 const (
-	byteOrderMark = "\xEF\xBB\xBF"
-	titleAdvice   = "if this line is a title, remove it, and if it is the header, name the separator"
+	titleAdvice = "if this line is a title, remove it, and if it is the header, name the separator"
 )
-
-// signatures begin files that are often mistaken for CSV.
-var signatures = []struct{ prefix, advice string }{
-	{"\xFF\xFE", "UTF-16; save it as UTF-8"},
-	{"\xFE\xFF", "UTF-16; save it as UTF-8"},
-	{"\x1F\x8B", "compressed with gzip; decompress it first"},
-	{"\x28\xB5\x2F\xFD", "compressed with zstd; decompress it first"},
-	{"\xFD7zXZ", "compressed with xz; decompress it first"},
-	{"BZh91AY&SY", "compressed with bzip2; decompress it first"},
-	{"PK\x03\x04", "a zip archive or an Excel workbook, not CSV"},
-	{"\xD0\xCF\x11\xE0", "an Excel workbook, not CSV"},
-	{"PAR1\x15", "Parquet, not CSV"},
-}
 
 // plainName matches names that no writer has to quote.
 var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\pN]*([ _][\pL\pN]+)*$`) })
@@ -45,14 +33,12 @@ func (in *input) readHeader(ctx context.Context, separator byte) error {
 	s := newScanner()
 	defer s.free()
 	for size := int64(8 << 10); ; size = min(4*size, maxRow) {
-		whole := size >= in.size
-		if err := s.load(ctx, in, 0, min(size, in.size)); err != nil {
+		whole := size >= in.Size
+		if err := s.load(ctx, in, 0, min(size, in.Size)); err != nil {
 			return err
 		}
-		for _, signature := range signatures {
-			if bytes.HasPrefix(s.text(), []byte(signature.prefix)) {
-				return fmt.Errorf("%s, line 1: the file is %s", in.Path, signature.advice)
-			}
+		if err := in.CheckSignature(s.text()); err != nil {
+			return err
 		}
 		var doubt error
 		if in.separator = cmp.Or(separator, s.skipPreamble()); in.separator == 0 {
@@ -71,14 +57,14 @@ func (in *input) readHeader(ctx context.Context, separator byte) error {
 		case whole:
 			return fmt.Errorf("%s is empty: it has no header line", in.Path)
 		case size == maxRow:
-			return in.errorAt(ctx, 0, hugeRow)
+			return in.ErrorAt(ctx, 0, hugeRow)
 		}
 	}
 }
 
 // skipPreamble drops a byte order mark and Excel's line "sep=;", and returns that separator or 0.
 func (s *scanner) skipPreamble() (separator byte) {
-	rest := bytes.TrimPrefix(s.text(), []byte(byteOrderMark))
+	rest := bytes.TrimPrefix(s.text(), []byte(textfile.ByteOrderMark))
 	if line := rest[:lineEnd(rest)]; len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) && strings.IndexByte(separators, line[4]) >= 0 {
 		separator, rest = line[4], rest[len(line):]
 	}

@@ -5,14 +5,42 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/text"
 	"github.com/quolldf/quoll/internal/vec"
+	"github.com/quolldf/quoll/opt"
+	"github.com/quolldf/quoll/storage"
 )
+
+type (
+	reading = []opt.ForRead
+	writing = []opt.ForWrite
+)
+
+func (z sizes) contents(ctx context.Context, pattern string, o reading, eager bool) (format.Contents, error) {
+	in, err := storage.Find(ctx, pattern, storage.Options{})
+	if err != nil {
+		return format.Contents{}, err
+	}
+	return z.open(ctx, format.Request{Input: in, Options: o, Eager: eager})
+}
+
+func (z sizes) read(ctx context.Context, pattern string, o reading) (*column.Table, error) {
+	c, err := z.contents(ctx, pattern, o, true)
+	return c.Table, err
+}
+
+func (z sizes) scan(ctx context.Context, pattern string, o reading) (plan.Source, error) {
+	c, err := z.contents(ctx, pattern, o, false)
+	return c.Source, err
+}
 
 func save(t testing.TB, content string) string {
 	t.Helper()
@@ -43,8 +71,8 @@ func show(table *column.Table) string {
 }
 
 // readByParts reads each part of a source on its own, as the engine does.
-func (z sizes) readByParts(ctx context.Context, pattern string, o Options) (*column.Table, error) {
-	s, err := z.open(ctx, pattern, o)
+func (z sizes) readByParts(ctx context.Context, pattern string, o reading) (*column.Table, error) {
+	s, err := z.scan(ctx, pattern, o)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +93,11 @@ func (z sizes) readByParts(ctx context.Context, pattern string, o Options) (*col
 }
 
 // everyWay reads whole and by parts, kept and reparsed, in default chunks and in chunks of the given sizes.
-func everyWay(t *testing.T, pattern string, o Options, chunks []int, check func(way string, got *column.Table, err error)) {
+func everyWay(t *testing.T, pattern string, o reading, chunks []int, check func(way string, got *column.Table, err error)) {
 	t.Helper()
 	for i, chunk := range append([]int{defaultSizes.chunk}, chunks...) {
 		ctx := par.WithThreads(t.Context(), 1+i%3)
-		for way, read := range map[string]func(context.Context, string, Options) (*column.Table, error){
+		for way, read := range map[string]func(context.Context, string, reading) (*column.Table, error){
 			"read":     sizes{chunk, 0, 1 << 20}.read,
 			"kept":     sizes{chunk, 3 * chunk, 1 << 30}.readByParts,
 			"reparsed": sizes{chunk, 3 * chunk, 0}.readByParts,
@@ -83,7 +111,7 @@ func everyWay(t *testing.T, pattern string, o Options, chunks []int, check func(
 	}
 }
 
-func expect(t *testing.T, pattern string, o Options, want string, chunks ...int) {
+func expect(t *testing.T, pattern string, o reading, want string, chunks ...int) {
 	t.Helper()
 	everyWay(t, pattern, o, chunks, func(way string, got *column.Table, err error) {
 		if err != nil {
@@ -95,10 +123,13 @@ func expect(t *testing.T, pattern string, o Options, want string, chunks ...int)
 	})
 }
 
-func expectError(t *testing.T, pattern string, o Options, want string) {
+// columnOfLine may be left out of an expected message.
+var columnOfLine = regexp.MustCompile(`, column \d+:`)
+
+func expectError(t *testing.T, pattern string, o reading, want string) {
 	t.Helper()
 	everyWay(t, pattern, o, []int{1, 3, 7}, func(way string, _ *column.Table, err error) {
-		if err == nil || !strings.Contains(err.Error(), want) {
+		if err == nil || !strings.Contains(err.Error(), want) && !strings.Contains(columnOfLine.ReplaceAllString(err.Error(), ":"), want) {
 			t.Fatalf("%s: got error %v, want %s", way, err, want)
 		}
 	})

@@ -26,7 +26,7 @@ func TestPipe(t *testing.T) {
 		if _, err := w.WriteString("a,b\n1,2\n3,x\n"); errors.Join(err, w.Close()) != nil {
 			t.Fatal(err)
 		}
-		if got, err := z.readByParts(t.Context(), path, Options{}); err != nil || show(got) != `a int64 [1 3]; b string ["2" "x"]` {
+		if got, err := z.readByParts(t.Context(), path, reading{}); err != nil || show(got) != `a int64 [1 3]; b string ["2" "x"]` {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
@@ -36,7 +36,7 @@ func TestSilentPipeEndsWithItsContext(t *testing.T) {
 	path, _ := pipe(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
-	if _, err := Read(ctx, path, Options{}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := defaultSizes.read(ctx, path, reading{}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

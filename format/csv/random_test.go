@@ -54,7 +54,7 @@ func TestRandomBytesSplitAlikeInAnyChunks(t *testing.T) {
 		rows, ok := splitSlowly(header + body)
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			if !ok {
-				expectError(t, save(t, header+body), Options{}, "quote")
+				expectError(t, save(t, header+body), reading{}, "quote")
 				return
 			}
 			wellFormed++
@@ -68,7 +68,7 @@ func TestRandomBytesSplitAlikeInAnyChunks(t *testing.T) {
 				}
 				want[col] = fmt.Sprint(rows[0][col], " string ", cells)
 			}
-			expect(t, save(t, header+body), Options{}, strings.Join(want, "; "), 1+r.IntN(8), 9+r.IntN(90))
+			expect(t, save(t, header+body), reading{}, strings.Join(want, "; "), 1+r.IntN(8), 9+r.IntN(90))
 		})
 	}
 	if wellFormed < 50 {
@@ -88,10 +88,10 @@ func TestRandomTypesIgnoreChunks(t *testing.T) {
 			}
 		}
 		path := save(t, "a,b,c,d,e,f,g,h\n"+strings.Join(rows, "\n"))
-		whole, err := Read(t.Context(), path, Options{})
+		whole, err := defaultSizes.read(t.Context(), path, reading{})
 		if err != nil {
 			t.Fatal(seed, err)
 		}
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { expect(t, path, Options{}, show(whole), 1, 150) })
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { expect(t, path, reading{}, show(whole), 1, 150) })
 	}
 }

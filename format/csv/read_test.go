@@ -9,6 +9,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/opt"
 )
 
 func TestLayouts(t *testing.T) {
@@ -41,14 +42,14 @@ func TestLayouts(t *testing.T) {
 		"text after a quote":  {"a,b\n\"5\" x\"y,\"\"\"\"\n", `a string ["5 x\"y"]; b string ["\""]`},
 		"one column":          {"a\n1\n\"\"\n\n2\n", `a int64 [1 nil 2]`},
 	} {
-		t.Run(name, func(t *testing.T) { expect(t, save(t, c.in), Options{}, c.want, 1, 2, 5) })
+		t.Run(name, func(t *testing.T) { expect(t, save(t, c.in), reading{}, c.want, 1, 2, 5) })
 	}
 }
 
 func TestNamedSeparator(t *testing.T) {
-	expect(t, save(t, "a,b:c\n1,2:3\n"), Options{Separator: ':'}, `a,b string ["1,2"]; c int64 [3]`)
-	expect(t, save(t, "tags\na;b\nc;d\n"), Options{Separator: ','}, `tags string ["a;b" "c;d"]`)
-	expectError(t, save(t, "a\n"), Options{Separator: '"'}, "must be an ASCII character")
+	expect(t, save(t, "a,b:c\n1,2:3\n"), reading{opt.Separator(':')}, `a,b string ["1,2"]; c int64 [3]`)
+	expect(t, save(t, "tags\na;b\nc;d\n"), reading{opt.Separator(',')}, `tags string ["a;b" "c;d"]`)
+	expectError(t, save(t, "a\n"), reading{opt.Separator('"')}, "must be an ASCII character")
 }
 
 // beside writes each cell in a row of its own, next to a column that keeps the row from being blank.
@@ -91,7 +92,7 @@ func TestTypes(t *testing.T) {
 	} {
 		t.Run(cells, func(t *testing.T) {
 			path, other := beside(t, cells)
-			expect(t, path, Options{}, "v "+want+other, 1, 9)
+			expect(t, path, reading{}, "v "+want+other, 1, 9)
 		})
 	}
 }
@@ -114,21 +115,21 @@ func TestDeclaredTypes(t *testing.T) {
 	} {
 		t.Run(c.typ.String(), func(t *testing.T) {
 			path, other := beside(t, c.cells)
-			expect(t, path, Options{Types: map[string]dtype.Type{"v": c.typ}}, fmt.Sprint("v ", c.typ, " ", c.want, other), 1)
+			expect(t, path, reading{opt.Types{"v": c.typ}}, fmt.Sprint("v ", c.typ, " ", c.want, other), 1)
 		})
 	}
 	path, _ := beside(t, "1|300|2.5")
-	expectError(t, path, Options{Types: map[string]dtype.Type{"v": dtype.Int8}}, `in.csv, line 3: column "v": wrong type: "300" does not fit int8`)
-	expectError(t, path, Options{Types: map[string]dtype.Type{"v": dtype.Int64}}, `line 4: column "v": wrong type: "2.5" does not fit int64`)
+	expectError(t, path, reading{opt.Types{"v": dtype.Int8}}, `in.csv, line 3: column "v": wrong type: "300" does not fit int8`)
+	expectError(t, path, reading{opt.Types{"v": dtype.Int64}}, `line 4: column "v": wrong type: "2.5" does not fit int64`)
 	for cells, typ := range map[string]dtype.Type{
 		"2024-01-31 00:00:00|2024-01-31 08:00":              dtype.Date,
 		"2024-01-31 08:00:00.1230|2024-01-31 08:00:00.1234": dtype.Timestamp(dtype.Millisecond, ""),
 		"1.250|1.255": dtype.Decimal(5, 2),
 	} {
 		path, _ := beside(t, cells)
-		expectError(t, path, Options{Types: map[string]dtype.Type{"v": typ}}, `line 3: column "v": wrong type`)
+		expectError(t, path, reading{opt.Types{"v": typ}}, `line 3: column "v": wrong type`)
 	}
-	if _, err := Read(t.Context(), path, Options{Types: map[string]dtype.Type{"w": dtype.Int8}}); !errors.Is(err, dtype.ErrNoColumn) {
+	if _, err := defaultSizes.read(t.Context(), path, reading{opt.Types{"w": dtype.Int8}}); !errors.Is(err, dtype.ErrNoColumn) {
 		t.Errorf("got %v for an unknown column", err)
 	}
 }
@@ -147,13 +148,12 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		"caf\xe9,b\n":                    "line 1: the text is not valid UTF-8",
 		"a,b\n1,2\n\x00\x00":             "line 3: a NUL byte",
 		"a\x00,\x00b\x00\n\x00":          "UTF-16",
-		"\xff\xfea\x00":                  "UTF-16",
 		"\x1f\x8b\x08\x00":               "gzip",
 		"PK\x03\x04":                     "zip",
 		"Sales\n\na;b\n1;2\n3;4\n":       "line 1: the header has one field, but rows below it have 2 separated by ';'",
 		"Sales,,\n,,\na,b,c\n1,2,3\n":    "line 1: only the first of 3 columns has a name",
 	} {
-		t.Run(want, func(t *testing.T) { expectError(t, save(t, in), Options{}, want) })
+		t.Run(want, func(t *testing.T) { expectError(t, save(t, in), reading{}, want) })
 	}
 }
 
@@ -163,18 +163,18 @@ func TestGlob(t *testing.T) {
 	saveAs(t, filepath.Join(dir, "2.csv"), "a,b\n")
 	saveAs(t, filepath.Join(dir, "3.csv"), "\ufeffa;b\r\n2.5;8\r\n")
 	pattern := filepath.Join(dir, "*.csv")
-	expect(t, pattern, Options{}, `a float64 [1.0 2.5]; b string ["07" "8"]`, 1)
+	expect(t, pattern, reading{}, `a float64 [1.0 2.5]; b string ["07" "8"]`, 1)
 	saveAs(t, filepath.Join(dir, "4.csv"), "b,a\n")
-	expectError(t, pattern, Options{}, `4.csv, line 1: the header calls column 1 "b"`)
+	expectError(t, pattern, reading{}, `4.csv, line 1: the header calls column 1 "b"`)
 	saveAs(t, filepath.Join(dir, "4.csv"), "a,b,c\n")
-	expectError(t, pattern, Options{}, `4.csv, line 1: the header has 3 columns`)
+	expectError(t, pattern, reading{}, `4.csv, line 1: the header has 3 columns`)
 	saveAs(t, filepath.Join(dir, "2.csv"), "a,b\n1,\"x\n")
-	expectError(t, filepath.Join(dir, "[123].csv"), Options{}, `2.csv, line 2: a quote opens`)
+	expectError(t, filepath.Join(dir, "[123].csv"), reading{}, `2.csv, line 2: a quote opens`)
 }
 
 func TestLongFields(t *testing.T) {
 	line, lines := strings.Repeat("x", 300_000), strings.Repeat("1,2\n", 80_000)
-	expect(t, save(t, fmt.Sprintf("%s,b\n%s,\"%s\"\n,z", line, line, lines)), Options{},
+	expect(t, save(t, fmt.Sprintf("%s,b\n%s,\"%s\"\n,z", line, line, lines)), reading{},
 		fmt.Sprintf(`%s string [%q nil]; b string [%q "z"]`, line, line, lines), 5000)
 }
 
@@ -185,12 +185,12 @@ func TestThousandsOfColumns(t *testing.T) {
 		want = append(want, fmt.Sprintf("a.%d int64 [7 nil]", i))
 	}
 	want[0] = "a int64 [7 8]"
-	expect(t, save(t, strings.Repeat("a,", n-1)+"a\n"+strings.Repeat("7,", n)+"\n8\n"), Options{}, strings.Join(want, "; "), 64)
+	expect(t, save(t, strings.Repeat("a,", n-1)+"a\n"+strings.Repeat("7,", n)+"\n8\n"), reading{}, strings.Join(want, "; "), 64)
 }
 
 func TestTinyRowsUnderAWideHeaderAreRefused(t *testing.T) {
 	path := save(t, strings.Repeat("a,", 20_000)+strings.Repeat("\n1", 60_000))
-	if _, err := Read(t.Context(), path, Options{Separator: ','}); err == nil || !strings.Contains(err.Error(), "so much shorter") {
+	if _, err := defaultSizes.read(t.Context(), path, reading{opt.Separator(',')}); err == nil || !strings.Contains(err.Error(), "so much shorter") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -206,15 +206,15 @@ func TestUniqueTextOfUnevenLength(t *testing.T) {
 		growing, shrinking = append(growing, short), append(shrinking, long)
 	}
 	table := tableOf("a/b", texts(growing...), texts(shrinking...))
-	expect(t, save(t, written(t, WriteOptions{}, table)), Options{}, show(table), 3000)
+	expect(t, save(t, written(t, writing{}, table)), reading{}, show(table), 3000)
 }
 
 func TestQuotedFieldAtEveryAlignment(t *testing.T) {
 	for n := range 130 {
 		fill := strings.Repeat("x", n)
-		expect(t, save(t, "a,b,c\n\""+fill+"\"\"\",\"y\",\"z\"\n\"x"+fill+"\",,"), Options{},
+		expect(t, save(t, "a,b,c\n\""+fill+"\"\"\",\"y\",\"z\"\n\"x"+fill+"\",,"), reading{},
 			fmt.Sprintf(`a string ["%s\"" "x%s"]; b string ["y" nil]; c string ["z" nil]`, fill, fill))
-		expect(t, save(t, "a,b\nx,\"y\"\nx"+fill+","), Options{}, fmt.Sprintf(`a string ["x" "x%s"]; b string ["y" nil]`, fill))
+		expect(t, save(t, "a,b\nx,\"y\"\nx"+fill+","), reading{}, fmt.Sprintf(`a string ["x" "x%s"]; b string ["y" nil]`, fill))
 	}
 }
 
@@ -225,7 +225,7 @@ func TestEncodingsAndBounds(t *testing.T) {
 	for i := range rows {
 		fmt.Fprintf(&in, "%d,%s,%s\n", i+5, []string{"pear", "", "apple"}[i%3], []string{fmt.Sprint("id", i), ""}[i%7/6])
 	}
-	everyWay(t, save(t, in.String()), Options{}, []int{4000}, func(way string, got *column.Table, err error) {
+	everyWay(t, save(t, in.String()), reading{}, []int{4000}, func(way string, got *column.Table, err error) {
 		if err != nil {
 			t.Fatal(way, err)
 		}

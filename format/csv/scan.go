@@ -5,9 +5,9 @@ import (
 	"context"
 	"math/bits"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/format/internal/textfile"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 )
@@ -57,7 +57,7 @@ var padding = bytes.Repeat([]byte{'\n'}, pad)
 func (s *scanner) load(ctx context.Context, in *input, lo, hi int64) error {
 	s.in, s.offset, s.data = in, lo, resize(s.data, int(hi-lo)+2*pad)
 	s.trim(0, int(hi-lo))
-	return in.readAt(ctx, s.text(), lo)
+	return in.ReadAt(ctx, s.text(), lo)
 }
 
 // trim keeps bytes lo to hi of the text.
@@ -74,7 +74,7 @@ func (s *scanner) text() []byte { return s.data[pad : len(s.data)-pad] }
 func (s *scanner) fileOffset(position int) int64 { return s.offset + int64(position-pad) }
 
 func (s *scanner) errorAt(ctx context.Context, position int, format string, args ...any) error {
-	return s.in.errorAt(ctx, s.fileOffset(position), format, args...)
+	return s.in.ErrorAt(ctx, s.fileOffset(position), format, args...)
 }
 
 func (s *scanner) match(mask column.Bitmap, a, b byte) column.Bitmap {
@@ -205,14 +205,8 @@ func (s *scanner) checkEncoding() (position int, problem string) {
 			}
 		}
 	}
-	if simd.ValidUTF8(s.data) {
-		return 0, ""
+	if position = textfile.FirstInvalid(s.data); position >= 0 {
+		return position, textfile.NotUTF8
 	}
-	for {
-		r, size := utf8.DecodeRune(s.data[position:])
-		if r == utf8.RuneError && size == 1 {
-			return position, "the text is not valid UTF-8; save the file with that encoding"
-		}
-		position += size
-	}
+	return 0, ""
 }

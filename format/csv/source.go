@@ -7,14 +7,9 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/internal/vec"
 )
-
-// Open reads the files once to learn their types and to count their rows. It keeps the
-// rows if they are few; otherwise the source parses the wanted columns again on each read.
-func Open(ctx context.Context, pattern string, o Options) (plan.Source, error) {
-	return defaultSizes.open(ctx, pattern, o)
-}
 
 type source struct {
 	pattern string
@@ -30,12 +25,18 @@ type part struct {
 	first  int // row
 }
 
-func (z sizes) open(ctx context.Context, pattern string, o Options) (plan.Source, error) {
-	l, err := z.survey(ctx, pattern, o)
+// open for a scan reads the files once to learn their types and to count their rows. It keeps the
+// rows if they are few; otherwise the source parses the wanted columns again on each read.
+func (z sizes) open(ctx context.Context, r format.Request) (format.Contents, error) {
+	l, err := z.survey(ctx, r)
 	if err != nil {
-		return nil, err
+		return format.Contents{}, err
 	}
-	s := &source{pattern: pattern, layout: l}
+	if r.Eager {
+		t, err := l.read(ctx, l.chunks, l.allColumns())
+		return format.Contents{Table: t}, err
+	}
+	s := &source{pattern: r.Pattern, layout: l}
 	rows, size := 0, int64(0)
 	for rest := l.chunks; len(rest) > 0; {
 		n, first := 0, rows
@@ -50,11 +51,7 @@ func (z sizes) open(ctx context.Context, pattern string, o Options) (plan.Source
 	} else if s.kept, err = l.read(ctx, l.chunks, l.allColumns()); err == nil {
 		s.schema = s.kept.Schema
 	}
-	if err != nil {
-		l.close()
-		return nil, err
-	}
-	return s, nil
+	return format.Contents{Source: s}, err
 }
 
 func (s *source) String() string { return fmt.Sprintf("csv %q", s.pattern) }
@@ -77,7 +74,7 @@ func (s *source) Read(ctx context.Context, parts, cols []int) (*column.Table, er
 	t := &column.Table{Schema: s.schema.Select(cols)}
 	for i, c := range chunks {
 		if t.Len += c.rows; i == 0 || c.in != chunks[i-1].in {
-			if err := c.in.readAt(ctx, nil, 0); err != nil {
+			if err := c.in.ReadAt(ctx, nil, 0); err != nil {
 				return nil, err
 			}
 		}

@@ -12,7 +12,7 @@ func TestSourceReadsChosenPartsAndColumns(t *testing.T) {
 	for name, kept := range map[string]int{"kept": 1 << 20, "reparsed": 0} {
 		t.Run(name, func(t *testing.T) {
 			path := save(t, "a,b,c\n1,x,7\n2,y,8\n3,z,.5\n")
-			s, err := sizes{1, 1, kept}.open(t.Context(), path, Options{})
+			s, err := sizes{1, 1, kept}.scan(t.Context(), path, reading{})
 			if err != nil || !slices.Equal(s.Parts(), []int{1, 1, 1}) {
 				t.Fatal(s, err)
 			}
@@ -41,7 +41,7 @@ func TestSourceReadsChosenPartsAndColumns(t *testing.T) {
 func TestCancelledContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Read(ctx, save(t, "a\n1\n"), Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := defaultSizes.read(ctx, save(t, "a\n1\n"), reading{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

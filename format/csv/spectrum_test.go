@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/opt"
 )
 
 func TestSpectrum(t *testing.T) {
@@ -27,7 +28,7 @@ func TestSpectrum(t *testing.T) {
 		for name := range want[0] {
 			types[name] = dtype.String
 		}
-		table, err := Read(t.Context(), path, Options{Types: types})
+		table, err := defaultSizes.read(t.Context(), path, reading{opt.Types(types)})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,7 +15,7 @@ const runawayQuote = "a quoted field runs over several lines and closes in the m
 // split loads a chunk and lays out its fields as a grid, so that each column can be read on its own.
 func (s *scanner) split(ctx context.Context, c chunk) error {
 	if c.hi-c.lo > 2*maxRow {
-		return c.in.errorAt(ctx, c.lo+1, hugeRow)
+		return c.in.ErrorAt(ctx, c.lo+1, hugeRow)
 	}
 	if err := s.load(ctx, c.in, c.lo, c.hi); err != nil {
 		return err

@@ -4,159 +4,153 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"unicode/utf8"
+	"strings"
+
+	"golang.org/x/text/transform"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/par"
-	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/format"
+	"github.com/quolldf/quoll/format/internal/lines"
+	"github.com/quolldf/quoll/format/internal/textfile"
+	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/internal/text"
+	"github.com/quolldf/quoll/opt"
 )
 
-// WriteOptions say how to write.
-type WriteOptions struct {
-	// Separator stands between fields. If it is 0, it is a comma.
-	Separator rune
-	// NoHeader leaves out the line of column names.
-	NoHeader bool
-}
+// byteSet has 1 for its members.
+type byteSet [256]uint8
 
-// Writer writes tables of one schema as CSV. Its first error sticks. It is for one goroutine at a time.
-type Writer struct {
-	w         io.Writer
-	schema    *dtype.Schema
+// style is how to spell the cells of a file.
+type style struct {
 	separator byte
 	// special bytes need quotes. In a header or a lone column that is any that a reader might take for the separator.
 	special, specialInHeader byteSet
-	needsHeader              bool
-	buffers                  [][]byte
-	err                      error
+	alone                    bool
+	missing                  opt.NARep
+	floats                   opt.FloatFormat
+	decimal                  opt.Decimal
 }
 
-var errClosed = errors.New("the CSV writer is closed")
-
-// NewWriter returns a writer of tables with the given schema to w.
-func NewWriter(w io.Writer, schema *dtype.Schema, o WriteOptions) *Writer {
-	out := &Writer{w: w, schema: schema, separator: byte(cmp.Or(o.Separator, ',')), needsHeader: !o.NoHeader, err: checkSeparator(o.Separator)}
-	for _, b := range []byte{out.separator, '"', '\n', '\r', 0} {
-		out.special[b] = 1
-	}
-	out.specialInHeader = out.special
-	for _, b := range []byte(separators) {
-		out.specialInHeader[b] = 1
-	}
-	if len(schema.Fields) == 1 {
-		out.special = out.specialInHeader
-	}
-	return out
-}
-
-// Write writes the rows of t, after the header if they are the first.
-func (w *Writer) Write(ctx context.Context, t *column.Table) error {
-	if w.writeHeader(); w.err == nil {
-		w.err = w.writeRows(ctx, t)
-	}
-	return w.err
-}
-
-// Close writes the header if no rows came. It does not close the underlying writer.
-func (w *Writer) Close() error {
-	if w.writeHeader(); w.err == nil || errors.Is(w.err, errClosed) {
-		w.err, w.buffers = errClosed, nil
-		return nil
-	}
-	return w.err
-}
-
-func (w *Writer) writeHeader() {
-	if !w.needsHeader || w.err != nil {
-		return
-	}
-	var line []byte
-	for i, f := range w.schema.Fields {
-		if i > 0 {
-			line = append(line, w.separator)
-		}
-		name := []byte(f.Name)
-		skipped := len(bytes.TrimSpace(name)) == 0 || bytes.HasPrefix(name, []byte(byteOrderMark)) || f.Name == "sep="
-		line = appendField(line, name, &w.specialInHeader, skipped)
-	}
-	w.needsHeader = false
-	_, w.err = w.w.Write(append(line, '\n'))
-}
-
-// writeRows has all cores format a round of pieces while one writes out the round before.
-func (w *Writer) writeRows(ctx context.Context, t *column.Table) error {
-	if !slices.EqualFunc(t.Columns, w.schema.Fields, func(c column.Column, f dtype.Field) bool { return c.Type == f.Type }) {
-		return fmt.Errorf("%w: the table has columns %v, but the CSV writer has %v", dtype.ErrType, t.Schema.Fields, w.schema.Fields)
-	}
-	if len(t.Columns) == 0 {
-		return ctx.Err()
-	}
-	spell := make([]speller, len(t.Columns))
-	for i := range spell {
-		spell[i] = w.speller(&t.Columns[i])
-	}
-	step := pieceRows(t)
-	round := min(16*par.Workers(ctx, t.Len), par.Pieces(t.Len, step))
-	w.buffers = append(w.buffers, make([][]byte, max(0, 2*round-len(w.buffers)))...)
-	filling, full := w.buffers[:round:round], w.buffers[round:round:2*round]
-	for first := 0; first < t.Len; first += round * step {
-		filling = filling[:min(round, par.Pieces(t.Len-first, step))]
-		earlier := min(len(full), 1)
-		err := par.Each(ctx, earlier+len(filling), func(_, i int) error {
-			if i -= earlier; i < 0 {
-				return w.flush(full)
-			}
-			lo, hi := first+i*step, min(first+(i+1)*step, t.Len)
-			if filling[i] = w.appendRows(filling[i][:0], spell, lo, hi); !simd.ValidUTF8(filling[i]) {
-				return w.invalidText(t, lo, hi)
-			}
-			return nil
-		})
+func writerWith(separator opt.Separator) func(context.Context, io.Writer, format.Rows, []opt.ForWrite) error {
+	return func(ctx context.Context, w io.Writer, rows format.Rows, options []opt.ForWrite) error {
+		s, err := newStyle(rows.Schema, option.Or(options, separator), options)
 		if err != nil {
 			return err
 		}
-		filling, full = full, filling
-	}
-	return cmp.Or(w.flush(full), ctx.Err())
-}
-
-func (w *Writer) flush(buffers [][]byte) error {
-	for _, buffer := range buffers {
-		if _, err := w.w.Write(buffer); err != nil {
+		out := lines.Writer{To: w, Schema: rows.Schema, End: "\n", Field: s.field}
+		if option.Or(options, opt.Header(true)) {
+			out.Head = s.header(rows.Schema)
+		}
+		name := option.Get[opt.Encoding](options)
+		encoding, err := textfile.Encoding(name)
+		if err != nil {
 			return err
+		} else if encoding == nil {
+			return out.Write(ctx, rows.Batches)
 		}
+		encoded := transform.NewWriter(w, encoding.NewEncoder())
+		out.To = encoded
+		if err := out.Write(ctx, rows.Batches); err != nil {
+			return fmt.Errorf("writing %s: %w", name, err)
+		}
+		return encoded.Close()
+	}
+}
+
+func newStyle(schema *dtype.Schema, separator opt.Separator, options []opt.ForWrite) (*style, error) {
+	s := &style{
+		separator: byte(cmp.Or(separator, ',')), alone: len(schema.Fields) == 1,
+		missing: option.Get[opt.NARep](options), floats: option.Get[opt.FloatFormat](options), decimal: option.Get[opt.Decimal](options),
+	}
+	for _, b := range []byte{s.separator, '"', '\n', '\r', 0} {
+		s.special[b] = 1
+	}
+	s.specialInHeader = s.special
+	for _, b := range []byte(separators) {
+		s.specialInHeader[b] = 1
+	}
+	if s.alone {
+		s.special = s.specialInHeader
+	}
+	_, err := format.Narrow[opt.ForWriteCSV]("CSV", options)
+	return s, cmp.Or(err, checkSeparator(rune(separator)), checkDecimal(s.decimal), lines.CheckFloatFormat(s.floats))
+}
+
+func checkDecimal(mark opt.Decimal) error {
+	if mark != 0 && mark != '.' && mark != ',' {
+		return fmt.Errorf("the decimal mark %q must be '.' or ','", mark)
 	}
 	return nil
 }
 
-// pieceRows returns about how many rows fill a buffer that stays in the cache.
-func pieceRows(t *column.Table) int {
-	size := 0
-	for i := range t.Columns {
-		c := &t.Columns[i]
-		if size += 8; c.Dict != nil {
-			c = &c.Dict.Values
+func (s *style) header(schema *dtype.Schema) string {
+	var line []byte
+	for i, f := range schema.Fields {
+		if i > 0 {
+			line = append(line, s.separator)
 		}
-		if c.Type.IsText() && c.Len > 0 {
-			size += int(c.Offsets[c.Len]-c.Offsets[0]) / c.Len
-		}
+		name := []byte(f.Name)
+		changed := s.alone && f.Name == "" || len(text.Trim(name)) < len(name) || strings.HasPrefix(f.Name, textfile.ByteOrderMark) || f.Name == "sep="
+		line = appendField(line, name, &s.specialInHeader, changed)
 	}
-	return max(1, 128<<10/size)
+	return string(line) + "\n"
 }
 
-func (w *Writer) invalidText(t *column.Table, lo, hi int) error {
-	for row := lo; row < hi; row++ {
-		for i := range t.Columns {
-			if c := &t.Columns[i]; c.Type.IsText() && c.Has(row) && !utf8.Valid(c.Bytes(row)) {
-				return fmt.Errorf("column %q: %s is not valid UTF-8, which CSV cannot hold", w.schema.Fields[i].Name, text.Literal(c, row))
+func (s *style) field(i int, c *column.Column) lines.Field {
+	f := lines.Field{Missing: string(s.appendValue(nil, []byte(s.missing))), Text: s.appendText}
+	if i > 0 {
+		f.Before = string(s.separator)
+	}
+	// A blank line is no row, so a lone missing value needs a spelling. Among text, "" is taken.
+	if s.alone && s.missing == "" {
+		if f.Missing = `""`; lines.IsWords(c.Type) {
+			f.Missing = "NA"
+		}
+	}
+	switch {
+	case lines.IsWords(c.Type):
+	case s.decimal == ',' && c.Type.IsNumeric() && !c.Type.IsInteger():
+		f.Other = lines.Escaped(lines.Spelling(c, s.floats), func(dst, cell []byte) []byte {
+			if point := bytes.IndexByte(cell, '.'); point >= 0 {
+				cell[point] = ','
 			}
-		}
+			return s.appendValue(dst, cell)
+		})
+	// An unusual separator may be part of a number or a date.
+	case c.Type.IsNested(), c.Type.IsFloat() && s.floats != "", strings.IndexByte(separators, s.separator) < 0:
+		f.Other = lines.Escaped(lines.Spelling(c, s.floats), s.appendValue)
+	case c.Type != dtype.Int64 && c.Type != dtype.Float64:
+		f.Other = text.Of(c)
 	}
-	return nil
+	return f
+}
+
+func (s *style) appendValue(dst, cell []byte) []byte {
+	return appendField(dst, cell, &s.special, false)
+}
+
+// appendText also quotes what would read as a missing value or a blank line.
+func (s *style) appendText(dst, cell []byte) []byte {
+	return appendField(dst, cell, &s.special, isMarker(cell) || s.alone && len(text.Trim(cell)) == 0)
+}
+
+func appendField(dst, field []byte, special *byteSet, quote bool) []byte {
+	found, rest := uint8(0), field
+	for ; len(rest) >= 4 && found == 0; rest = rest[4:] {
+		found |= special[rest[0]] | special[rest[1]] | special[rest[2]] | special[rest[3]]
+	}
+	for i := 0; found == 0 && i < len(rest); i++ {
+		found |= special[rest[i]]
+	}
+	if found == 0 && !quote {
+		return append(dst, field...)
+	}
+	dst = append(dst, '"')
+	for i := bytes.IndexByte(field, '"'); i >= 0; i = bytes.IndexByte(field, '"') {
+		dst, field = append(append(dst, field[:i+1]...), '"'), field[i+1:]
+	}
+	return append(append(dst, field...), '"')
 }

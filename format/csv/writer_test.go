@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/internal/vec"
+	"github.com/quolldf/quoll/opt"
 )
 
 // texts makes a column in which "?" is missing.
@@ -36,16 +39,17 @@ func tableOf(names string, columns ...column.Column) *column.Table {
 	return &column.Table{Schema: dtype.NewSchema(fields...), Columns: columns, Len: columns[0].Len}
 }
 
-func written(t *testing.T, o WriteOptions, tables ...*column.Table) string {
+func write(ctx context.Context, w io.Writer, o writing, schema *dtype.Schema, tables ...*column.Table) error {
+	return Format.Write(ctx, w, format.Rows{Schema: schema, Batches: func(yield func(*column.Table, error) bool) {
+		for i := 0; i < len(tables) && yield(tables[i], nil); i++ {
+		}
+	}}, o)
+}
+
+func written(t *testing.T, o writing, tables ...*column.Table) string {
 	t.Helper()
 	var out strings.Builder
-	w := NewWriter(&out, tables[0].Schema, o)
-	for _, table := range tables {
-		if err := w.Write(t.Context(), table); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := w.Close(); err != nil {
+	if err := write(t.Context(), &out, o, tables[0].Schema, tables...); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -57,10 +61,10 @@ func TestWriterSpelling(t *testing.T) {
 		column.Of(dtype.Int64, []int64{-1, 0}, first), column.Of(dtype.Float64, []float64{2, 1e16}, nil),
 		column.OfBits(2, first, nil), column.Of(dtype.Date, []int32{1, 0}, first), texts(`say "hi"`, "x y"))
 	for want, got := range map[string]string{
-		"n,f,b,d,\"a,b\"\n-1,2.0,True,1970-01-02,\"say \"\"hi\"\"\"\n,1e+16,False,,x y\n": written(t, WriteOptions{}, mixed.Slice(0, 1), mixed.Slice(1, 2)),
+		"n,f,b,d,\"a,b\"\n-1,2.0,True,1970-01-02,\"say \"\"hi\"\"\"\n,1e+16,False,,x y\n": written(t, writing{}, mixed.Slice(0, 1), mixed.Slice(1, 2)),
 
-		"\"-1\"-2.0\n-1e+16\n": written(t, WriteOptions{Separator: '-', NoHeader: true}, mixed.Select([]int{0, 1})),
-		"n\n-1\n\"\"\n":        written(t, WriteOptions{}, mixed.Select([]int{0})),
+		"\"-1\"-2.0\n-1e+16\n": written(t, writing{opt.Separator('-'), opt.Header(false)}, mixed.Select([]int{0, 1})),
+		"n\n-1\n\"\"\n":        written(t, writing{}, mixed.Select([]int{0})),
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -68,27 +72,28 @@ func TestWriterSpelling(t *testing.T) {
 	}
 }
 
-func TestCloseWritesTheHeaderOnce(t *testing.T) {
+func TestNoRowsStillHaveAHeader(t *testing.T) {
 	var out strings.Builder
-	table := tableOf("a/b", texts("x"), texts("y"))
-	w := NewWriter(&out, table.Schema, WriteOptions{})
-	if err := errors.Join(w.Close(), w.Close()); err != nil || out.String() != "a,b\n" || w.Write(t.Context(), table) == nil {
-		t.Errorf("got %q, %v, or a write after Close", out.String(), err)
+	if err := write(t.Context(), &out, nil, tableOf("a/b", texts("x"), texts("y")).Schema); err != nil || out.String() != "a,b\n" {
+		t.Errorf("got %q, %v", out.String(), err)
 	}
 }
 
 func TestWriterErrors(t *testing.T) {
-	table := tableOf("a", texts("caf\xe9"))
+	table, ctx := tableOf("a", texts("caf\xe9")), t.Context()
 	r, broken := io.Pipe()
 	r.CloseWithError(errors.New("disk full"))
-	for want, w := range map[string]*Writer{
-		"disk full":       NewWriter(broken, table.Schema, WriteOptions{}),
-		"separator":       NewWriter(io.Discard, table.Schema, WriteOptions{Separator: '\n'}),
-		"wrong type":      NewWriter(io.Discard, dtype.NewSchema(dtype.Field{Name: "a", Type: dtype.Int64}), WriteOptions{}),
-		"not valid UTF-8": NewWriter(io.Discard, table.Schema, WriteOptions{}),
+	for want, err := range map[string]error{
+		"disk full":       write(ctx, broken, nil, table.Schema, table),
+		"separator":       write(ctx, io.Discard, writing{opt.Separator('\n')}, table.Schema, table),
+		"needs one verb":  write(ctx, io.Discard, writing{opt.FloatFormat("%s")}, table.Schema, table),
+		"does not apply":  write(ctx, io.Discard, writing{opt.OrientSplit}, table.Schema, table),
+		"writing latin1":  write(ctx, io.Discard, writing{opt.Encoding("latin1")}, table.Schema, tableOf("a", texts("日"))),
+		"wrong type":      write(ctx, io.Discard, nil, dtype.NewSchema(dtype.Field{Name: "a", Type: dtype.Int64}), table),
+		"not valid UTF-8": write(ctx, io.Discard, nil, table.Schema, table),
 	} {
-		if err := w.Write(t.Context(), table); err == nil || !strings.Contains(err.Error(), want) || w.Close() == nil {
-			t.Errorf("got %v, want %s from both Write and Close", err, want)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
@@ -96,7 +101,7 @@ func TestWriterErrors(t *testing.T) {
 func TestTextReadsBackTheSame(t *testing.T) {
 	awkward := []string{"?", "", "NA", "None", "nan", " ", "\t", `"`, `""`, `a"b`, "a,b", "a;b", "a|b", "\n", "\r", "a\r\nb", " a ", "\ufeffa", "a\x00b", "sep=", "é"}
 	for _, separator := range separators {
-		o := WriteOptions{Separator: separator}
+		o := writing{opt.Separator(separator)}
 		for _, value := range awkward {
 			name := strings.ReplaceAll(value, "?", "v")
 			if name == "" {
@@ -107,13 +112,13 @@ func TestTextReadsBackTheSame(t *testing.T) {
 				tableOf(name+"/k", texts(value, "x", "?"), texts("x", value, "?")),
 			} {
 				t.Run(fmt.Sprintf("%q %q", separator, value), func(t *testing.T) {
-					expect(t, save(t, written(t, o, table)), Options{}, show(table))
+					expect(t, save(t, written(t, o, table)), reading{}, show(table))
 				})
 			}
 		}
 	}
 	for _, table := range []*column.Table{tableOf("a", vec.Missing(nil, dtype.Float64, 2)), tableOf("a", texts("None", "NA", "?", ""))} {
-		expect(t, save(t, written(t, WriteOptions{}, table)), Options{}, show(table))
+		expect(t, save(t, written(t, writing{}, table)), reading{}, show(table))
 	}
 }
 
@@ -126,12 +131,12 @@ func TestManyRowsReadBackTheSame(t *testing.T) {
 		words[i] = []string{"?", "", "NA", "a,\"b\"\n", strings.Repeat("w", 900)}[r.IntN(5)]
 	}
 	table := tableOf("i/f/s", column.Of(dtype.Int64, ints, nil), column.Of(dtype.Float64, floats, nil), texts(words...))
-	out := written(t, WriteOptions{}, table)
-	got, err := Read(t.Context(), save(t, out), Options{})
+	out := written(t, writing{}, table)
+	got, err := defaultSizes.read(t.Context(), save(t, out), reading{})
 	if err != nil || show(got) != show(table) {
 		t.Fatal("the rows differ: ", err)
 	}
-	if written(t, WriteOptions{}, got) != out {
+	if written(t, writing{}, got) != out {
 		t.Error("codes are written differently from plain text")
 	}
 }

@@ -12,8 +12,6 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go/format"
-
-	"github.com/quolldf/quoll/format/parquet"
 )
 
 func load(t *testing.T, path string) []byte {
@@ -108,7 +106,7 @@ func TestOneChangedByte(t *testing.T) {
 }
 
 func readSoundly(t *testing.T, path string) error {
-	source, err := parquet.Open(t.Context(), path)
+	source, err := openPath(t.Context(), path)
 	if err != nil {
 		return err
 	}

@@ -2,8 +2,8 @@ package parquet
 
 import (
 	"context"
+	"io"
 	"math/bits"
-	"os"
 	"sync"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -61,7 +61,7 @@ func (d *decoder) free() {
 	decoders.Put(d)
 }
 
-func (d *decoder) decode(ctx context.Context, r *os.File, s span) error {
+func (d *decoder) decode(ctx context.Context, r io.ReaderAt, s span) error {
 	if d.span = s; s.typ == dtype.Null {
 		missing := vec.Missing(nil, s.out.typ, s.n)
 		s.out.Adopt(s.at, &missing)

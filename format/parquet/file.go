@@ -1,15 +1,16 @@
 package parquet
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/format/internal/files"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/storage"
 )
 
 const (
@@ -20,15 +21,15 @@ const (
 
 // file is what one file's footer says.
 type file struct {
-	files.File
+	storage.File
 	footer
 	pagesEnd int64
 	leaves   []leaf
 	schema   *dtype.Schema
 }
 
-func (f *file) load() error {
-	return f.Use(func(r *os.File) error {
+func (f *file) load(ctx context.Context) error {
+	return f.Use(ctx, func(r io.ReaderAt) error {
 		err := f.readFooter(r)
 		if err == nil {
 			err = f.readSchema()
@@ -40,13 +41,11 @@ func (f *file) load() error {
 	})
 }
 
-func (f *file) readFooter(r *os.File) error {
-	size := f.Info.Size()
+func (f *file) readFooter(r io.ReaderAt) error {
+	size := f.Size
 	var head [len(magic)]byte
 	var trailer [trailerSize]byte
 	switch {
-	case !f.Info.Mode().IsRegular():
-		return errors.New("not a regular file; Parquet is read from its end, so save it first")
 	case size == 0:
 		return errors.New("not a Parquet file: it is empty")
 	case size < int64(len(head)+len(trailer)):

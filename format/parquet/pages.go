@@ -5,7 +5,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"os"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -23,7 +22,7 @@ const (
 
 // pageReader walks the pages of a chunk.
 type pageReader struct {
-	r     *os.File
+	r     io.ReaderAt
 	chunk *chunk
 	// at is the position in the file of the next bytes, and ahead the end of what is worth reading early.
 	at, ahead int64
@@ -36,7 +35,7 @@ type pageReader struct {
 	codecs
 }
 
-func (p *pageReader) reset(r *os.File, c *chunk, from, ahead int64) {
+func (p *pageReader) reset(r io.ReaderAt, c *chunk, from, ahead int64) {
 	p.r, p.chunk, p.at, p.ahead, p.window = r, c, from, ahead, nil
 }
 

@@ -1,6 +1,6 @@
 // Package parquet reads Parquet files as tables.
 //
-//	source, err := parquet.Open(ctx, "logs/*.parquet")
+//	source, err := parquet.Open(ctx, files)
 //	table, err := source.Read(ctx, rowGroups, columns)
 //
 // Programs reach it through frame.ReadParquet and frame.ScanParquet. A damaged
@@ -14,8 +14,10 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/format/internal/files"
+	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/opt"
+	"github.com/quolldf/quoll/storage"
 )
 
 type source struct {
@@ -27,19 +29,26 @@ type source struct {
 	vocabularies []sync.Pool
 }
 
-// Open reads the footers of the file called pattern, or of the files that it matches
-// as a glob. Each row group is a part. The files must have the same columns, in any order.
+// Format is Parquet.
+var Format = format.Format{Name: "Parquet", Extensions: []string{"parquet", "parq", "pq"}, Open: contents}
+
+func contents(ctx context.Context, r format.Request) (format.Contents, error) {
+	if _, err := format.Narrow[opt.ForEveryRead]("Parquet", r.Options); err != nil {
+		return format.Contents{}, err
+	}
+	source, err := Open(ctx, r.Input)
+	return format.Contents{Source: source}, err
+}
+
+// Open reads the footers of the files. Each row group is a part. The files must have the same columns, in any order.
 //
 // A column that Quoll cannot read, such as a nested one, is listed as binary, and reading it fails.
-func Open(ctx context.Context, pattern string) (plan.Source, error) {
-	found, err := files.Find(pattern)
-	if err != nil {
-		return nil, err
-	}
+func Open(ctx context.Context, in storage.Input) (plan.Source, error) {
+	found := in.Files
 	all := make([]file, len(found))
-	err = par.Each(ctx, len(found), func(_, i int) error {
+	err := par.Each(ctx, len(found), func(_, i int) error {
 		all[i].File = found[i]
-		return all[i].load()
+		return all[i].load(ctx)
 	})
 	if err != nil {
 		return nil, err
@@ -48,7 +57,7 @@ func Open(ctx context.Context, pattern string) (plan.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &source{pattern: pattern, schema: schema, vocabularies: make([]sync.Pool, len(schema.Fields))}
+	s := &source{pattern: in.Pattern, schema: schema, vocabularies: make([]sync.Pool, len(schema.Fields))}
 	for i := range all {
 		if err := s.addParts(&all[i]); err != nil {
 			return nil, err

@@ -16,6 +16,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/format/parquet"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/storage"
 )
 
 // corpus holds data/ of apache/parquet-testing.
@@ -31,7 +32,7 @@ func upTo(n int) []int {
 
 func open(t testing.TB, pattern string) plan.Source {
 	t.Helper()
-	source, err := parquet.Open(t.Context(), pattern)
+	source, err := openPath(t.Context(), pattern)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +40,7 @@ func open(t testing.TB, pattern string) plan.Source {
 }
 
 func readAll(ctx context.Context, pattern string) (*column.Table, error) {
-	source, err := parquet.Open(ctx, pattern)
+	source, err := openPath(ctx, pattern)
 	if err != nil {
 		return nil, err
 	}
@@ -185,4 +186,12 @@ func TestPandasRangeIndexIsAColumnAndPeriodsAreRefused(t *testing.T) {
 	}
 	_, err := readAll(t.Context(), "testdata/refused-period.parquet")
 	wantError(t, err, `column "month"`, "periods")
+}
+
+func openPath(ctx context.Context, pattern string) (plan.Source, error) {
+	in, err := storage.Find(ctx, pattern, storage.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return parquet.Open(ctx, in)
 }

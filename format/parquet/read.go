@@ -2,7 +2,7 @@ package parquet
 
 import (
 	"context"
-	"os"
+	"io"
 	"slices"
 	"sync/atomic"
 
@@ -129,7 +129,7 @@ func cutLong(ctx context.Context, spans []span) ([]span, error) {
 			cuts[i] = spans[i : i+1]
 			return nil
 		}
-		return spans[i].file.Use(func(r *os.File) (err error) {
+		return spans[i].file.Use(ctx, func(r io.ReaderAt) (err error) {
 			if cuts[i], err = cut(ctx, r, spans[i]); err != nil {
 				return spans[i].explain(err)
 			}
@@ -140,7 +140,7 @@ func cutLong(ctx context.Context, spans []span) ([]span, error) {
 }
 
 // cut divides a span by its page headers alone.
-func cut(ctx context.Context, r *os.File, whole span) ([]span, error) {
+func cut(ctx context.Context, r io.ReaderAt, whole span) ([]span, error) {
 	var (
 		pages pageReader
 		cuts  []span
@@ -181,7 +181,7 @@ func decodeAll(ctx context.Context, spans []span) error {
 		defer active[worker].free()
 	}
 	return par.Each(ctx, len(tasks), func(worker, i int) error {
-		return tasks[i][0].file.Use(func(r *os.File) error {
+		return tasks[i][0].file.Use(ctx, func(r io.ReaderAt) error {
 			for _, s := range tasks[i] {
 				if err := active[worker].decode(ctx, r, s); err != nil {
 					return s.explain(err)

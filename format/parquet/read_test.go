@@ -18,7 +18,6 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/format/parquet"
 	"github.com/quolldf/quoll/internal/par"
 )
 
@@ -187,7 +186,7 @@ func TestGlob(t *testing.T) {
 		`column "A" is int64 in `: encode(t, []struct{ A, B string }{{}}),
 	} {
 		saveAs(t, last, data)
-		_, err := parquet.Open(t.Context(), pattern)
+		_, err := openPath(t.Context(), pattern)
 		wantError(t, err, first, last, difference)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/quolldf/quoll/backend/backendtest"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 )
 
@@ -113,7 +114,7 @@ var timeColumn = regexp.MustCompile(`(^|_)at$`)
 // csv reads text. Columns called at, or whose names end in _at, are timestamps.
 func (x data) csv(text string) *frame.DataFrame {
 	header, _, _ := strings.Cut(text, "\n")
-	types := frame.Types{}
+	types := opt.Types{}
 	for name := range strings.SplitSeq(header, ",") {
 		if timeColumn.MatchString(name) {
 			types[name] = dtype.Timestamp(dtype.Microsecond, "")

@@ -1,0 +1,91 @@
+package frame
+
+import (
+	"context"
+	"io"
+
+	"github.com/quolldf/quoll/format"
+	"github.com/quolldf/quoll/format/csv"
+	"github.com/quolldf/quoll/format/json"
+	"github.com/quolldf/quoll/format/markup"
+	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/option"
+	"github.com/quolldf/quoll/opt"
+	"github.com/quolldf/quoll/storage"
+)
+
+// Write runs the work and writes the rows, as they come, to a file in the format that its extension names.
+// A further .gz or .zst compresses it. Named index levels are written first; row numbers are not.
+// After an error or a cancelled context, any file that was there is unchanged.
+func (df *DataFrame) Write(ctx context.Context, path string, options ...opt.ForWrite) error {
+	return handle.Named("frame: Write", df.write(ctx, path, options))
+}
+
+// WriteAs is [DataFrame.Write] to w. After an error, w may hold some of the rows.
+func (df *DataFrame) WriteAs(ctx context.Context, w io.Writer, f format.Format, options ...opt.ForWrite) error {
+	return writeTo(ctx, "frame: WriteAs", df, w, f, options)
+}
+
+// WriteCSV is [DataFrame.WriteAs] for CSV.
+func (df *DataFrame) WriteCSV(ctx context.Context, w io.Writer, options ...opt.ForWriteCSV) error {
+	return writeTo(ctx, "frame: WriteCSV", df, w, csv.Format, options)
+}
+
+// WriteJSON is [DataFrame.WriteAs] for JSON: an array of records, unless given an [opt.Orient].
+func (df *DataFrame) WriteJSON(ctx context.Context, w io.Writer, options ...opt.ForWriteJSON) error {
+	return writeTo(ctx, "frame: WriteJSON", df, w, json.Format, options)
+}
+
+// WriteJSONLines is [DataFrame.WriteAs] for one JSON record a line.
+func (df *DataFrame) WriteJSONLines(ctx context.Context, w io.Writer, options ...opt.ForEveryWrite) error {
+	return writeTo(ctx, "frame: WriteJSONLines", df, w, json.Lines, options)
+}
+
+// WriteMarkdown is [DataFrame.WriteAs] for a Markdown table.
+func (df *DataFrame) WriteMarkdown(ctx context.Context, w io.Writer, options ...opt.ForWriteMarkup) error {
+	return writeTo(ctx, "frame: WriteMarkdown", df, w, markup.Markdown, options)
+}
+
+// WriteHTML is [DataFrame.WriteAs] for an HTML table.
+func (df *DataFrame) WriteHTML(ctx context.Context, w io.Writer, options ...opt.ForWriteMarkup) error {
+	return writeTo(ctx, "frame: WriteHTML", df, w, markup.HTML, options)
+}
+
+func writeTo[Option opt.ForWrite](ctx context.Context, call string, df *DataFrame, w io.Writer, f format.Format, options []Option) error {
+	return handle.Named(call, df.write(ctx, "output", append(widen[opt.ForWrite](options, As(f)), Via(storage.Stream{Writer: w}))))
+}
+
+func (df *DataFrame) write(ctx context.Context, path string, options []opt.ForWrite) error {
+	rows, err := df.exported(ctx, options)
+	if err != nil {
+		return err
+	}
+	where, choice := fileOptions(options)
+	f, err := choice.pick(path, "written", canWrite)
+	if err != nil {
+		return err
+	}
+	return storage.Write(ctx, path, where, func(w io.Writer) error { return f.Write(ctx, w, rows, options) })
+}
+
+// exported applies the options that every format has.
+func (df *DataFrame) exported(ctx context.Context, options []opt.ForWrite) (format.Rows, error) {
+	if names, ok := option.Find[opt.UseCols](options); ok {
+		df = df.Select(names...)
+	}
+	withIndex, chosen := option.Find[opt.WithIndex](options)
+	if orient := option.Get[opt.Orient](options); !chosen && orient != 0 && orient != opt.OrientRecords {
+		withIndex, chosen = orient != opt.OrientValues, true
+	}
+	if chosen && !bool(withIndex) {
+		df = df.ResetIndex(opt.Drop(true))
+	}
+	if err := df.Err(); err != nil {
+		return format.Rows{}, err
+	}
+	p, schema := df.handle().Export(), df.handle().ExportSchema()
+	if withIndex {
+		p, schema = df.handle().ExportLabelled()
+	}
+	return format.Rows{Schema: schema, Levels: len(schema.Fields) - len(df.Schema().Fields), Batches: df.handle().Backend().Stream(ctx, p)}, nil
+}
