@@ -21,6 +21,9 @@ func (q *query) join(n *plan.Join) ([]piece, error) {
 	if err != nil {
 		return nil, err
 	}
+	if n.AsOf.Sorted {
+		return q.joinSorted(n, left, right)
+	}
 	if n.Kind == plan.Inner && n.Unordered && bytesOf(left) < bytesOf(right) {
 		spec := n.JoinSpec
 		spec.Keys, spec.IfLeftRepeats, spec.IfRightRepeats = n.Swapped(), n.IfRightRepeats, n.IfLeftRepeats
@@ -28,6 +31,33 @@ func (q *query) join(n *plan.Join) ([]piece, error) {
 		return each(pieces, plan.NewProject(n, n.Schema().Names(), fn.ColumnsOf(n.Schema().Fields))), err
 	}
 	return q.joinPieces(n, left, right)
+}
+
+// joinSorted has one worker check the order of both as-of columns first, by a join of them alone.
+func (q *query) joinSorted(n *plan.Join, left, right []piece) ([]piece, error) {
+	sides, alone := [...][]piece{left, right}, make([]plan.Node, 2)
+	for i, name := range []string{n.AsOf.Left, n.AsOf.Right} {
+		input := n.Inputs()[i]
+		parts, err := q.store(sides[i])
+		if err != nil {
+			return nil, err
+		}
+		sides[i] = piecesOf(input.Schema(), parts)
+		q.shared[new(plan.Shared)] = sides[i] // which keeps them for the join itself
+		on := plan.NewProject(input, []string{name}, []*fn.Term{fn.Column(input.Schema().Fields[input.Schema().Index(name)])})
+		gathered, err := q.exchange(on.Schema(), each(sides[i], on), wire.Split{})
+		if err != nil {
+			return nil, err
+		}
+		alone[i] = gathered[0].node
+	}
+	check := plan.NewJoin(alone[0], alone[1], plan.JoinSpec{Kind: plan.AsOf, AsOf: n.AsOf})
+	if _, err := q.store([]piece{{q.workers[0], plan.NewSlice(check, 0, 0)}}); err != nil {
+		return nil, err
+	}
+	spec := n.JoinSpec
+	spec.AsOf.Sorted = false
+	return q.joinPieces(plan.NewJoin(n.Inputs()[0], n.Inputs()[1], spec, n.Conditions...), sides[0], sides[1])
 }
 
 // bytesOf returns the size of what pieces read, which is a guess of their own.

@@ -1,7 +1,9 @@
 package local
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -11,6 +13,8 @@ import (
 	"github.com/quolldf/quoll/internal/eval"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/join"
+	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/text"
 )
 
 // lopsided is how many times as large as the left input the right must be, for the left keys to thin it out first.
@@ -127,6 +131,11 @@ func (e *execution) startProbe(n *plan.Join, schema *dtype.Schema) (*probe, erro
 			return nil, err
 		}
 	}
+	if spec.AsOf.Sorted {
+		if err := cmp.Or(e.checkSorted(&left, "left", spec.AsOf.Left), e.checkSorted(&right, "right", spec.AsOf.Right)); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case spec.IfRightRepeats != "" || spec.Kind == plan.Full:
 	case spec.Kind == plan.Inner && spec.Unordered:
@@ -158,6 +167,25 @@ func (e *execution) checkLeft(left *side, spec plan.JoinSpec) error {
 		return errors.New(spec.IfLeftRepeats)
 	}
 	return err
+}
+
+func (e *execution) checkSorted(s *side, which, name string) error {
+	if err := e.hold(s); err != nil {
+		return err
+	}
+	c := &s.whole.Columns[s.schema.Index(name)]
+	if missing := c.Missing(); missing > 0 {
+		return fmt.Errorf("the %s keys of an as-of merge must be present, but %d are missing; use DropNA first", which, missing)
+	}
+	return par.Ranges(e.ctx, max(c.Len-1, 0), pieceBatches*e.batchRows, func(_, lo, hi int) error {
+		earlier, later := c.Slice(lo, hi), c.Slice(lo+1, hi+1)
+		falls := fn.Gt.Run(&fn.Call{Type: dtype.Bool, Len: hi - lo, Args: []*column.Column{&earlier, &later}})
+		for i := range falls.Bits().Ones() {
+			return fmt.Errorf("the %s keys of an as-of merge must be sorted, but %s follows %s; use SortValues first",
+				which, text.Literal(&later, i), text.Literal(&earlier, i))
+		}
+		return nil
+	})
 }
 
 // thin drops the right rows whose key no left row has, as they stream past.

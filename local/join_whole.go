@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -28,7 +29,7 @@ func (j *probe) whole(ctx context.Context) (*column.Table, error) {
 	}
 	j.rows *= pieceBatches / 2
 	size := j.pieceRows(j.rows)
-	if j.pairs() && left.Len > column.MaxRows/j.index.Most {
+	if j.pairs() && left.Len > j.mostRows()/j.index.Most {
 		if err := j.checkSize(ctx, left, size); err != nil {
 			return nil, err
 		}
@@ -65,12 +66,22 @@ func (j *probe) eachRange(ctx context.Context, left *column.Table, size int, do 
 	})
 }
 
+// mostRows returns how many rows of the join this machine could hold at the very most.
+func (j *probe) mostRows() int {
+	size := 8 // its row of each side
+	for _, f := range j.output.schema.Fields {
+		size += cmp.Or(f.Type.Width(), 4)
+	}
+	return int(min(machineBytes()/uint64(size), column.MaxRows))
+}
+
 // checkSize counts the rows without keeping them. It tests the conditions only if there are too many pairs without them.
 func (j *probe) checkSize(ctx context.Context, left *column.Table, size int) error {
 	var rows atomic.Int64
+	most := j.mostRows()
 	add := func(n int) error {
-		if rows.Add(int64(n)) > column.MaxRows {
-			return fmt.Errorf("the join has more than the %d rows that one process holds in a frame; one key stands %d times on one side", column.MaxRows, j.index.Most)
+		if rows.Add(int64(n)) > int64(most) {
+			return fmt.Errorf("the join has more than the %d rows that this machine can hold; one key stands %d times on one side", most, j.index.Most)
 		}
 		return nil
 	}

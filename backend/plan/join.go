@@ -31,7 +31,7 @@ type JoinSpec struct {
 	Mark string
 	// AsOf picks the match in a join of that kind.
 	AsOf AsOfKey
-	// Unordered lets the rows come in any order. The optimizer sets it.
+	// Unordered lets the rows come in any order. The optimizer sets it where nothing observes their order.
 	Unordered bool
 }
 
@@ -40,6 +40,8 @@ type JoinSpec struct {
 type AsOfKey struct {
 	Left, Right string
 	join.Search
+	// Sorted makes it an error if either column falls or has a missing value.
+	Sorted bool
 }
 
 // The directions of an [AsOfKey]. Among equal right values, Backward takes the last row and Forward the first.
@@ -102,6 +104,11 @@ func (j *Join) Inputs() []Node { return j.inputs[:] }
 // WithInputs returns j over other inputs.
 func (j *Join) WithInputs(inputs ...Node) Node {
 	return NewJoin(inputs[0], inputs[1], j.JoinSpec, j.Conditions...)
+}
+
+// checks reports whether the join looks for mistakes in the rows of its left or right input, which must therefore all reach it.
+func (s JoinSpec) checks() (left, right bool) {
+	return s.IfLeftRepeats != "" || s.AsOf.Sorted, s.IfRightRepeats != "" || s.AsOf.Sorted
 }
 
 // Swapped returns the keys for the inputs the other way round.

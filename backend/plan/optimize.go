@@ -11,6 +11,8 @@ func rulesFor(n Node) []rule {
 		return []rule{mergeProjects, projectBelowUnion}
 	case *Filter:
 		return []rule{mergeFilters, filterBelowProject, filterBelowSort, filterIntoInput, skipParts}
+	case *Join:
+		return []rule{placeConditions}
 	case *RowNumber:
 		return []rule{numberBelowProject, numberInScan}
 	case *Slice:

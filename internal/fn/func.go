@@ -23,6 +23,8 @@ type Func struct {
 	// ReadsText says that the function looks at each text, so that it pays to run it on a dictionary.
 	// If it Compares, it does better by itself on a sorted one.
 	ReadsText, Compares bool
+	// Infallible says that Run fails on no row, so that a condition with it may be tested before a join drops rows.
+	Infallible bool
 	// Across is set instead of Run if the value depends on other rows. The front end turns such a call into a plan step.
 	Across fmt.Stringer
 }
