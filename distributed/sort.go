@@ -88,11 +88,14 @@ func withRanges(n *plan.Sort, bounds *column.Table) (_ plan.Node, err error) {
 		return t
 	}
 	number := func(i int) *fn.Term { return fn.Literal(column.Of(dtype.Uint32, []uint32{uint32(i)}, nil)) }
-	bucket := number(0)
+	bucket, values := number(0), fn.ColumnsOf(bounds.Schema.Fields)
+	for i, value := range values {
+		values[i] = fn.Ordinal(value)
+	}
 	for row := range bounds.Len {
 		reached := fn.Literal(column.OfBits(1, column.Bitmap{1}, nil)) // by a row that ties on all keys
 		for i, key := range slices.Backward(n.Keys) {
-			value, bound := fn.Column(bounds.Schema.Fields[i]), fn.Literal(bounds.Columns[i].Slice(row, row+1))
+			value, bound := values[i], fn.Ordinal(fn.Literal(bounds.Columns[i].Slice(row, row+1)))
 			later := fn.Gt
 			if key.Descending {
 				later = fn.Lt

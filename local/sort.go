@@ -112,7 +112,7 @@ func (w *leaders) contenders(b *batch, key *column.Column, by []keys.Sort) colum
 	switch {
 	case w.worst != nil && w.worst.Len == 0:
 		return vec.NoBits(b.Arena, b.Len)
-	case w.worst == nil || !w.worst.Has(0) || key.Type == dtype.Bool:
+	case w.worst == nil || !w.worst.Has(0) || key.Type == dtype.Bool || key.Type.IsNested():
 		return vec.NewBitmap(b.Arena, b.Len).Fill(b.Len)
 	}
 	before, orTies := fn.Lt, fn.Le

@@ -36,3 +36,32 @@ func (x *Explode) WithInputs(inputs ...Node) Node { return NewExplode(inputs[0],
 func (x *Explode) String() string {
 	return "Explode " + list(x.Columns, func(f dtype.Field) string { return fn.QuoteName(f.Name) })
 }
+
+// pruned keeps one list even if none is read, since it decides how often the others repeat.
+func (x *Explode) pruned(need needs, ordered bool) Node {
+	spec := x.ExplodeSpec
+	spec.Columns = slices.DeleteFunc(slices.Clone(x.Columns), func(f dtype.Field) bool { return !need[x.schema.Index(f.Name)] })
+	if len(spec.Columns) == 0 {
+		spec.Columns = x.Columns[:1]
+		need.add(x.schema, x.Columns[0].Name)
+	}
+	return NewExplode(narrow(x.Input(), need, ordered), spec)
+}
+
+// filtered drops rows before they repeat. A condition must see no row that it did not before, since it
+// might fail there: so only leading conditions move, and none past a step that drops empty lists.
+func (x *Explode) filtered(f *Filter) Node {
+	staying := slices.IndexFunc(f.Conditions, func(condition *fn.Term) (reads bool) {
+		fn.Columns([]*fn.Term{condition}, func(name string) {
+			reads = reads || slices.ContainsFunc(x.Columns, func(f dtype.Field) bool { return f.Name == name })
+		})
+		return reads
+	})
+	switch {
+	case staying == 0 || !x.KeepEmpty:
+		return nil
+	case staying < 0:
+		return x.WithInputs(settle(f.WithInputs(x.Input())))
+	}
+	return NewFilter(x.WithInputs(settle(NewFilter(x.Input(), f.Conditions[:staying:staying]...))), f.Conditions[staying:]...)
+}

@@ -13,12 +13,12 @@ type cells struct {
 	n      int
 	filled column.Bitmap
 	data   []uint64 // fixed-width values, or bits
-	texts  [][]byte
+	texts  [][]byte // or packed lists and structs
 }
 
 func (c *cells) Grow(groups int) {
 	c.n, c.filled = groups, mem.Extend(c.filled, column.Words(groups))
-	if c.typ.IsText() {
+	if c.typ.IsText() || c.typ.IsNested() {
 		c.texts = grown(c.texts, groups)
 	} else {
 		c.data = mem.Extend(c.data, column.Words(groups*max(8*c.typ.Width(), 1)))
@@ -35,6 +35,8 @@ func (c *cells) set(id uint32, from *column.Column, row int) {
 		copy(mem.Cast[byte](c.data)[int(id)*width:], from.Data[row*width:(row+1)*width])
 	case c.typ.IsText():
 		c.texts[id] = append(c.texts[id][:0], from.Bytes(row)...)
+	case c.typ.IsNested():
+		c.texts[id] = vec.AppendPacked(c.texts[id][:0], from, row)
 	case from.Bits().Get(row):
 		column.Bitmap(c.data).Set(int(id))
 	default:
@@ -50,6 +52,9 @@ func (c *cells) column() column.Column {
 	switch {
 	case c.typ.IsText():
 		return vec.OfTexts(c.typ, c.texts, valid)
+	case c.typ.IsNested():
+		packed := vec.OfTexts(dtype.Binary, c.texts, valid)
+		return vec.Unpack(c.typ, &packed)
 	case c.typ == dtype.Bool:
 		return column.OfBits(c.n, c.data, valid)
 	}

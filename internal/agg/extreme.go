@@ -15,14 +15,17 @@ import (
 
 // Min and Max are missing for a group without values.
 var (
-	Min = &Func{Name: "Min", types: sameType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells: cells{typ: t}, sign: -1} }}
-	Max = &Func{Name: "Max", types: sameType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells: cells{typ: t}, sign: 1} }}
+	Min = &Func{Name: "Min", types: orderedType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells: cells{typ: t}, sign: -1} }}
+	Max = &Func{Name: "Max", types: orderedType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells: cells{typ: t}, sign: 1} }}
 )
+
+func orderedType(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, t, !t.IsCategory() || t.Ordered() }
 
 type extreme struct {
 	cells
 	sign   int           // of a comparison that a better value wins
 	better column.Bitmap // scratch
+	packed []byte        // scratch
 	// A group's best code so far in a sorted dictionary, plus one, spares comparing most texts.
 	dict  *column.Dictionary
 	codes []uint32
@@ -60,6 +63,9 @@ func (e *extreme) compare(values *column.Column, row int, id uint32) int {
 	switch {
 	case e.typ.IsText():
 		return bytes.Compare(values.Bytes(row), e.texts[id])
+	case e.typ.IsNested():
+		e.packed = vec.AppendPacked(e.packed[:0], values, row)
+		return bytes.Compare(e.packed, e.texts[id])
 	case e.typ == dtype.Bool:
 		return int(simd.Bit(values.Bits().Get(row))) - int(simd.Bit(column.Bitmap(e.data).Get(int(id))))
 	}

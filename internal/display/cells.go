@@ -42,21 +42,10 @@ func escape(s string) string {
 
 // plain returns a present row on its own, whatever the others hold.
 func plain(c *column.Column, row int) string {
-	if c.Type != dtype.Binary {
-		return escape(string(text.Of(c)(nil, row)))
+	if c.Type == dtype.Binary {
+		return string(text.AppendBinary(nil, c.Bytes(row)))
 	}
-	var b strings.Builder
-	for _, char := range c.Bytes(row) {
-		switch {
-		case char < ' ' || char > '~':
-			fmt.Fprintf(&b, `\x%02x`, char)
-		case char == '\\' || char == '\'':
-			b.Write([]byte{'\\', char})
-		default:
-			b.WriteByte(char)
-		}
-	}
-	return "b'" + b.String() + "'"
+	return escape(string(text.Printed(c)(nil, row)))
 }
 
 // cells formats a column as pandas does: to one precision, and but for times with a place for a sign.
@@ -71,6 +60,10 @@ func cells(c *column.Column) []string {
 		spell, missing = timeSpeller(c), "NaT"
 	case c.Type == dtype.String:
 		missing = " NaN"
+	case c.Type.IsCategory():
+		missing = "NaN"
+	case c.Type.IsNested():
+		missing = " None"
 	}
 	out := make([]string, c.Len)
 	for row := range out {

@@ -181,10 +181,33 @@ func emptyFrame(labels, data *column.Table) string {
 	return "Empty DataFrame\nColumns: " + listed(len(data.Columns), name) + "\nIndex: " + listed(data.Len, label)
 }
 
+// categories lists a category's values, or the first and last few.
+func categories(t dtype.Type) string {
+	const most = 8
+	values, between := t.Categories(), ", "
+	n := len(values)
+	if n > most {
+		values = slices.Delete(values, most/2, n-most/2)
+	}
+	for i, value := range values {
+		values[i] = "'" + escape(value) + "'"
+	}
+	if n > most {
+		values = slices.Insert(values, most/2, "...")
+	}
+	if t.Ordered() {
+		between = " < "
+	}
+	return fmt.Sprintf("Categories (%d, str): [%s]", n, strings.ReplaceAll(strings.Join(values, between), " < ... < ", " ... "))
+}
+
 // Series draws a table of one column as pandas draws a Series.
 func Series(labels, data *column.Table) string {
 	field := data.Schema.Fields[0]
 	name, kind := "Name: "+escape(field.Name), "dtype: "+field.Type.String()
+	if field.Type.IsCategory() {
+		kind = "dtype: category\n" + categories(field.Type)
+	}
 	if data.Len == 0 {
 		return "Series([], " + name + ", " + kind + ")"
 	}

@@ -48,17 +48,24 @@ func Cast(t *Term, to dtype.Type) (*Term, error) {
 	if err := to.Check(); err != nil {
 		return nil, err
 	}
-	from := t.Type
-	switch {
-	case from == to || from == dtype.Null:
-	case to != dtype.Null && (from.IsText() || to.IsText()):
-	case isNumber(from) && isNumber(to), isDuration(from) && isDuration(to):
-	case from.IsInteger() && to.IsTemporal(), from.IsTemporal() && to.IsInteger():
-	case isPoint(from) && isPoint(to) && (to == dtype.Date || zonedAlike(from, to)):
-	default:
-		return nil, fmt.Errorf("%w: AsType cannot turn %s (%s) into %s", dtype.ErrType, t, from, to)
+	if !converts(t.Type, to) {
+		return nil, fmt.Errorf("%w: AsType cannot turn %s (%s) into %s", dtype.ErrType, t, t.Type, to)
 	}
 	return Converted(t.Strong(), to), nil
+}
+
+func converts(from, to dtype.Type) bool {
+	switch {
+	case from == to || from == dtype.Null || to.IsText():
+	case from.IsNested() || to.IsNested():
+		return nestedConverts(from, to)
+	case to != dtype.Null && (from.IsText() || from.IsCategory() || to.IsCategory()):
+	case isNumber(from) && isNumber(to), isDuration(from) && isDuration(to):
+	case from.IsInteger() && to.IsTemporal(), from.IsTemporal() && to.IsInteger():
+	default:
+		return isPoint(from) && isPoint(to) && (to == dtype.Date || zonedAlike(from, to))
+	}
+	return true
 }
 
 // KeepsOrder reports whether t is a cast that never turns a smaller value into a greater one.
@@ -78,7 +85,11 @@ func Converted(t *Term, to dtype.Type) *Term {
 	if t.Weak && t.Value == nil {
 		return eachLiteral(t, func(literal *Term) *Term { return Converted(literal, to) })
 	}
-	out := folded(&Term{Type: to, Func: cast, Args: []*Term{t}})
+	from := t
+	if to != dtype.String {
+		from = AsText(t) // so that each category converts once
+	}
+	out := folded(&Term{Type: to, Func: cast, Args: []*Term{from}})
 	if out.Weak = t.Weak && out.Value != nil; out.Weak {
 		out.written = cmp.Or(t.written, t)
 	}
@@ -86,10 +97,20 @@ func Converted(t *Term, to dtype.Type) *Term {
 }
 
 func convert(c *Call) column.Column {
-	x, to := c.Arg(0), c.Type
+	texts, to := c.Arg(0).Text(), c.Type
+	x := &texts
 	switch from := x.Type; {
 	case from == dtype.Null:
 		return vec.Missing(c.Arena, to, c.Len)
+	case from == to:
+		return texts
+	case to.IsNested():
+		return convertNested(c, x)
+	case to.IsCategory():
+		if !from.IsText() {
+			texts = WriteTexts(c.Arena, column.Column{Type: dtype.String, Len: c.Len, Valid: x.Valid}, text.Of(c.Arg(0)))
+		}
+		return toCategory(c, x)
 	case from.IsText() && to.IsText():
 		out := vec.Plain(c.Arena, x)
 		for i := 0; to == dtype.String && i < out.Len; i++ {

@@ -21,7 +21,7 @@ var (
 	}}
 	// FillNA is its first argument where that is present, and else its second.
 	FillNA = &Func{
-		Name: "FillNA", Bind: bindBranches,
+		Name: "FillNA", Bind: bindFill,
 		Run: func(c *Call) column.Column {
 			if x := c.Arg(0); x.Valid != nil {
 				return choose(c, x.Valid, x, c.Arg(1))
@@ -76,6 +76,9 @@ func bindBranches(f *Func, args []*Term) (dtype.Type, error) {
 
 // choose returns the rows of x where pick is set and those of y elsewhere.
 func choose(c *Call, pick column.Bitmap, x, y *column.Column) column.Column {
+	if c.Type.IsNested() {
+		return chooseNested(c, pick, x, y)
+	}
 	out := column.Column{Type: c.Type, Len: c.Len, Bounds: x.Bounds.Union(y.Bounds)}
 	if x.Valid != nil || y.Valid != nil {
 		out.Valid = blendBits(c, pick, vec.Present(c.Arena, x), vec.Present(c.Arena, y))

@@ -29,10 +29,15 @@ type comparison struct {
 }
 
 func (p comparison) named(name, symbol string) *Func {
-	return &Func{Name: name, symbol: symbol, Bind: bindComparison, Run: p.run, ReadsText: true, Compares: true}
+	return &Func{Name: name, symbol: symbol, Bind: p.bind, Run: p.run, ReadsText: true, Compares: true}
 }
 
-func bindComparison(f *Func, args []*Term) (dtype.Type, error) {
+func (p comparison) bind(f *Func, args []*Term) (dtype.Type, error) {
+	if args[0].Type.IsCategory() || args[1].Type.IsCategory() {
+		if err := meetCategories(f, args, p.order != simd.Equal); err != nil {
+			return dtype.Bool, err
+		}
+	}
 	t, err := meet(f, args)
 	switch {
 	case err != nil:
@@ -45,7 +50,7 @@ func bindComparison(f *Func, args []*Term) (dtype.Type, error) {
 		if arg.Type != t && arg.Type != dtype.Null && (isDecimal(t) || t.IsTemporal()) {
 			args[i] = folded(&Term{Type: t, Func: widen, Args: []*Term{arg}})
 		} else {
-			args[i] = Converted(arg, t)
+			args[i] = Ordinal(Converted(arg, t))
 		}
 	}
 	// A time that widen puts at the end of the range would tie with a real one there, such as pandas' Timestamp.max.

@@ -21,6 +21,7 @@ type Func struct {
 	// A failure of that argument on any other row does not count.
 	Needs func(c *Call, arg int) column.Bitmap
 	// ReadsText says that the function looks at each text, so that it pays to run it on a dictionary.
+	// Unless it Compares, it gets a category as text.
 	// If it Compares, it does better by itself on a sorted one.
 	ReadsText, Compares bool
 	// Infallible says that Run fails on no row, so that a condition with it may be tested before a join drops rows.
@@ -41,7 +42,7 @@ func (all *Family) Define(f *Func) *Func {
 // Core is the functions of this package.
 var Core = Family{
 	Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Neg, Abs, Eq, Ne, Lt, Le, Gt, Ge,
-	And, Or, Xor, Not, IsNA, NotNA, FillNA, When, cast, widen,
+	And, Or, Xor, Not, IsNA, NotNA, FillNA, When, cast, widen, retype, categorize, pack,
 }
 
 // Call is one run of a function over a batch.

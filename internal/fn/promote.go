@@ -54,6 +54,10 @@ func adaptedLiteral(t *Term, to dtype.Type) *Term {
 	case to == dtype.Null:
 	case !t.Value.Has(0):
 		return Literal(vec.Missing(nil, to, 1))
+	case to.IsCategory() && !from.IsNested():
+		if code := Converted(t, to); code.Value != nil {
+			return code
+		}
 	case from.IsFloat() && to.Kind() == dtype.KindDecimal:
 		// The digits that the user wrote, not the binary fraction nearest to them.
 		f := column.Values[float64](Converted(t, dtype.Float64).Value)[0]
@@ -135,6 +139,10 @@ func Common(x, y dtype.Type) (dtype.Type, bool) {
 		return x, true
 	case x == dtype.Null:
 		return y, true
+	case x.IsCategory() || y.IsCategory():
+		return commonCategory(x, y)
+	case x.IsNested() || y.IsNested():
+		return commonNested(x, y)
 	case isPoint(x) && isPoint(y):
 		return dtype.Timestamp(max(x.Unit(), y.Unit()), x.Zone()), zonedAlike(x, y)
 	case isDuration(x) && isDuration(y):

@@ -9,6 +9,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/text"
 	"github.com/quolldf/quoll/internal/vec"
@@ -46,6 +47,10 @@ func Literal(c column.Column) *Term {
 	if c.Type.IsText() && c.Dict == nil && c.Has(0) {
 		c = vec.Repeat(nil, &c, 1) // one dictionary then serves all batches
 	}
+	if c.Type.IsList() && c.Children[0].Type.IsText() {
+		elements := c.Elements()
+		c = column.OfLists(vec.Rebased(nil, &c), hashtab.NewInterner(elements.Type).Encode(nil, &elements), c.Valid)
+	}
 	return &Term{Type: c.Type, Value: &c}
 }
 
@@ -66,6 +71,9 @@ func (t *Term) Strong() *Term {
 
 // Apply returns the call of f after checking its arguments and converting them to the types it needs.
 func Apply(f *Func, args ...*Term) (*Term, error) {
+	for i := 0; f.ReadsText && !f.Compares && i < len(args); i++ {
+		args[i] = AsText(args[i])
+	}
 	result, err := f.Bind(f, args)
 	if err != nil {
 		return nil, err

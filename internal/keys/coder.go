@@ -2,7 +2,6 @@ package keys
 
 import (
 	"context"
-	"fmt"
 	"math/bits"
 	"sync"
 
@@ -81,8 +80,12 @@ func NewCoder(ctx context.Context, t *column.Table, missingMatches []bool) (_ *C
 func (p *keyPart) fit(ctx context.Context, c *column.Column) (column.Column, error) {
 	b := c.Bounds
 	switch kind := c.Type.Kind(); {
-	case kind == dtype.KindList || kind == dtype.KindStruct:
-		return *c, fmt.Errorf("%w: values of type %s cannot be the keys of a join", dtype.ErrType, c.Type)
+	case c.Type.IsNested():
+		packed, err := packAll(ctx, c)
+		if err != nil {
+			return packed, err
+		}
+		return p.fit(ctx, &packed)
 	case c.Type.IsText():
 		p.texts = &textCodes{interner: hashtab.NewInterner(c.Type)}
 		codes, err := p.texts.learn(ctx, c)
@@ -159,7 +162,8 @@ func (c *Coder) Words(a *mem.Arena, keys []*column.Column, n int) (words []uint6
 	columns := make([]column.Column, len(keys))
 	for i, key := range keys {
 		if columns[i] = *key; c.parts[i].texts != nil {
-			columns[i] = column.Of(dtype.Uint32, c.parts[i].texts.find(a, key), key.Valid)
+			texts := vec.Packed(a, key)
+			columns[i] = column.Of(dtype.Uint32, c.parts[i].texts.find(a, &texts), key.Valid)
 		}
 		if !c.parts[i].nullable {
 			usable = vec.Both(a, usable, key.Valid)

@@ -38,6 +38,7 @@ func (h *Hasher) Buckets(keys []column.Column, rows, n int) []uint32 {
 		hashes := mem.Zeros[uint64](a, min(step, rows-lo))
 		for i := range keys {
 			part := keys[i].Slice(lo, lo+len(hashes))
+			part = vec.Packed(a, &part)
 			first, second := h.words(a, i, &part)
 			h.mix(hashes, first)
 			h.mix(hashes, second)

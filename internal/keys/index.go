@@ -63,6 +63,10 @@ func (x *Index) Prepare(a *mem.Arena, keys []*column.Column) (fit bool) {
 
 // coded returns text as codes: its own while all batches share a dictionary, and ours from then on.
 func (x *Index) coded(a *mem.Arena, i int, c *column.Column) column.Column {
+	if c.Type.IsNested() {
+		packed := vec.Packed(a, c)
+		c = &packed
+	}
 	dict := x.wanted[i].dict
 	if !c.Type.IsText() || c.Dict != nil && x.interners[i] == nil && (dict == nil || dict.Family() == c.Dict.Family()) {
 		return *c
@@ -218,7 +222,9 @@ func (x *Index) Keys() (keys []column.Column, used column.Bitmap, n int) {
 	}
 	keys = make([]column.Column, len(x.lanes))
 	for i := range keys {
-		keys[i] = x.lanes[i].column(n, word)
+		if keys[i] = x.lanes[i].column(n, word); x.lanes[i].nested.IsNested() {
+			keys[i] = vec.Unpack(x.lanes[i].nested, &keys[i])
+		}
 	}
 	return keys, used, n
 }

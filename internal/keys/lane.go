@@ -19,6 +19,7 @@ const widestDigit = 1 << 44
 // words for its values, and its digit only tells whether they are present.
 type lane struct {
 	typ      dtype.Type
+	nested   dtype.Type // of the lists or structs that a binary lane holds packed
 	base     int64
 	span     uint64 // 0 until a value has been seen
 	nullable bool
@@ -33,6 +34,9 @@ type lane struct {
 func newLane(t dtype.Type) lane {
 	if t.IsFloat() || t.Kind() == dtype.KindDecimal {
 		return lane{typ: t, span: 1, wide: max(t.Width()/8, 1)}
+	}
+	if t.IsNested() {
+		return lane{typ: dtype.Binary, nested: t}
 	}
 	return lane{typ: t}
 }

@@ -52,6 +52,12 @@ func (o *orderer) add(ctx context.Context, c *column.Column, s Sort) error {
 		return nil
 	}
 	switch {
+	case c.Type.IsNested():
+		packed, err := packAll(ctx, c)
+		if err != nil {
+			return err
+		}
+		return o.add(ctx, &packed, s)
 	case c.Dict != nil && c.Dict.Sorted:
 		return o.addWords(ctx, c, s, func(_ *mem.Arena, words []uint64, part *column.Column) { simd.Scale(words, part.Codes(), 0, 1) })
 	case c.Dict != nil && c.Dict.Values.Len <= c.Len:
@@ -76,6 +82,23 @@ func (o *orderer) add(ctx context.Context, c *column.Column, s Sort) error {
 		return o.addWords(ctx, c, s, decimalLows)
 	}
 	return o.addWords(ctx, c, s, numberWords)
+}
+
+// packAll is [vec.Packed] for a whole column.
+func packAll(ctx context.Context, c *column.Column) (column.Column, error) {
+	out, err := vec.NewAssemblers([]dtype.Field{{Type: dtype.Binary}}, c.Len)
+	if err == nil {
+		err = par.Ranges(ctx, c.Len, orderRows, func(_, lo, hi int) error {
+			part := c.Slice(lo, hi)
+			part = vec.Packed(nil, &part)
+			out[0].Adopt(lo, &part)
+			return nil
+		})
+	}
+	if err != nil {
+		return *c, err
+	}
+	return out[0].Finish(ctx)
 }
 
 func numberWords(a *mem.Arena, words []uint64, c *column.Column) {

@@ -5,6 +5,7 @@ package text
 import (
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
@@ -64,8 +65,11 @@ func Of(c *column.Column) Appender {
 	case dtype.KindDuration:
 		values := column.Values[int64](c)
 		return func(dst []byte, row int) []byte { return appendDuration(dst, values[row], c.Type.Unit()) }
+	case dtype.KindList, dtype.KindStruct:
+		return python.of(c)
 	default:
-		return func(dst []byte, row int) []byte { return append(dst, c.Bytes(row)...) }
+		texts := c.Text()
+		return func(dst []byte, row int) []byte { return append(dst, texts.Bytes(row)...) }
 	}
 }
 
@@ -76,13 +80,14 @@ func Literal(c *column.Column, row int) string {
 		return "nil"
 	}
 	s := string(Of(c)(nil, row))
-	if !c.Type.IsText() {
-		return s
-	}
+	more := ""
 	if len(s) > longest {
-		return strconv.Quote(s[:longest]) + "..."
+		s, more = strings.ToValidUTF8(s[:longest], ""), "..."
 	}
-	return strconv.Quote(s)
+	if c.Type.IsText() || c.Type.IsCategory() {
+		s = strconv.Quote(s)
+	}
+	return s + more
 }
 
 func signed[T int8 | int16 | int32 | int64](c *column.Column) Appender {

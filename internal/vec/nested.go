@@ -126,3 +126,17 @@ func Append(columns ...*column.Column) column.Column {
 	}
 	return out
 }
+
+// Owners numbers the lists that offsets cut from first, and repeats each number once for each element, but at least least times. That makes n.
+func Owners(a *mem.Arena, offsets []int64, first uint32, least int64, n int) []uint32 {
+	owners, at := mem.Zeros[uint32](a, n+1), int64(0)
+	for row, end := range offsets[1:] {
+		at += max(end-offsets[row], least)
+		owners[at]++
+	}
+	for i, passed := range owners {
+		first += passed
+		owners[i] = first
+	}
+	return owners[:n]
+}

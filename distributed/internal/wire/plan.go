@@ -135,6 +135,8 @@ func (f *flattener) terms(terms []*fn.Term) []int {
 			case t.IsColumn():
 			case !t.Value.Has(0):
 				flat.Missing = true
+			case t.Type.IsNested():
+				flat.Data = vec.AppendPacked(nil, t.Value, 0)
 			case t.Type.IsText():
 				flat.Data = t.Value.Bytes(0)
 			default:
@@ -183,6 +185,9 @@ func (t term) value() column.Column {
 	switch {
 	case t.Missing:
 		return vec.Missing(nil, t.Type, 1)
+	case t.Type.IsNested():
+		packed := vec.OfTexts(dtype.Binary, [][]byte{t.Data}, nil)
+		return vec.Unpack(t.Type, &packed)
 	case t.Type.IsText():
 		return vec.OfTexts(t.Type, [][]byte{t.Data}, nil)
 	}

@@ -8,13 +8,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/arrowdata"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -43,20 +42,8 @@ func Send(stream flight.DataStreamWriter, key Key, t *column.Table) error {
 	if err := stream.Send(&flight.FlightData{AppMetadata: encoded}); err != nil || t.Len == 0 || len(t.Columns) == 0 {
 		return err
 	}
-	t = &column.Table{Schema: t.Schema, Columns: slices.Clone(t.Columns), Len: t.Len}
-	dictionaries, writer := make([]*array.Data, len(t.Columns)), flight.NewRecordWriter(stream)
-	for i := range t.Columns {
-		c := &t.Columns[i]
-		if c.Dict != nil && c.Dict.Values.Len > c.Len/4 {
-			*c = vec.Compact(c)
-		}
-		if c.Dict != nil && size(&c.Dict.Values) > LargestBatch/2 { // a dictionary travels whole
-			*c = vec.Plain(nil, c)
-		}
-		if c.Dict != nil {
-			dictionaries[i] = toArrow(&c.Dict.Values, nil)
-		}
-	}
+	t = &column.Table{Schema: t.Schema, Columns: fitToSend(t.Columns), Len: t.Len}
+	records, writer := arrowdata.Exporter{KeepCodes: true}, flight.NewRecordWriter(stream)
 	target := max(batchBytes, columnBytes*len(t.Columns))
 	for lo, rows := 0, 1<<16; lo < t.Len; {
 		batch := t.Slice(lo, min(lo+rows, t.Len))
@@ -65,7 +52,7 @@ func Send(stream flight.DataStreamWriter, key Key, t *column.Table) error {
 			rows = batch.Len / 2
 			continue
 		}
-		if err := writer.Write(record(batch, dictionaries)); err != nil {
+		if err := writer.Write(records.Record(batch)); err != nil {
 			return err
 		}
 		if lo += batch.Len; bytes < target/2 {
@@ -85,19 +72,35 @@ func SizeOf(t *column.Table) Size {
 }
 
 func size(c *column.Column) int {
-	if c.Offsets != nil {
+	switch {
+	case c.Type.IsList():
+		elements := c.Elements()
+		return size(&elements) + 8*c.Len
+	case c.Type.IsStruct():
+		return SizeOf(&column.Table{Columns: c.Children}).Bytes
+	case c.Offsets != nil:
 		return int(c.Offsets[c.Len]-c.Offsets[0]) + 8*c.Len
 	}
 	return len(c.Data)
 }
 
-func record(batch *column.Table, dictionaries []*array.Data) arrow.RecordBatch {
-	fields, arrays := make([]arrow.Field, len(batch.Columns)), make([]arrow.Array, len(batch.Columns))
-	for i, c := range batch.Columns {
-		arrays[i] = array.MakeFromData(toArrow(&c, dictionaries[i]))
-		fields[i] = arrow.Field{Name: batch.Schema.Fields[i].Name, Type: arrays[i].DataType(), Nullable: true}
+// fitToSend trims the columns' dictionaries, each of which travels whole.
+func fitToSend(columns []column.Column) []column.Column {
+	columns = slices.Clone(columns)
+	for i := range columns {
+		c := &columns[i]
+		if c.Type.IsList() && c.Offsets[c.Len]-c.Offsets[0] < int64(c.Children[0].Len) {
+			c.Children, c.Offsets = []column.Column{c.Elements()}, vec.Rebased(nil, c)
+		}
+		c.Children = fitToSend(c.Children)
+		if c.Dict != nil && c.Dict.Values.Len > c.Len/4 {
+			*c = vec.Compact(c)
+		}
+		if c.Dict != nil && size(&c.Dict.Values) > LargestBatch/2 {
+			*c = vec.Plain(nil, c)
+		}
 	}
-	return array.NewRecordBatch(arrow.NewSchema(fields, nil), arrays, int64(batch.Len))
+	return columns
 }
 
 // Receive reads what Send wrote.
@@ -130,16 +133,15 @@ func receiveRows(stream flight.DataStreamReader, h header, columns []vec.Assembl
 		return err
 	}
 	defer reader.Release()
-	dictionaries, at := make([]*column.Dictionary, len(columns)), 0
+	arrays, at := &arrowdata.Importer{OwnData: true}, 0
 	for reader.Next() {
 		batch := reader.RecordBatch()
 		rows := int(batch.NumRows())
 		for i := 0; i < len(columns) && at+rows <= h.Rows; i++ {
-			data := batch.Column(i).Data()
-			if at == 0 {
-				dictionaries[i] = dictionaryOf(h.Fields[i].Type, data)
+			c, err := arrays.Column(h.Fields[i].Type, batch.Column(i).Data())
+			if err != nil {
+				return err
 			}
-			c := fromArrow(h.Fields[i].Type, data, dictionaries[i])
 			columns[i].Put(at, &c)
 		}
 		at += rows
