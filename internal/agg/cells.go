@@ -25,14 +25,18 @@ func (c *cells) Grow(groups int) {
 	}
 }
 
-// set copies a present row.
+// set copies a row.
 func (c *cells) set(id uint32, from *column.Column, row int) {
-	c.filled.Set(int(id))
+	if c.filled.Set(int(id)); !from.Has(row) {
+		c.filled.Clear(int(id))
+	}
 	switch width := c.typ.Width(); {
 	case width == 8:
 		c.data[id] = column.Values[uint64](from)[row]
 	case width > 0:
 		copy(mem.Cast[byte](c.data)[int(id)*width:], from.Data[row*width:(row+1)*width])
+	case c.texts != nil && !from.Has(row):
+		c.texts[id] = nil
 	case c.typ.IsText():
 		c.texts[id] = append(c.texts[id][:0], from.Bytes(row)...)
 	case c.typ.IsNested():

@@ -1,6 +1,7 @@
 package agg
 
 import (
+	"context"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
@@ -9,32 +10,32 @@ import (
 
 var (
 	// Size is the number of rows.
-	Size = &Func{Name: "Size", Sized: true, New: func(_, _ dtype.Type) Accumulator { return size{} }}
+	Size = &Func{Name: "Size", sized: true, start: func(Call) Accumulator { return size{} }}
 	// Count is the number of present values.
 	Count = &Func{
-		Name: "Count", Sized: true,
+		Name: "Count", sized: true,
 		types: func(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, dtype.Int64, true },
-		New:   func(_, _ dtype.Type) Accumulator { return new(count) },
+		start: func(Call) Accumulator { return new(count) },
 	}
 )
 
 // size has no state: all functions share one count of rows.
 type size struct{}
 
-func (size) Grow(int)                            {}
-func (size) Add([]uint32, *column.Column, int64) {}
-func (size) Merge([]uint32, []column.Column)     {}
-func (size) State() []column.Column              { return nil }
+func (size) Grow(int)                              {}
+func (size) Add([]uint32, []*column.Column, int64) {}
+func (size) Merge([]uint32, []column.Column)       {}
+func (size) State() []column.Column                { return nil }
 
-func (size) Result(sizes []int64) (column.Column, error) { return words(sizes), nil }
+func (size) Result(_ context.Context, sizes []int64) (column.Column, error) { return words(sizes), nil }
 
 // count counts the missing values, which are usually few or none.
 type count struct{ missing []int64 }
 
 func (c *count) Grow(groups int) { c.missing = mem.Extend(c.missing, groups) }
 
-func (c *count) Add(ids []uint32, values *column.Column, _ int64) {
-	for i := range values.Valid.Zeros(len(ids)) {
+func (c *count) Add(ids []uint32, args []*column.Column, _ int64) {
+	for i := range args[0].Valid.Zeros(len(ids)) {
 		c.missing[ids[i]]++
 	}
 }
@@ -45,7 +46,9 @@ func (c *count) Merge(ids []uint32, state []column.Column) {
 
 func (c *count) State() []column.Column { return []column.Column{words(c.missing)} }
 
-func (c *count) Result(sizes []int64) (column.Column, error) { return words(c.present(sizes)), nil }
+func (c *count) Result(_ context.Context, sizes []int64) (column.Column, error) {
+	return words(c.present(sizes)), nil
+}
 
 func (c *count) present(sizes []int64) []int64 {
 	for id, size := range sizes {

@@ -3,6 +3,7 @@ package agg
 import (
 	"bytes"
 	"cmp"
+	"context"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -15,11 +16,11 @@ import (
 
 // Min and Max are missing for a group without values.
 var (
-	Min = &Func{Name: "Min", types: orderedType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells: cells{typ: t}, sign: -1} }}
-	Max = &Func{Name: "Max", types: orderedType, New: func(t, _ dtype.Type) Accumulator { return &extreme{cells: cells{typ: t}, sign: 1} }}
+	Min = &Func{Name: "Min", types: orderedTypes, start: func(c Call) Accumulator { return &extreme{cells: cells{typ: c.Args[0]}, sign: -1} }}
+	Max = &Func{Name: "Max", types: orderedTypes, start: func(c Call) Accumulator { return &extreme{cells: cells{typ: c.Args[0]}, sign: 1} }}
 )
 
-func orderedType(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, t, !t.IsCategory() || t.Ordered() }
+func orderedTypes(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, t, !t.IsCategory() || t.Ordered() }
 
 type extreme struct {
 	cells
@@ -31,7 +32,8 @@ type extreme struct {
 	codes []uint32
 }
 
-func (e *extreme) Add(ids []uint32, values *column.Column, _ int64) {
+func (e *extreme) Add(ids []uint32, args []*column.Column, _ int64) {
+	values := args[0]
 	if improve := improvers[e.typ.Storage().Kind()]; improve != nil {
 		improve(e, ids, values)
 		return
@@ -100,6 +102,8 @@ func improve[T vec.Number](e *extreme, ids []uint32, c *column.Column) {
 	}
 }
 
-func (e *extreme) Merge(ids []uint32, state []column.Column) { e.Add(ids, &state[0], 0) }
-func (e *extreme) State() []column.Column                    { return []column.Column{e.column()} }
-func (e *extreme) Result([]int64) (column.Column, error)     { return e.column(), nil }
+func (e *extreme) Merge(ids []uint32, state []column.Column) {
+	e.Add(ids, []*column.Column{&state[0]}, 0)
+}
+func (e *extreme) State() []column.Column                                 { return []column.Column{e.column()} }
+func (e *extreme) Result(context.Context, []int64) (column.Column, error) { return e.column(), nil }

@@ -1,6 +1,7 @@
 package agg
 
 import (
+	"context"
 	"math"
 
 	"github.com/quolldf/quoll/column"
@@ -27,12 +28,12 @@ type floatSum struct {
 
 func (s *floatSum) Grow(groups int) { s.sums = mem.Extend(s.sums, groups) }
 
-func (s *floatSum) Add(ids []uint32, c *column.Column, _ int64) {
-	simd.AddFloatsInto(s.sums, ids, column.Values[float64](c))
+func (s *floatSum) Add(ids []uint32, args []*column.Column, _ int64) {
+	simd.AddFloatsInto(s.sums, ids, column.Values[float64](args[0]))
 }
 
 func (s *floatSum) Merge(ids []uint32, state []column.Column) {
-	s.Add(ids, &state[0], 0)
+	s.Add(ids, []*column.Column{&state[0]}, 0)
 	for i, lost := range column.Values[float64](&state[1]) {
 		s.sums[ids[i]].Lost += lost
 	}
@@ -56,7 +57,7 @@ func (s *floatSum) values() []float64 {
 	return out
 }
 
-func (s *floatSum) Result([]int64) (column.Column, error) {
+func (s *floatSum) Result(context.Context, []int64) (column.Column, error) {
 	return floatResult(s.result, s.values()), nil
 }
 

@@ -3,6 +3,7 @@
 package agg
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/quolldf/quoll/column"
@@ -10,35 +11,75 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 )
 
-// Func is a function of a group's rows. Missing values are skipped.
+// Func is a function of a group's rows. Missing values are skipped, unless it says otherwise.
 type Func struct {
 	Name string
-	// types returns the type to convert the argument to and that of the result. It is nil without an argument.
-	types func(arg dtype.Type) (converted, result dtype.Type, ok bool)
-	// New returns an accumulator of no groups, for a converted argument.
-	New func(arg, result dtype.Type) Accumulator
-	// Sized says that Result needs the groups' sizes.
-	Sized bool
 	// Ordered reports whether the answer for this type of argument depends on the order of rows.
 	Ordered func(arg dtype.Type) bool
+	// Holistic says that the state keeps every value.
+	Holistic bool
+
+	// types and second are the rules of the arguments, and nil for one that is not taken. The first gives the result's type.
+	types, second typeRule
+	// rule, if set, stands in for types. It also checks the constants.
+	rule  func(Params) (typeRule, error)
+	start func(Call) Accumulator
+	// sized says that Result needs the groups' sizes, and seesMissing that KeepMissing has a meaning of its own here.
+	sized, seesMissing bool
+}
+
+// typeRule returns the type to convert an argument to and that of the result.
+type typeRule func(arg dtype.Type) (converted, result dtype.Type, ok bool)
+
+// Params are the constants of a call. A function that reads Number or Text says what they mean.
+type Params struct {
+	Number float64
+	Text   string
+	// MinCount makes the answer missing for a group with fewer present values. SQL's sum has 1.
+	MinCount int64
+	// KeepMissing makes the answer missing for a group with a missing value, unless the function says otherwise.
+	KeepMissing bool
+	Custom      *Custom
+}
+
+// DDOF returns the constants of a variance that divides by the count less ddof. The zero Params has 1.
+func DDOF(ddof int) Params { return Params{Number: float64(ddof) - 1} }
+
+// DDOF returns what [DDOF] was given.
+func (p Params) DDOF() float64 { return p.Number + 1 }
+
+// Call is what an accumulator knows of its use.
+type Call struct {
+	Params
+	Args   []dtype.Type // as converted
+	Result dtype.Type
 }
 
 // Accumulator holds one function's state for all groups. In Add and Merge, row i belongs to group ids[i].
 type Accumulator interface {
 	// Grow makes room for this many groups.
 	Grow(groups int)
-	// Add takes values, or nil without an argument. Row i comes at position first+i, after all that Add has seen.
-	Add(ids []uint32, values *column.Column, first int64)
+	// Add takes the arguments' values. Row i comes at position first+i, after all that Add has seen.
+	Add(ids []uint32, args []*column.Column, first int64)
 	// Merge takes rows of what State returned, and may keep them.
 	Merge(ids []uint32, state []column.Column)
 	// State and Result return a row for each group, and end the accumulator.
 	State() []column.Column
-	Result(sizes []int64) (column.Column, error)
+	Result(ctx context.Context, sizes []int64) (column.Column, error)
+}
+
+// Sharer is an accumulator that can answer further calls on the same arguments.
+type Sharer interface {
+	// Also returns an accumulator without state, whose Result must come after this one's.
+	Also(Call) Accumulator
 }
 
 // Named returns the function of that name, or nil.
 func Named(name string) *Func {
-	for _, f := range []*Func{Size, Count, Sum, Mean, Std, Var, Min, Max, First, Last, Position} {
+	for _, f := range []*Func{
+		Size, Count, Sum, Prod, Mean, Std, Var, Sem, Skew, Kurt, Corr, Cov, Min, Max, MinBy, MaxBy, Any, All,
+		First, Last, Position, Join, List, Unique, NUnique, Mode, Median, Quantile, Go,
+	} {
 		if f.Name == name {
 			return f
 		}
@@ -46,28 +87,47 @@ func Named(name string) *Func {
 	return nil
 }
 
-// Params are the constants of a call. A function that has any says what they mean.
-type Params struct {
-	Number float64
-	Text   string
-}
-
 // Bind converts args in place to the types that f takes, and returns the type of the result.
-func (f *Func) Bind(args []*fn.Term, _ Params) (_ dtype.Type, err error) {
-	if f.types == nil {
-		return dtype.Int64, nil
+func (f *Func) Bind(args []*fn.Term, p Params) (result dtype.Type, err error) {
+	rules := []typeRule{f.types, f.second}
+	if f.rule != nil {
+		if rules[0], err = f.rule(p); err != nil {
+			return result, err
+		}
 	}
-	to, result, ok := f.types(args[0].Type)
-	if !ok {
-		return result, fmt.Errorf("%w: %s does not take %s (%s)", dtype.ErrType, f.Name, args[0], args[0].Type)
+	for len(rules) > 0 && rules[len(rules)-1] == nil {
+		rules = rules[:len(rules)-1]
 	}
-	args[0], err = fn.Cast(args[0], to)
+	if len(args) != len(rules) {
+		return result, fmt.Errorf("%s takes %d arguments, not %d", f.Name, len(rules), len(args))
+	}
+	result = dtype.Int64
+	for i := len(rules) - 1; i >= 0 && err == nil; i-- {
+		to, answer, ok := rules[i](args[i].Type)
+		if result = answer; !ok {
+			return result, fmt.Errorf("%w: %s does not take %s (%s)", dtype.ErrType, f.Name, args[i], args[i].Type)
+		}
+		args[i], err = fn.Cast(args[i], to)
+	}
 	return result, err
 }
+
+// New returns an accumulator of no groups.
+func (f *Func) New(c Call) Accumulator {
+	if !f.guarded(c.Params) {
+		return f.start(c)
+	}
+	return &guard{Accumulator: f.start(c), minCount: c.MinCount, complete: c.KeepMissing && !f.seesMissing}
+}
+
+func (f *Func) guarded(p Params) bool { return p.MinCount > 0 || p.KeepMissing && !f.seesMissing }
+
+// Sized reports whether Result needs the groups' sizes.
+func (f *Func) Sized(p Params) bool { return f.sized || f.guarded(p) }
+
+// Shares reports whether the accumulator is a [Sharer].
+func (f *Func) Shares(p Params) bool { return f == Quantile && !f.guarded(p) }
 
 func always(dtype.Type) bool { return true }
 
 func sameType(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, t, true }
-
-// words wraps state that is not a value of the user's, such as a float that may be NaN.
-func words[T int64 | float64](state []T) column.Column { return column.Of(dtype.Int64, state, nil) }

@@ -2,6 +2,7 @@ package agg
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"slices"
 
@@ -11,10 +12,23 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
+// Join is the texts in order with Params.Text between them, and empty for a group without any.
+var Join = &Func{
+	Name: "Join", Ordered: always,
+	types: func(t dtype.Type) (_, _ dtype.Type, ok bool) {
+		if t == dtype.Null || t.Kind() == dtype.KindCategory {
+			t = dtype.String
+		}
+		return t, t, t.IsText()
+	},
+	start: func(c Call) Accumulator { return &joined{typ: c.Args[0], separator: c.Text} },
+}
+
 // joined keeps each batch's text for a group with its position, since parts of a group merge in any order.
 type joined struct {
-	typ  dtype.Type
-	runs [][]run
+	typ       dtype.Type
+	separator string // stands before each text of a run
+	runs      [][]run
 }
 
 type run struct {
@@ -27,7 +41,8 @@ func (j *joined) Grow(groups int) { j.runs = grown(j.runs, groups) }
 // grown is mem.Extend for values that hold pointers.
 func grown[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s), 0))...) }
 
-func (j *joined) Add(ids []uint32, values *column.Column, first int64) {
+func (j *joined) Add(ids []uint32, args []*column.Column, first int64) {
+	values := args[0]
 	for i, id := range ids {
 		if !values.Has(i) {
 			continue
@@ -36,7 +51,7 @@ func (j *joined) Add(ids []uint32, values *column.Column, first int64) {
 			j.runs[id] = append(runs, run{position: first})
 		}
 		last := &j.runs[id][len(j.runs[id])-1]
-		last.text = append(last.text, values.Bytes(i)...)
+		last.text = append(append(last.text, j.separator...), values.Bytes(i)...)
 	}
 }
 
@@ -54,7 +69,9 @@ func (j *joined) Merge(ids []uint32, state []column.Column) {
 
 func (j *joined) State() []column.Column { return []column.Column{j.column(dtype.Binary, runHeader)} }
 
-func (j *joined) Result([]int64) (column.Column, error) { return j.column(j.typ, 0), nil }
+func (j *joined) Result(context.Context, []int64) (column.Column, error) {
+	return j.column(j.typ, 0), nil
+}
 
 func (j *joined) column(t dtype.Type, header int) column.Column {
 	size := 0
@@ -67,9 +84,11 @@ func (j *joined) column(t dtype.Type, header int) column.Column {
 	out.Valid, out.Data = nil, mem.Make[byte](size)[:0]
 	for id, runs := range j.runs {
 		slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.position, b.position) })
-		for _, r := range runs {
+		for i, r := range runs {
 			if header > 0 {
 				out.Data = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(out.Data, uint64(r.position)), uint64(len(r.text)))
+			} else if i == 0 {
+				r.text = r.text[len(j.separator):]
 			}
 			out.Data = append(out.Data, r.text...)
 		}

@@ -1,6 +1,7 @@
 package agg
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -8,15 +9,19 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// Var and Std are those of a sample: they divide by one less than the count, and are missing below two values.
+// Var, Std and Sem divide by the count less Params.DDOF, and are missing unless that is positive.
 var (
-	Var = &Func{Name: "Var", types: spreadTypes, New: func(_, result dtype.Type) Accumulator { return &spread{result: result} }}
-	Std = &Func{Name: "Std", types: deviationTypes, New: func(_, result dtype.Type) Accumulator { return &spread{result: result, root: true} }}
+	Var = spreadFunc("Var", spreadTypes, func(variance, _ float64) float64 { return variance })
+	Std = spreadFunc("Std", deviationTypes, func(variance, _ float64) float64 { return math.Sqrt(variance) })
+	Sem = spreadFunc("Sem", spreadTypes, func(variance, n float64) float64 { return math.Sqrt(variance / n) })
 )
+
+func spreadFunc(name string, types typeRule, answer func(variance, n float64) float64) *Func {
+	return &Func{Name: name, types: types, start: func(c Call) Accumulator { return &spread{result: c.Result, ddof: c.DDOF(), answer: answer} }}
+}
 
 func spreadTypes(t dtype.Type) (converted, result dtype.Type, ok bool) {
 	_, result, ok = meanTypes(t)
@@ -34,7 +39,8 @@ func deviationTypes(t dtype.Type) (converted, result dtype.Type, ok bool) {
 // spread sums squared distances from a running mean, which stays accurate far from zero where a sum of squares does not.
 type spread struct {
 	result dtype.Type
-	root   bool
+	ddof   float64
+	answer func(variance, n float64) float64
 	groups []moments
 }
 
@@ -51,72 +57,76 @@ func (m *moments) merge(other moments) {
 	}
 }
 
-func (s *spread) Add(ids []uint32, c *column.Column, _ int64) {
+func (s *spread) Add(ids []uint32, args []*column.Column, _ int64) {
+	c := args[0]
 	a := mem.NewArena()
 	defer a.Free()
 	values := column.Values[float64](c)
 	if !c.Type.IsFloat() {
 		values = vec.Convert[float64](a, vec.Int64s(a, c))
 	}
-	if len(s.groups) == 1 {
-		if present := c.Len - c.Missing(); present < c.Len {
-			all := values
-			values = mem.Take[float64](a, present)
-			simd.Compress(values, all, c.Valid)
-		}
+	if values = kept(a, values, c.Valid); len(s.groups) == 1 {
 		s.groups[0].merge(momentsOf(values))
 		return
 	}
-	for i, v := range values {
-		if c.Has(i) {
-			m := &s.groups[ids[i]]
-			m.n++
-			distance := v - m.mean
-			m.mean += distance / m.n
-			m.squares += distance * (v - m.mean)
-		}
+	groups := s.groups
+	for i, id := range kept(a, ids, c.Valid) {
+		m, v := &groups[id], values[i]
+		m.n++
+		distance := v - m.mean
+		m.mean += distance / m.n
+		m.squares += distance * (v - m.mean)
 	}
 }
 
-// momentsOf takes two passes and no division for each value. Measuring from the first makes equal values exact.
+// momentsOf takes two passes and no division for each value.
 func momentsOf(values []float64) (m moments) {
 	if len(values) == 0 {
 		return m
 	}
-	first, sum := values[0], 0.0
-	for _, v := range values {
-		sum += v - first
+	mean := meanOf(values)
+	return moments{float64(len(values)), mean, products(values, values, mean, mean)}
+}
+
+// meanOf measures from the first value, which makes equal values exact. Four sums keep the processor from waiting for one.
+func meanOf(values []float64) float64 {
+	var a, b, c, d float64
+	first, rest := values[0], values
+	for ; len(rest) >= 4; rest = rest[4:] {
+		a, b, c, d = a+(rest[0]-first), b+(rest[1]-first), c+(rest[2]-first), d+(rest[3]-first)
 	}
-	m.n = float64(len(values))
-	m.mean = first + sum/m.n
-	for _, v := range values {
-		m.squares += (v - m.mean) * (v - m.mean)
+	for _, v := range rest {
+		a += v - first
 	}
-	return m
+	return first + (a+b+(c+d))/float64(len(values))
+}
+
+// products sums the products of the distances of x and y from their means.
+func products(x, y []float64, meanX, meanY float64) float64 {
+	var a, b, c, d float64
+	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+		a, b = a+(x[0]-meanX)*(y[0]-meanY), b+(x[1]-meanX)*(y[1]-meanY)
+		c, d = c+(x[2]-meanX)*(y[2]-meanY), d+(x[3]-meanX)*(y[3]-meanY)
+	}
+	for i, v := range x {
+		a += (v - meanX) * (y[i] - meanY)
+	}
+	return a + b + (c + d)
 }
 
 func (s *spread) Merge(ids []uint32, state []column.Column) {
-	means, squares := column.Values[float64](&state[1]), column.Values[float64](&state[2])
-	for i, n := range column.Values[float64](&state[0]) {
-		s.groups[ids[i]].merge(moments{n, means[i], squares[i]})
+	for i, m := range records[moments](state) {
+		s.groups[ids[i]].merge(m)
 	}
 }
 
-func (s *spread) State() []column.Column {
-	n, means, squares := mem.Make[float64](len(s.groups)), mem.Make[float64](len(s.groups)), mem.Make[float64](len(s.groups))
-	for id, m := range s.groups {
-		n[id], means[id], squares[id] = m.n, m.mean, m.squares
-	}
-	return []column.Column{words(n), words(means), words(squares)}
-}
+func (s *spread) State() []column.Column { return recordColumns(s.groups) }
 
-func (s *spread) Result([]int64) (column.Column, error) {
+func (s *spread) Result(context.Context, []int64) (column.Column, error) {
 	out := mem.Make[float64](len(s.groups))
 	for id, m := range s.groups {
-		if out[id] = m.squares / (m.n - 1); m.n < 2 {
+		if out[id] = s.answer(m.squares/(m.n-s.ddof), m.n); m.n <= max(s.ddof, 0) {
 			out[id] = math.NaN()
-		} else if s.root {
-			out[id] = math.Sqrt(out[id])
 		}
 	}
 	if s.result.IsFloat() {

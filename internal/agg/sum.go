@@ -1,6 +1,7 @@
 package agg
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/big"
@@ -17,15 +18,15 @@ import (
 
 var (
 	// Sum is 0 for a group without values. Texts are joined in order, as in pandas.
-	Sum = &Func{Name: "Sum", types: sumTypes, Ordered: dtype.Type.IsText, New: func(arg, result dtype.Type) Accumulator {
-		if arg.IsText() {
-			return &joined{typ: arg}
+	Sum = &Func{Name: "Sum", types: sumTypes, Ordered: dtype.Type.IsText, start: func(c Call) Accumulator {
+		if c.Args[0].IsText() {
+			return &joined{typ: c.Args[0]}
 		}
-		return newSummer(arg, result)
+		return newSummer(c.Args[0], c.Result)
 	}}
 	// Mean is missing for a group without values.
-	Mean = &Func{Name: "Mean", Sized: true, types: meanTypes, New: func(arg, result dtype.Type) Accumulator {
-		return &mean{summer: newSummer(arg, result)}
+	Mean = &Func{Name: "Mean", sized: true, types: meanTypes, start: func(c Call) Accumulator {
+		return &mean{summer: newSummer(c.Args[0], c.Result)}
 	}}
 )
 
@@ -51,10 +52,10 @@ func meanTypes(t dtype.Type) (converted, result dtype.Type, ok bool) {
 	case t.IsTemporal():
 		return t, t, true
 	}
-	if converted, result, _ = sumTypes(t); !t.IsFloat() {
+	if converted, result, ok = sumTypes(t); !t.IsFloat() {
 		result = dtype.Float64
 	}
-	return converted, result, !t.IsText()
+	return converted, result, ok && !t.IsText()
 }
 
 // summer adds up values. Missing rows hold zero, so it never asks which they are.
@@ -83,9 +84,9 @@ func (m *mean) Grow(groups int) {
 	m.count.Grow(groups)
 }
 
-func (m *mean) Add(ids []uint32, values *column.Column, first int64) {
-	m.summer.Add(ids, values, first)
-	m.count.Add(ids, values, first)
+func (m *mean) Add(ids []uint32, args []*column.Column, first int64) {
+	m.summer.Add(ids, args, first)
+	m.count.Add(ids, args, first)
 }
 
 func (m *mean) Merge(ids []uint32, state []column.Column) {
@@ -95,7 +96,7 @@ func (m *mean) Merge(ids []uint32, state []column.Column) {
 
 func (m *mean) State() []column.Column { return append(m.count.State(), m.summer.State()...) }
 
-func (m *mean) Result(sizes []int64) (column.Column, error) {
+func (m *mean) Result(_ context.Context, sizes []int64) (column.Column, error) {
 	return m.means(m.count.present(sizes)), nil
 }
 
@@ -112,7 +113,8 @@ func (s *integerSum) Grow(groups int) {
 	s.low, s.wraps = mem.Extend(s.low, groups), mem.Extend(s.wraps, groups)
 }
 
-func (s *integerSum) Add(ids []uint32, c *column.Column, _ int64) {
+func (s *integerSum) Add(ids []uint32, args []*column.Column, _ int64) {
+	c := args[0]
 	values, b := column.Values[int64](c), c.Bounds
 	if over, most := bits.Mul64(max(uint64(max(b.Max, 0)), -uint64(min(b.Min, 0))), uint64(len(ids))); b.Known && over == 0 && most <= s.room {
 		s.room -= most
@@ -149,7 +151,7 @@ func (s *integerSum) exact(id int) *big.Int {
 	return sum.Add(sum.Lsh(sum, 64), big.NewInt(s.low[id]))
 }
 
-func (s *integerSum) Result([]int64) (column.Column, error) {
+func (s *integerSum) Result(context.Context, []int64) (column.Column, error) {
 	for id, wraps := range s.wraps {
 		if s.unsigned {
 			wraps += s.low[id] >> 63
@@ -195,7 +197,8 @@ func (s *decimalSum) Grow(groups int) {
 	s.low, s.wraps = mem.Extend(s.low, groups), mem.Extend(s.wraps, groups)
 }
 
-func (s *decimalSum) Add(ids []uint32, values *column.Column, _ int64) {
+func (s *decimalSum) Add(ids []uint32, args []*column.Column, _ int64) {
+	values := args[0]
 	for i, v := range column.Values[decimal128.Num](values) {
 		old := s.low[ids[i]]
 		sum := old.Add(v)
@@ -206,7 +209,7 @@ func (s *decimalSum) Add(ids []uint32, values *column.Column, _ int64) {
 }
 
 func (s *decimalSum) Merge(ids []uint32, state []column.Column) {
-	s.Add(ids, &state[0], 0)
+	s.Add(ids, []*column.Column{&state[0]}, 0)
 	simd.AddInto(s.wraps, ids, column.Values[int64](&state[1]))
 }
 
@@ -214,7 +217,7 @@ func (s *decimalSum) State() []column.Column {
 	return []column.Column{column.Of(dtype.Decimal(dtype.MaxPrecision, s.scale), s.low, nil), words(s.wraps)}
 }
 
-func (s *decimalSum) Result([]int64) (column.Column, error) {
+func (s *decimalSum) Result(context.Context, []int64) (column.Column, error) {
 	out := s.State()[0]
 	for id, sum := range s.low {
 		if s.wraps[id] != 0 || !column.FitsDigits(sum, dtype.MaxPrecision) {

@@ -2,8 +2,10 @@ package group
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -13,7 +15,11 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-const partitions = 256
+const (
+	partitions = 256
+	// rowsPerSealedGroup keeps the cost of merging a sealed table small beside that of filling it.
+	rowsPerSealedGroup = 32
+)
 
 // Grouping is one aggregation under way.
 type Grouping struct {
@@ -21,6 +27,7 @@ type Grouping struct {
 	rows    int
 	limit   int
 	workers []worker
+	held    atomic.Int64 // rows that holistic aggregates keep
 
 	once       sync.Once
 	seed       uint64
@@ -30,6 +37,8 @@ type Grouping struct {
 type worker struct {
 	table *table
 	rows  int // in table
+	// sealed has the states of earlier tables. Holistic aggregates order their values by group then, while those are in cache.
+	sealed []*column.Table
 	// Once its keys have proved nearly unique, a worker stops looking them up and takes each row for a group.
 	unique   bool
 	keys     []*column.Table
@@ -50,8 +59,11 @@ func New(spec *Spec, workers, rows, limit int) *Grouping {
 }
 
 // Add takes n rows, of which the first is at position first. Each worker's rows must come in order.
-// There is an arg for each aggregate that takes one.
+// The args are those of one aggregate after another.
 func (g *Grouping) Add(ctx context.Context, worker int, a *mem.Arena, keys, args []*column.Column, n int, first int64) error {
+	if g.spec.holistic && g.held.Add(int64(n)) > column.MaxRows {
+		return fmt.Errorf("an aggregate that keeps its values takes at most %d rows in one process", column.MaxRows)
+	}
 	w := &g.workers[worker]
 	if !w.unique {
 		t := g.table(w)
@@ -89,28 +101,41 @@ func (g *Grouping) table(w *worker) *table {
 
 func (g *Grouping) added(ctx context.Context, w *worker, rows int) error {
 	if w.rows += rows; w.table.index.Hashed() < g.limit {
+		if g.spec.holistic && w.rows >= max(g.limit/2, rowsPerSealedGroup*w.table.groups) {
+			w.seal()
+		}
 		return nil
 	}
 	w.unique = w.table.index.Hashed() > w.rows/2
 	return g.flush(ctx, w)
 }
 
+func (w *worker) seal() {
+	if w.table != nil {
+		w.sealed, w.table = append(w.sealed, w.table.state()), nil
+	}
+}
+
 // flush deals what a worker holds into the partitions.
 func (g *Grouping) flush(ctx context.Context, w *worker) (err error) {
 	g.once.Do(func() { g.seed, g.partitions = rand.Uint64(), make([]partition, partitions) })
 	ctx = par.WithThreads(ctx, 1)
-	var partial *column.Table
-	switch {
-	case w.table != nil:
-		partial, w.table = w.table.state(), nil
-	case w.keys != nil:
-		if partial, err = vec.Concat(ctx, dtype.NewSchema(g.spec.keys...), w.keys); err != nil {
+	if w.seal(); w.keys != nil {
+		partial, err := vec.Concat(ctx, dtype.NewSchema(g.spec.keys...), w.keys)
+		if err != nil {
 			return err
 		}
-		partial.Schema, partial.Columns, w.keys = g.spec.Partial(), w.ungroups.appendState(partial.Columns), nil
-	default:
-		return nil
+		partial.Schema, partial.Columns = g.spec.Partial(), w.ungroups.appendState(partial.Columns)
+		w.sealed, w.keys = append(w.sealed, partial), nil
 	}
+	for i := 0; err == nil && i < len(w.sealed); i++ {
+		err = g.deal(ctx, w, w.sealed[i])
+	}
+	w.sealed = nil
+	return err
+}
+
+func (g *Grouping) deal(ctx context.Context, w *worker, partial *column.Table) error {
 	w.hasher.Seed = g.seed
 	pieces, err := vec.Split(ctx, partial, w.hasher.Buckets(partial.Columns[:len(g.spec.keys)], partial.Len, partitions), partitions)
 	for i := 0; err == nil && i < len(pieces); i++ {
@@ -143,25 +168,41 @@ func (g *Grouping) merged(p *partition) *table {
 	return t
 }
 
+// combined returns one table of what all workers hold.
+func (g *Grouping) combined(ctx context.Context) (*table, error) {
+	if g.spec.holistic && len(g.workers) > 1 {
+		if err := par.Each(ctx, len(g.workers), func(_, i int) error { g.workers[i].seal(); return nil }); err != nil {
+			return nil, err
+		}
+	}
+	all := g.table(&g.workers[0])
+	for i := range g.workers {
+		if i > 0 {
+			g.workers[i].seal()
+		}
+		for _, partial := range g.workers[i].sealed {
+			if all.mergeTable(partial); ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+		}
+	}
+	return all, nil
+}
+
 // Finish returns a row for each group in no particular order: its answers, or its states if partial.
 func (g *Grouping) Finish(ctx context.Context, partial bool) (*column.Table, error) {
-	finish := func(t *table) (*column.Table, error) {
+	finish := func(ctx context.Context, t *table) (*column.Table, error) {
 		if partial {
 			return t.state(), nil
 		}
-		return t.result()
+		return t.result(ctx)
 	}
 	if g.partitions == nil {
-		all := g.table(&g.workers[0])
-		for _, w := range g.workers[1:] {
-			if w.table != nil {
-				all.mergeTable(w.table.state())
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
+		all, err := g.combined(ctx)
+		if err != nil {
+			return nil, err
 		}
-		return finish(all)
+		return finish(ctx, all)
 	}
 	err := par.Each(ctx, len(g.workers), func(_, i int) error { return g.flush(ctx, &g.workers[i]) })
 	if err != nil {
@@ -169,7 +210,7 @@ func (g *Grouping) Finish(ctx context.Context, partial bool) (*column.Table, err
 	}
 	results := make([]*column.Table, partitions)
 	err = par.Each(ctx, partitions, func(_, i int) (err error) {
-		results[i], err = finish(g.merged(&g.partitions[i]))
+		results[i], err = finish(par.WithThreads(ctx, 1), g.merged(&g.partitions[i]))
 		return err
 	})
 	if err != nil {

@@ -34,6 +34,14 @@ func (a Aggregate) Label() string {
 // Ordered reports whether the answer depends on the order of rows.
 func (a Aggregate) Ordered() bool { return a.Func.Ordered != nil && a.Func.Ordered(a.argType()) }
 
+func (a Aggregate) call() agg.Call {
+	c := agg.Call{Params: a.Params, Result: a.Result.Type}
+	for _, arg := range a.Args {
+		c.Args = append(c.Args, arg.Type)
+	}
+	return c
+}
+
 func (a Aggregate) argType() dtype.Type {
 	if len(a.Args) == 0 {
 		return dtype.Null
@@ -48,7 +56,10 @@ type Spec struct {
 
 	keys       []dtype.Field
 	aggregates []Aggregate
-	sized      bool
+	calls      []agg.Call
+	// sharing has, for each aggregate that reads the state of an earlier one, the position of that.
+	sharing         map[int]int
+	sized, holistic bool
 
 	once    sync.Once
 	partial *dtype.Schema
@@ -57,10 +68,20 @@ type Spec struct {
 
 // NewSpec returns the spec for keys and aggregates, which it keeps.
 func NewSpec(keys []dtype.Field, aggregates []Aggregate) *Spec {
-	s := &Spec{keys: keys, aggregates: aggregates}
+	s := &Spec{keys: keys, aggregates: aggregates, sharing: map[int]int{}}
 	fields := append(make([]dtype.Field, 0, len(keys)+len(aggregates)), keys...)
-	for _, a := range aggregates {
-		fields, s.sized = append(fields, a.Result), s.sized || a.Func.Sized
+	keepers := map[string]int{}
+	for i, a := range aggregates {
+		fields, s.calls = append(fields, a.Result), append(s.calls, a.call())
+		s.sized, s.holistic = s.sized || a.Func.Sized(a.Params), s.holistic || a.Func.Holistic
+		if !a.Func.Shares(a.Params) {
+			continue
+		}
+		if keeper, ok := keepers[a.Label()]; ok {
+			s.sharing[i] = keeper
+		} else {
+			keepers[a.Label()] = i
+		}
 	}
 	s.Result = dtype.NewSchema(fields...)
 	return s

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/quolldf/quoll/column"
@@ -23,7 +24,11 @@ type states struct {
 func newStates(spec *Spec) states {
 	s := states{spec: spec, accumulators: make([]agg.Accumulator, len(spec.aggregates))}
 	for i, a := range spec.aggregates {
-		s.accumulators[i] = a.Func.New(a.argType(), a.Result.Type)
+		if keeper, ok := spec.sharing[i]; ok {
+			s.accumulators[i] = s.accumulators[keeper].(agg.Sharer).Also(spec.calls[i])
+		} else {
+			s.accumulators[i] = a.Func.New(spec.calls[i])
+		}
 	}
 	return s
 }
@@ -45,11 +50,9 @@ func (s *states) add(ids []uint32, args []*column.Column, first int64) {
 		agg.CountInto(s.sizes, ids)
 	}
 	for i, a := range s.accumulators {
-		var arg *column.Column
-		if len(s.spec.aggregates[i].Args) > 0 {
-			arg, args = args[0], args[1:]
-		}
-		a.Add(ids, arg, first)
+		taken := len(s.spec.aggregates[i].Args)
+		a.Add(ids, args[:taken], first)
+		args = args[taken:]
 	}
 }
 
@@ -132,7 +135,7 @@ func (t *table) state() *column.Table {
 }
 
 // result ends the table and returns its keys and answers. Without keys there is always one group.
-func (t *table) result() (*column.Table, error) {
+func (t *table) result(ctx context.Context) (*column.Table, error) {
 	out := &column.Table{Schema: t.spec.Result, Len: 1}
 	var used column.Bitmap
 	switch {
@@ -144,7 +147,7 @@ func (t *table) result() (*column.Table, error) {
 		out.Columns, used, out.Len = t.index.Keys()
 	}
 	for i, a := range t.accumulators {
-		answers, err := a.Result(t.sizes)
+		answers, err := a.Result(ctx, t.sizes)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.spec.aggregates[i].Label(), err)
 		}

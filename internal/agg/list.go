@@ -1,0 +1,103 @@
+package agg
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/keys"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+var (
+	// List is all of a group's values in the order of its rows, the missing ones included.
+	List = &Func{Name: "List", Ordered: always, Holistic: true, types: listTypes, start: func(c Call) Accumulator { return &list{typ: c.Args[0]} }}
+	// Go is what Params.Custom makes of each group's List.
+	Go = &Func{
+		Name: "Aggregate", Ordered: always, Holistic: true,
+		rule: func(p Params) (typeRule, error) {
+			if p.Custom == nil {
+				return nil, errors.New("the Go function is missing")
+			}
+			return func(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, p.Custom.Result, true }, nil
+		},
+		start: func(c Call) Accumulator { return &list{typ: c.Args[0], custom: c.Custom} },
+	}
+)
+
+// Custom is a user's own aggregate.
+type Custom struct {
+	Result dtype.Type
+	// Run returns an answer for each list. An empty one may be of no group, so it must give a missing answer.
+	Run func(ctx context.Context, lists *column.Column) (column.Column, error)
+}
+
+// MarshalBinary keeps a plan with a user's aggregate from travelling.
+func (*Custom) MarshalBinary() ([]byte, error) {
+	return nil, errors.New("a Go function runs only on the local backend; move the frame there with convert.ToLocal")
+}
+
+func listTypes(t dtype.Type) (_, _ dtype.Type, ok bool) {
+	return t, dtype.List(t), dtype.List(t).Check() == nil
+}
+
+// list keeps each value with its group and position, since parts of a group merge in any order.
+type list struct {
+	typ               dtype.Type
+	custom            *Custom
+	groups            int
+	owners            []uint32
+	values, positions []column.Column
+}
+
+func (l *list) Grow(groups int) { l.groups = groups }
+
+func (l *list) Add(ids []uint32, args []*column.Column, first int64) {
+	l.owners = appendAll(l.owners, ids)
+	l.values, l.positions = append(l.values, vec.Clone(args[0])), append(l.positions, vec.Sequence(nil, first, len(ids)))
+}
+
+// appendAll is append, which for long slices copies less.
+func appendAll[T any](all, more []T) []T {
+	if n := len(all) + len(more); n > cap(all) {
+		all = append(mem.Make[T](max(n, 2*cap(all)))[:0], all...)
+	}
+	return append(all, more...)
+}
+
+func (l *list) Merge(ids []uint32, state []column.Column) {
+	l.owners = appendOwners(l.owners, ids, &state[0])
+	l.values, l.positions = append(l.values, elementsOf(&state[0])), append(l.positions, elementsOf(&state[1]))
+}
+
+func (l *list) State() []column.Column {
+	return gathered(l.owners, l.groups, concat(l.typ, l.values), concat(dtype.Int64, l.positions))
+}
+
+func (l *list) Result(ctx context.Context, _ []int64) (column.Column, error) {
+	out, err := listsInOrder(ctx, l.owners, l.groups, concat(l.typ, l.values), concat(dtype.Int64, l.positions))
+	if err != nil || l.custom == nil {
+		return out, err
+	}
+	return l.custom.Run(ctx, &out)
+}
+
+// listsInOrder returns each group's values in order of position.
+func listsInOrder(ctx context.Context, owners []uint32, groups int, values, positions column.Column) (column.Column, error) {
+	if slices.IsSorted(column.Values[int64](&positions)) {
+		return gathered(owners, groups, values)[0], nil
+	}
+	by := &column.Table{Columns: []column.Column{column.Of(dtype.Uint32, owners, nil), positions}, Len: len(owners)}
+	rows, err := keys.Order(ctx, by, []keys.Sort{{Column: 0}, {Column: 1}})
+	if err != nil {
+		return column.Column{}, err
+	}
+	t, err := vec.TakeTable(ctx, &column.Table{Schema: dtype.NewSchema(dtype.Field{Type: values.Type}), Columns: []column.Column{values}, Len: values.Len}, rows)
+	if err != nil {
+		return column.Column{}, err
+	}
+	return listsOf(offsetsOf(owners, groups), t.Columns[0]), nil
+}
