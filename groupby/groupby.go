@@ -11,7 +11,6 @@ import (
 	"errors"
 
 	"github.com/quolldf/quoll/expr"
-	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/option"
@@ -30,6 +29,9 @@ func (g Grouped[R, F, S]) With(options ...opt.ForGroupBy) Grouped[R, F, S] {
 	view, result, frame, series := g.parts()
 	view.Unsorted = !bool(option.Or(options, opt.Sort(!view.Unsorted)))
 	view.KeepMissing = !bool(option.Or(options, opt.DropNA(!view.KeepMissing)))
+	view.KeysAsColumns = !bool(option.Or(options, opt.AsIndex(!view.KeysAsColumns)))
+	view.Unobserved = !bool(option.Or(options, opt.Observed(!view.Unobserved)))
+	view.NoGroupKeys = !bool(option.Or(options, opt.GroupKeys(!view.NoGroupKeys)))
 	view.NumericOnly = bool(option.Or(options, opt.NumericOnly(view.NumericOnly)))
 	return Grouped[R, F, S](handle.NewGrouped(view, result, frame, series))
 }
@@ -61,7 +63,7 @@ func (g Grouped[R, F, S]) Agg(aggregates ...expr.Expr) F {
 		if len(aggregates) == 0 {
 			return errors.New("name at least one aggregate")
 		}
-		return next.Aggregate(view.Grouping, handle.Exprs(aggregates))
+		return view.Aggregate(next, handle.Exprs(aggregates), false)
 	}))
 }
 
@@ -69,38 +71,7 @@ func (g Grouped[R, F, S]) Agg(aggregates ...expr.Expr) F {
 func (g Grouped[R, F, S]) Size() S {
 	view, _, _, series := g.parts()
 	return series(view.Frame.Step("groupby: Size", func(next *handle.Frame) error {
-		return next.Aggregate(view.Grouping, []ast.Expr{ast.Size()})
+		return view.Aggregate(next, []ast.Expr{ast.Size()}, true)
 	}))
 }
 
-func (g Grouped[R, F, S]) each(f *agg.Func) R {
-	view, result, _, _ := g.parts()
-	return result(view.Each(f))
-}
-
-// Count returns [expr.Expr.Count] of each column.
-func (g Grouped[R, F, S]) Count() R { return g.each(agg.Count) }
-
-// Sum returns [expr.Expr.Sum] of each column.
-func (g Grouped[R, F, S]) Sum() R { return g.each(agg.Sum) }
-
-// Mean returns [expr.Expr.Mean] of each column.
-func (g Grouped[R, F, S]) Mean() R { return g.each(agg.Mean) }
-
-// Std returns [expr.Expr.Std] of each column.
-func (g Grouped[R, F, S]) Std() R { return g.each(agg.Std) }
-
-// Var returns [expr.Expr.Var] of each column.
-func (g Grouped[R, F, S]) Var() R { return g.each(agg.Var) }
-
-// Min returns [expr.Expr.Min] of each column.
-func (g Grouped[R, F, S]) Min() R { return g.each(agg.Min) }
-
-// Max returns [expr.Expr.Max] of each column.
-func (g Grouped[R, F, S]) Max() R { return g.each(agg.Max) }
-
-// First returns [expr.Expr.First] of each column.
-func (g Grouped[R, F, S]) First() R { return g.each(agg.First) }
-
-// Last returns [expr.Expr.Last] of each column.
-func (g Grouped[R, F, S]) Last() R { return g.each(agg.Last) }

@@ -88,9 +88,9 @@ func (t *tally) pairs() (owners []uint32, values column.Column, marks []int64) {
 func (t *tally) Merge(ids []uint32, state []column.Column) {
 	var marks column.Column
 	if t.combine != nil {
-		marks = elementsOf(&state[1])
+		marks = state[1].Elements()
 	}
-	values := elementsOf(&state[0])
+	values := state[0].Elements()
 	t.putAll(appendOwners(nil, ids, &state[0]), &values, column.Values[int64](&marks))
 }
 
@@ -159,12 +159,12 @@ func (m *mode) Result(ctx context.Context, _ []int64) (column.Column, error) {
 	}
 	winners, most := mem.Make[uint32](m.groups), make([]int64, m.groups)
 	for id := range winners {
-		winners[id] = uint32(values.Len)
+		winners[id] = vec.NoRow
 	}
 	for _, row := range rows {
 		if id := owners[row]; counts[row] > most[id] && (m.keepMissing || values.Has(int(row))) {
 			winners[id], most[id] = row, counts[row]
 		}
 	}
-	return takeOrMissing(&values, winners), nil
+	return vec.TakeOrMissing(nil, &values, winners), nil
 }

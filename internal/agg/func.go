@@ -109,6 +109,9 @@ func (f *Func) Bind(args []*fn.Term, p Params) (result dtype.Type, err error) {
 		}
 		args[i], err = fn.Cast(args[i], to)
 	}
+	if err == nil && p.Custom != nil {
+		return p.Custom.Result(args)
+	}
 	return result, err
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -38,17 +37,14 @@ func (g *guard) State() []column.Column { return append(g.count.State(), g.Accum
 
 func (g *guard) Result(ctx context.Context, sizes []int64) (column.Column, error) {
 	out, err := g.Accumulator.Result(ctx, sizes)
-	var rows []uint32
-	for id, missing := range g.count.missing {
-		if sizes[id]-missing < g.minCount || g.complete && missing > 0 {
-			if rows == nil {
-				rows = mem.Iota(mem.Make[uint32](len(sizes)), 0)
-			}
-			rows[id] = uint32(len(sizes))
-		}
-	}
-	if err != nil || rows == nil {
+	if err != nil {
 		return out, err
 	}
-	return takeOrMissing(&out, rows), nil
+	enough := vec.NoBits(nil, len(sizes))
+	for id, missing := range g.count.missing {
+		if sizes[id]-missing >= g.minCount && (missing == 0 || !g.complete) {
+			enough.Set(id)
+		}
+	}
+	return vec.Masked(nil, &out, enough), nil
 }

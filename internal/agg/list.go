@@ -7,6 +7,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
@@ -17,22 +18,16 @@ var (
 	List = &Func{Name: "List", Ordered: always, Holistic: true, types: listTypes, start: func(c Call) Accumulator { return &list{typ: c.Args[0]} }}
 	// Go is what Params.Custom makes of each group's List.
 	Go = &Func{
-		Name: "Aggregate", Ordered: always, Holistic: true,
-		rule: func(p Params) (typeRule, error) {
-			if p.Custom == nil {
-				return nil, errors.New("the Go function is missing")
-			}
-			return func(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, p.Custom.Result, true }, nil
-		},
-		start: func(c Call) Accumulator { return &list{typ: c.Args[0], custom: c.Custom} },
+		Name: "Aggregate", Ordered: always, Holistic: true, types: listTypes,
+		start: func(c Call) Accumulator { return &list{typ: c.Args[0], custom: c.Custom, result: c.Result} },
 	}
 )
 
 // Custom is a user's own aggregate.
 type Custom struct {
-	Result dtype.Type
+	Result func(args []*fn.Term) (dtype.Type, error)
 	// Run returns an answer for each list. An empty one may be of no group, so it must give a missing answer.
-	Run func(ctx context.Context, lists *column.Column) (column.Column, error)
+	Run func(ctx context.Context, lists *column.Column, result dtype.Type) (column.Column, error)
 }
 
 // MarshalBinary keeps a plan with a user's aggregate from travelling.
@@ -46,7 +41,7 @@ func listTypes(t dtype.Type) (_, _ dtype.Type, ok bool) {
 
 // list keeps each value with its group and position, since parts of a group merge in any order.
 type list struct {
-	typ               dtype.Type
+	typ, result dtype.Type
 	custom            *Custom
 	groups            int
 	owners            []uint32
@@ -70,7 +65,7 @@ func appendAll[T any](all, more []T) []T {
 
 func (l *list) Merge(ids []uint32, state []column.Column) {
 	l.owners = appendOwners(l.owners, ids, &state[0])
-	l.values, l.positions = append(l.values, elementsOf(&state[0])), append(l.positions, elementsOf(&state[1]))
+	l.values, l.positions = append(l.values, state[0].Elements()), append(l.positions, state[1].Elements())
 }
 
 func (l *list) State() []column.Column {
@@ -82,7 +77,7 @@ func (l *list) Result(ctx context.Context, _ []int64) (column.Column, error) {
 	if err != nil || l.custom == nil {
 		return out, err
 	}
-	return l.custom.Run(ctx, &out)
+	return l.custom.Run(ctx, &out, l.result)
 }
 
 // listsInOrder returns each group's values in order of position.
@@ -99,5 +94,5 @@ func listsInOrder(ctx context.Context, owners []uint32, groups int, values, posi
 	if err != nil {
 		return column.Column{}, err
 	}
-	return listsOf(offsetsOf(owners, groups), t.Columns[0]), nil
+	return column.OfLists(offsetsOf(owners, groups), t.Columns[0], nil), nil
 }

@@ -148,7 +148,7 @@ func (q *quantiles[T]) runs() (runs [][]T, starts []int64) {
 
 func (q *quantiles[T]) State() []column.Column {
 	if q.sortAdded(); len(q.pieces) == 1 {
-		return []column.Column{listsOf(q.pieces[0].offsets, words(q.pieces[0].values))}
+		return []column.Column{column.OfLists(q.pieces[0].offsets, words(q.pieces[0].values), nil)}
 	}
 	runs, starts := q.runs()
 	offsets, values := make([]int64, q.groups+1), mem.Make[T](total(runs))[:0]
@@ -158,7 +158,7 @@ func (q *quantiles[T]) State() []column.Column {
 		}
 		offsets[id+1] = int64(len(values))
 	}
-	return []column.Column{listsOf(offsets, words(values))}
+	return []column.Column{column.OfLists(offsets, words(values), nil)}
 }
 
 func (q *quantiles[T]) Result(ctx context.Context, _ []int64) (column.Column, error) {

@@ -65,21 +65,6 @@ func concat(t dtype.Type, parts []column.Column) column.Column {
 	return all.Columns[0]
 }
 
-// takeOrMissing is vec.Take, where the row after the last stands for a missing value.
-func takeOrMissing(c *column.Column, rows []uint32) column.Column {
-	longer := concat(c.Type, []column.Column{*c, vec.Missing(nil, c.Type, 1)})
-	return vec.Take(nil, &longer, rows)
-}
-
-func listsOf(offsets []int64, elements column.Column) column.Column {
-	return column.Column{Type: dtype.List(elements.Type), Len: len(offsets) - 1, Offsets: offsets, Children: []column.Column{elements}}
-}
-
-// elementsOf returns the elements of all lists.
-func elementsOf(lists *column.Column) column.Column {
-	return lists.Children[0].Slice(int(lists.Offsets[0]), int(lists.Offsets[lists.Len]))
-}
-
 // appendOwners appends ids[i] for each element of list i.
 func appendOwners(owners, ids []uint32, lists *column.Column) []uint32 {
 	start := int64(len(owners)) - lists.Offsets[0]
@@ -138,7 +123,7 @@ func gathered(ids []uint32, groups int, columns ...column.Column) []column.Colum
 			}
 			c = vec.Take(nil, &c, rows)
 		}
-		columns[i] = listsOf(offsets, c)
+		columns[i] = column.OfLists(offsets, c, nil)
 	}
 	return columns
 }

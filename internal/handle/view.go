@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
 )
 
@@ -25,6 +24,8 @@ type View struct {
 	// Selected is nil for all columns but the keys.
 	Selected            []string
 	Series, NumericOnly bool
+	// These are the opposites of opt.AsIndex, opt.Observed and opt.GroupKeys.
+	KeysAsColumns, Unobserved, NoGroupKeys bool
 }
 
 // NewGrouped returns a view with the functions that wrap its results.
@@ -42,26 +43,57 @@ func (g Grouped[R, D, S]) Parts() (View, func(*Frame) R, func(*Frame) D, func(*F
 
 func none[T any](*Frame) (nothing T) { return nothing }
 
-// Each returns f of each selected column.
-func (v View) Each(f *agg.Func) *Frame {
-	return v.Frame.Step("groupby: "+f.Name, func(next *Frame) error {
-		names := v.Selected
-		if names == nil {
-			names = slices.DeleteFunc(slices.Clone(next.columns.names), func(name string) bool { return v.isKey(name) })
+// Names returns the columns that the view's methods work on.
+func (v View) Names() []string {
+	if v.Frame.Err() != nil {
+		return nil
+	}
+	all, names := v.Frame.columns, v.Selected
+	if names == nil {
+		names = slices.DeleteFunc(slices.Clone(all.names), v.isKey)
+	}
+	if v.NumericOnly && !v.Series {
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !IsNumber(all.terms[all.index(name)].Type) })
+	}
+	return names
+}
+
+// IsNumber reports whether opt.NumericOnly keeps a column of type t.
+func IsNumber(t dtype.Type) bool { return t.IsNumeric() || t == dtype.Bool }
+
+// Aggregate is [Frame.Aggregate] on next, under the view's options.
+func (v View) Aggregate(next *Frame, outputs []ast.Expr, isSeries bool) error {
+	g := v.Grouping
+	if v.Unobserved && g.Complete == nil {
+		g.Complete = withUnobserved
+	}
+	if err := next.Aggregate(g, outputs); err != nil {
+		return err
+	}
+	return v.PlaceKeys(next, isSeries)
+}
+
+// PlaceKeys turns the labels of a result into its first columns, if the view asks for that.
+func (v View) PlaceKeys(result *Frame, isSeries bool) error {
+	switch {
+	case !v.KeysAsColumns:
+		return nil
+	case isSeries:
+		return errors.New("a Series cannot hold its keys as columns; leave out opt.AsIndex and end with ResetIndex")
+	}
+	return result.ResetIndex(false)
+}
+
+// Each returns the aggregates that outputs makes of each selected column.
+func (v View) Each(call string, isSeries bool, outputs func(column ast.Expr) []ast.Expr) *Frame {
+	return v.Frame.Step(call, func(next *Frame) error {
+		var all []ast.Expr
+		for _, name := range v.Names() {
+			all = append(all, outputs(ast.Column(name))...)
 		}
-		if v.NumericOnly && !v.Series {
-			names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-				t := next.columns.terms[next.columns.index(name)].Type
-				return !t.IsNumeric() && t != dtype.Bool
-			})
-		}
-		outputs := make([]ast.Expr, len(names))
-		for i, name := range names {
-			outputs[i] = ast.Column(name).Aggregate(f)
-		}
-		err := next.Aggregate(v.Grouping, outputs)
+		err := v.Aggregate(next, all, isSeries)
 		if v.Selected == nil && errors.Is(err, dtype.ErrType) {
-			return fmt.Errorf("%w; choose columns with Select, or use With(opt.NumericOnly(true))", err)
+			return fmt.Errorf("%w; choose columns with Select, or use opt.NumericOnly(true)", err)
 		}
 		return err
 	})

@@ -26,3 +26,11 @@ func Get[T, Option any](options []Option) T {
 	found, _ := Find[T](options)
 	return found
 }
+
+// Without returns the options that are not of type T.
+func Without[T, Option any](options []Option) []Option {
+	return slices.DeleteFunc(slices.Clone(options), func(o Option) bool {
+		_, is := any(o).(T)
+		return is
+	})
+}
