@@ -110,4 +110,6 @@ func (e Expr) IdxMax() Expr { return e.labelAt(agg.MaxBy) }
 // IdxMin is the label of the first of a group's rows where e is least.
 func (e Expr) IdxMin() Expr { return e.labelAt(agg.MinBy) }
 
-func (e Expr) labelAt(f *agg.Func) Expr { return Expr(ast.OnlyLabel().Alias(ast.Expr(e).Name())).paired(f, e) }
+func (e Expr) labelAt(f *agg.Func) Expr {
+	return Expr(ast.OnlyLabel().Alias(ast.Expr(e).Name())).paired(f, e)
+}

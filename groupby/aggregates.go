@@ -88,58 +88,96 @@ func (g Grouped[R, F, S]) Unique() R { return g.each("Unique", expr.Expr.Unique,
 func (g Grouped[R, F, S]) ToList() R { return g.each("ToList", expr.Expr.ToList, nil) }
 
 // Sum returns [expr.Expr.Sum] of each column.
-func (g Grouped[R, F, S]) Sum(options ...opt.ForAggregate) R { return g.each("Sum", expr.Expr.Sum, options) }
+func (g Grouped[R, F, S]) Sum(options ...opt.ForAggregate) R {
+	return g.each("Sum", expr.Expr.Sum, options)
+}
 
 // Prod returns [expr.Expr.Prod] of each column.
-func (g Grouped[R, F, S]) Prod(options ...opt.ForAggregate) R { return g.each("Prod", expr.Expr.Prod, options) }
+func (g Grouped[R, F, S]) Prod(options ...opt.ForAggregate) R {
+	return g.each("Prod", expr.Expr.Prod, options)
+}
 
 // Mean returns [expr.Expr.Mean] of each column.
-func (g Grouped[R, F, S]) Mean(options ...opt.ForAggregate) R { return g.each("Mean", expr.Expr.Mean, options) }
+func (g Grouped[R, F, S]) Mean(options ...opt.ForAggregate) R {
+	return g.each("Mean", expr.Expr.Mean, options)
+}
 
 // Median returns [expr.Expr.Median] of each column.
-func (g Grouped[R, F, S]) Median(options ...opt.ForAggregate) R { return g.each("Median", expr.Expr.Median, options) }
+func (g Grouped[R, F, S]) Median(options ...opt.ForAggregate) R {
+	return g.each("Median", expr.Expr.Median, options)
+}
 
 // Std returns [expr.Expr.Std] of each column.
-func (g Grouped[R, F, S]) Std(options ...opt.ForAggregate) R { return g.each("Std", expr.Expr.Std, options) }
+func (g Grouped[R, F, S]) Std(options ...opt.ForAggregate) R {
+	return g.each("Std", expr.Expr.Std, options)
+}
 
 // Var returns [expr.Expr.Var] of each column.
-func (g Grouped[R, F, S]) Var(options ...opt.ForAggregate) R { return g.each("Var", expr.Expr.Var, options) }
+func (g Grouped[R, F, S]) Var(options ...opt.ForAggregate) R {
+	return g.each("Var", expr.Expr.Var, options)
+}
 
 // Sem returns [expr.Expr.Sem] of each column.
-func (g Grouped[R, F, S]) Sem(options ...opt.ForAggregate) R { return g.each("Sem", expr.Expr.Sem, options) }
+func (g Grouped[R, F, S]) Sem(options ...opt.ForAggregate) R {
+	return g.each("Sem", expr.Expr.Sem, options)
+}
 
 // Skew returns [expr.Expr.Skew] of each column.
-func (g Grouped[R, F, S]) Skew(options ...opt.ForAggregate) R { return g.each("Skew", expr.Expr.Skew, options) }
+func (g Grouped[R, F, S]) Skew(options ...opt.ForAggregate) R {
+	return g.each("Skew", expr.Expr.Skew, options)
+}
 
 // Kurt returns [expr.Expr.Kurt] of each column.
-func (g Grouped[R, F, S]) Kurt(options ...opt.ForAggregate) R { return g.each("Kurt", expr.Expr.Kurt, options) }
+func (g Grouped[R, F, S]) Kurt(options ...opt.ForAggregate) R {
+	return g.each("Kurt", expr.Expr.Kurt, options)
+}
 
 // Min returns [expr.Expr.Min] of each column.
-func (g Grouped[R, F, S]) Min(options ...opt.ForAggregate) R { return g.each("Min", expr.Expr.Min, options) }
+func (g Grouped[R, F, S]) Min(options ...opt.ForAggregate) R {
+	return g.each("Min", expr.Expr.Min, options)
+}
 
 // Max returns [expr.Expr.Max] of each column.
-func (g Grouped[R, F, S]) Max(options ...opt.ForAggregate) R { return g.each("Max", expr.Expr.Max, options) }
+func (g Grouped[R, F, S]) Max(options ...opt.ForAggregate) R {
+	return g.each("Max", expr.Expr.Max, options)
+}
 
 // IdxMin returns [expr.Expr.IdxMin] of each column.
-func (g Grouped[R, F, S]) IdxMin(options ...opt.ForAggregate) R { return g.each("IdxMin", expr.Expr.IdxMin, options) }
+func (g Grouped[R, F, S]) IdxMin(options ...opt.ForAggregate) R {
+	return g.each("IdxMin", expr.Expr.IdxMin, options)
+}
 
 // IdxMax returns [expr.Expr.IdxMax] of each column.
-func (g Grouped[R, F, S]) IdxMax(options ...opt.ForAggregate) R { return g.each("IdxMax", expr.Expr.IdxMax, options) }
+func (g Grouped[R, F, S]) IdxMax(options ...opt.ForAggregate) R {
+	return g.each("IdxMax", expr.Expr.IdxMax, options)
+}
 
 // First returns [expr.Expr.First] of each column.
-func (g Grouped[R, F, S]) First(options ...opt.ForAggregate) R { return g.each("First", expr.Expr.First, options) }
+func (g Grouped[R, F, S]) First(options ...opt.ForAggregate) R {
+	return g.each("First", expr.Expr.First, options)
+}
 
 // Last returns [expr.Expr.Last] of each column.
-func (g Grouped[R, F, S]) Last(options ...opt.ForAggregate) R { return g.each("Last", expr.Expr.Last, options) }
+func (g Grouped[R, F, S]) Last(options ...opt.ForAggregate) R {
+	return g.each("Last", expr.Expr.Last, options)
+}
 
 // Any returns [expr.Expr.Any] of each column.
-func (g Grouped[R, F, S]) Any(options ...opt.ForAggregate) R { return g.each("Any", expr.Expr.Any, options) }
+func (g Grouped[R, F, S]) Any(options ...opt.ForAggregate) R {
+	return g.each("Any", expr.Expr.Any, options)
+}
 
 // All returns [expr.Expr.All] of each column.
-func (g Grouped[R, F, S]) All(options ...opt.ForAggregate) R { return g.each("All", expr.Expr.All, options) }
+func (g Grouped[R, F, S]) All(options ...opt.ForAggregate) R {
+	return g.each("All", expr.Expr.All, options)
+}
 
 // NUnique returns [expr.Expr.NUnique] of each column.
-func (g Grouped[R, F, S]) NUnique(options ...opt.ForAggregate) R { return g.each("NUnique", expr.Expr.NUnique, options) }
+func (g Grouped[R, F, S]) NUnique(options ...opt.ForAggregate) R {
+	return g.each("NUnique", expr.Expr.NUnique, options)
+}
 
 // Mode returns [expr.Expr.Mode] of each column.
-func (g Grouped[R, F, S]) Mode(options ...opt.ForAggregate) R { return g.each("Mode", expr.Expr.Mode, options) }
+func (g Grouped[R, F, S]) Mode(options ...opt.ForAggregate) R {
+	return g.each("Mode", expr.Expr.Mode, options)
+}

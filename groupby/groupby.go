@@ -74,4 +74,3 @@ func (g Grouped[R, F, S]) Size() S {
 		return view.Aggregate(next, []ast.Expr{ast.Size()}, true)
 	}))
 }
-

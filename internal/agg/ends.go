@@ -4,6 +4,7 @@ import (
 	"context"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
+	"math"
 )
 
 var (
@@ -11,7 +12,7 @@ var (
 	First = endFunc("First", false)
 	// Last is like First.
 	Last = endFunc("Last", true)
-	// Position is a number that orders groups by their first row.
+	// Position is a number that orders groups by their first row, and those without rows last.
 	Position = &Func{Name: "Position", Ordered: always, start: func(Call) Accumulator { return new(position) }}
 )
 
@@ -87,5 +88,13 @@ func (p *position) Merge(ids []uint32, state []column.Column) {
 	}
 }
 
-func (p *position) State() []column.Column                                 { return []column.Column{words(p.at)} }
-func (p *position) Result(context.Context, []int64) (column.Column, error) { return words(p.at), nil }
+func (p *position) State() []column.Column { return []column.Column{words(p.at)} }
+
+func (p *position) Result(context.Context, []int64) (column.Column, error) {
+	for id, at := range p.at {
+		if at == 0 {
+			p.at[id] = math.MaxInt64
+		}
+	}
+	return words(p.at), nil
+}

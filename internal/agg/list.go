@@ -41,7 +41,7 @@ func listTypes(t dtype.Type) (_, _ dtype.Type, ok bool) {
 
 // list keeps each value with its group and position, since parts of a group merge in any order.
 type list struct {
-	typ, result dtype.Type
+	typ, result       dtype.Type
 	custom            *Custom
 	groups            int
 	owners            []uint32
