@@ -23,7 +23,8 @@ func (df *DataFrame) GroupByExpr(keys ...expr.Expr) Groups {
 }
 
 func (df *DataFrame) grouped(call string, g handle.Grouping) Groups {
-	view := handle.View{Grouping: g, Frame: df.handle().Step(call, g.Check)}
+	binned := df.handle().Step(call, g.BindGroupers)
+	view := handle.View{Grouping: g, Frame: binned.Step(call, g.Check)}
 	return Groups(handle.NewGrouped(view, asFrame, asFrame, asSeries))
 }
 

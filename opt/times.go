@@ -77,6 +77,11 @@ func (UTC) toDatetime()       {}
 func (DayFirst) toDatetime()  {}
 func (YearFirst) toDatetime() {}
 
+// ForToDatetimeOf is [Errors].
+type ForToDatetimeOf interface{ toDatetimeOf() }
+
+func (Errors) toDatetimeOf() {}
+
 // ForToTimedelta is [Errors] and [Unit].
 type ForToTimedelta interface{ toTimedelta() }
 
@@ -105,18 +110,18 @@ func (Normalize) dateRange() {}
 func (Name) dateRange()      {}
 func (Closed) dateRange()    {}
 
-// ForBins is [Closed], [Edge], [Origin] and [Offset].
-type ForBins interface {
+// ForGrouper is [Closed], [Edge], [Origin] and [Offset].
+type ForGrouper interface {
 	ForResample
-	bins()
+	grouper()
 }
 
-func (Closed) bins() {}
-func (Edge) bins()   {}
-func (Origin) bins() {}
-func (Offset) bins() {}
+func (Closed) grouper() {}
+func (Edge) grouper()   {}
+func (Origin) grouper() {}
+func (Offset) grouper() {}
 
-// ForResample is [ForBins], and [On] for a column or index level.
+// ForResample is [ForGrouper], and [On] for a column or index level.
 type ForResample interface{ resample() }
 
 func (Closed) resample() {}
@@ -125,8 +130,24 @@ func (Origin) resample() {}
 func (Offset) resample() {}
 func (On) resample()     {}
 
-// ForAsFreq is [Fill], and a [Direction]: Forward is pandas' method="ffill", and Backward "bfill".
+// ForBetweenTime is [Closed], which is pandas' inclusive.
+type ForBetweenTime interface{ betweenTime() }
+
+func (Closed) betweenTime() {}
+
+// ForPeriodRange is [Periods], [Freq] and [Name].
+type ForPeriodRange interface {
+	ForDateRange
+	periodRange()
+}
+
+func (Periods) periodRange() {}
+func (Freq) periodRange()    {}
+func (Name) periodRange()    {}
+
+// ForAsFreq is [Fill], [Limit] and a [Direction]: Forward is pandas' method="ffill", Backward "bfill" and Nearest "nearest".
 type ForAsFreq interface{ asFreq() }
 
+func (Limit) asFreq()     {}
 func (Fill) asFreq()      {}
 func (Direction) asFreq() {}

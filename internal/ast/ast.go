@@ -10,6 +10,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/fn/times"
 	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/window"
 )
@@ -34,17 +35,18 @@ const (
 )
 
 type node struct {
-	kind   kind
-	name   string // of the result
-	args   []Expr
-	term   *fn.Term // of a literal or series
-	rows   Rows
-	build  func(Scope, []*fn.Term) (*fn.Term, error)
-	agg    *agg.Func
-	params agg.Params
-	over   *Over
-	level  *int // of the index, for Label
-	cause  error
+	kind    kind
+	name    string // of the result
+	args    []Expr
+	term    *fn.Term // of a literal or series
+	rows    Rows
+	build   func(Scope, []*fn.Term) (*fn.Term, error)
+	agg     *agg.Func
+	params  agg.Params
+	over    *Over
+	level   *int           // of the index, for Label
+	binning *times.Binning // for Grouper
+	cause   error
 }
 
 // Rows is the frame whose rows a Series has.

@@ -1,6 +1,9 @@
 package calendar
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Origin says which time the bins of a fixed frequency pass through.
 type Origin uint8
@@ -35,6 +38,9 @@ func (b *Bins) Anchored() bool {
 	}
 	return b.Origin == Given || b.Zone == nil && (b.Origin == StartDay || b.Origin == EndDay) && DayNanos%(b.N*b.Length) == 0
 }
+
+// FromEnd reports whether the bins depend on the last time instead of the first.
+func (b *Bins) FromEnd() bool { return b.Origin == End || b.Origin == EndDay }
 
 // Steps returns the edges of fixed bins for times from first to last.
 func (b *Bins) Steps(first, last int64) Steps {
@@ -86,27 +92,21 @@ func (b *Bins) FirstEdge(first int64) int64 {
 	return b.Before(b.Day(first))
 }
 
-// LabelDay returns the day that labels the calendar bin which holds a day, after any lag in ticks.
-func (b *Bins) LabelDay(day, firstEdge int64) int64 {
-	_, lag := b.Lags()
-	anchor := b.Before(day - lag)
-	return b.Anchor(anchor - FloorMod(anchor-firstEdge, b.N) + b.Lead())
-}
-
-// Labels returns how many bins there are for times from first to last, and the label of each with whether it fits.
-func (b *Bins) Labels(first, last int64) (count uint64, label func(i int64) (int64, bool)) {
+// Labels returns the labels of the bins for times from first to last.
+func (b *Bins) Labels(first, last int64) Range {
 	tickLag, dayLag := b.Lags()
 	if b.Length != 0 {
 		size, past := b.Size(), b.Steps(first, last).Past(first-tickLag)+tickLag
 		start, fits := Add(first, b.Lead()-past)
 		span := uint64(last - first)
-		return span/uint64(size) + (span%uint64(size)+uint64(past+size-tickLag))/uint64(size), func(i int64) (int64, bool) {
+		count := min(span/uint64(size), math.MaxInt64) + (span%uint64(size)+uint64(past+size-tickLag))/uint64(size)
+		return Range{count, func(i int64) (int64, bool) {
 			at, alsoFits := MulAdd(i, size, start)
 			return at, fits && alsoFits
-		}
+		}}
 	}
 	edge := b.FirstEdge(first)
-	return uint64(FloorDiv(b.Before(b.Day(last)-dayLag)-edge, b.N) + 1), func(i int64) (int64, bool) {
+	return Range{uint64(FloorDiv(b.Before(b.Day(last)-dayLag)-edge, b.N) + 1), func(i int64) (int64, bool) {
 		return b.Midnight(b.Anchor(edge + i*b.N + b.Lead()))
-	}
+	}}
 }

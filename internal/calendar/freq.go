@@ -202,3 +202,25 @@ func (f Freq) Shift(day int64) int64 {
 	}
 	return f.Anchor(f.After(day) + f.N)
 }
+
+// Multiple spells n times a frequency.
+func Multiple(n int64, s string) (string, error) {
+	f, err := ParseFreq(s)
+	if err != nil {
+		return "", err
+	}
+	sign := f.N>>63 | 1
+	count, fits := MulAdd(sign*n, max(sign*f.N, 1), 0)
+	if !fits {
+		return "", fmt.Errorf("%d times %q is too long", n, s)
+	} else if f.N == 0 {
+		return s, nil
+	}
+	name := strings.TrimLeft(s, " +-0123456789")
+	for unit, length := range fixedLengths {
+		if length == f.Length {
+			name = unit
+		}
+	}
+	return strconv.FormatInt(count, 10) + name, nil
+}

@@ -21,10 +21,13 @@ type Grouping struct {
 	KeepMissing, Unsorted bool
 	// Complete, if set, returns the aggregation with a row added for each group that has no rows, such as an empty month.
 	Complete func(groups *plan.Aggregate) (plan.Node, error)
+	// consumed has the columns that keys cut into bins of time.
+	consumed   []string
+	resampling *resampling
 }
 
 func (g Grouping) isKey(name string) bool {
-	return slices.ContainsFunc(g.Keys, func(key ast.Expr) bool { return key.IsColumn() && key.Name() == name })
+	return slices.Contains(g.consumed, name) || slices.ContainsFunc(g.Keys, func(key ast.Expr) bool { return key.IsColumn() && key.Name() == name })
 }
 
 // Check reports whether the keys are usable on f.
@@ -104,7 +107,7 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 		}
 		grouped := fn.Column(field)
 		s.inputs, s.results, fields = s.inputs.with(field.Name, term.Strong()), s.results.with(field.Name, grouped), append(fields, field)
-		labels, order = append(labels, label{field.Name, true, grouped}), append(order, plan.SortKey{Column: field.Name})
+		labels, order = append(labels, label{field.Name, field.Name != "", grouped}), append(order, plan.SortKey{Column: field.Name})
 	}
 	for _, e := range outputs {
 		term, err := e.Bind(s)
@@ -116,7 +119,7 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 		}
 		answers = answers.with(e.Name(), term.Strong())
 	}
-	if g.Unsorted {
+	if g.Unsorted && g.resampling == nil {
 		first, _ := s.Aggregate(agg.Position, agg.Params{}, "#first", nil) // it has no argument to be wrong
 		order = []plan.SortKey{{Column: first.Name}}
 	}

@@ -58,9 +58,9 @@ func rounding(name string, way direction) *fn.Func {
 			x, out := c.Arg(0), mem.Take[int64](c.Arena, c.Len)
 			switch walls, steps := wallTicks(c, x), calendar.NewSteps(size, 0); way {
 			case down:
-				toSteps(c, out, walls, steps, 0, 0)
+				toSteps(c, 0, out, walls, steps, 0, 0)
 			case up:
-				toSteps(c, out, walls, steps, 1, size)
+				toSteps(c, 0, out, walls, steps, 1, size)
 			default:
 				toNearest(c, out, walls, size)
 			}
@@ -69,8 +69,8 @@ func rounding(name string, way direction) *fn.Func {
 	})
 }
 
-// toSteps sets out to lead past the last step that is at least lag before each value.
-func toSteps(c *fn.Call, out, values []int64, steps calendar.Steps, lag, lead int64) {
+// toSteps sets out to lead past the last step that is at least lag before each value. They are the call's rows from first on.
+func toSteps(c *fn.Call, first int, out, values []int64, steps calendar.Steps, lag, lead int64) {
 	out = out[:len(values)]
 	var overflow int64
 	for i, v := range values {
@@ -80,7 +80,7 @@ func toSteps(c *fn.Call, out, values []int64, steps calendar.Steps, lag, lead in
 	}
 	for i := 0; overflow < 0 && i < len(values); i++ {
 		if _, fits := calendar.Add(values[i], out[i]-values[i]); !fits {
-			c.Fail(i, outOfRange)
+			c.Fail(first+i, outOfRange)
 		}
 	}
 }
@@ -169,11 +169,20 @@ var DateOffset = Family.Define(&fn.Func{
 		const most = 1 << 40 // keeps the arithmetic from overflow
 		x, months, days, moves := c.Arg(0), c.Arg(1), c.Arg(2), wallDays(c, c.Arg(0))
 		byMonths, byDays := column.Values[int64](months), column.Values[int64](days)
-		for i, day := range moves {
-			if m, d := byMonths[i], byDays[i]; min(m, d) < -most || max(m, d) > most {
-				c.Fail(i, outOfRange)
-			} else {
-				moves[i] = calendar.AddMonths(day, m) - day + d
+		move := func(day, months, days int64) (int64, bool) {
+			return calendar.AddMonths(day, months) - day + days, min(months, days) >= -most && max(months, days) <= most
+		}
+		if c.Args[1].Len < c.Len && c.Args[2].Len < c.Len { // both are literals
+			fn.State(c, func() *dayTable[int64] {
+				m, d := byMonths[0], byDays[0]
+				return &dayTable[int64]{of: func(day int64) (int64, bool) { return move(day, m, d) }}
+			}).run(c, moves, moves)
+		} else {
+			for i, day := range moves {
+				var fits bool
+				if moves[i], fits = move(day, byMonths[i], byDays[i]); !fits {
+					c.Fail(i, outOfRange)
+				}
 			}
 		}
 		return movedByDays(c, moves, vec.Both(c.Arena, x.Valid, vec.Both(c.Arena, months.Valid, days.Valid)), setting(c, 3))
@@ -204,7 +213,7 @@ func periodEdge(name string, later int64) *fn.Func {
 			if size := s.Length / calendar.TickNanos(unit); size == 0 {
 				s.run(c, out, wallDays(c, x))
 			} else {
-				toSteps(c, out, wallTicks(c, x), calendar.NewSteps(size, 0), 0, later*(s.N*size-1))
+				toSteps(c, 0, out, wallTicks(c, x), calendar.NewSteps(size, 0), 0, later*(s.N*size-1))
 			}
 			return fn.Result(c, out, x.Valid)
 		},

@@ -1,0 +1,163 @@
+package handle
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/expr"
+	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/fn/times"
+	"github.com/quolldf/quoll/internal/group"
+	"github.com/quolldf/quoll/internal/option"
+	"github.com/quolldf/quoll/internal/vec"
+	"github.com/quolldf/quoll/opt"
+)
+
+// resampling is the bins of time that are the last key of a grouping.
+type resampling struct {
+	times.Binning
+	time *fn.Term // a column of the frame's base
+}
+
+// Resample returns the view with each group cut into bins of time.
+func (v View) Resample(call, freq string, options []opt.ForResample) View {
+	v.Frame = v.Frame.Step(call, func(next *Frame) (err error) {
+		on, key := option.Get[opt.On](options), ""
+		if len(on) == 1 {
+			key = on[0]
+		} else if len(on) > 1 || next.Depth() > 1 {
+			return errors.New("name one column or index level with opt.On")
+		}
+		var ofBins []opt.ForGrouper
+		for _, o := range options {
+			if o, ok := o.(opt.ForGrouper); ok {
+				ofBins = append(ofBins, o)
+			}
+		}
+		v.Keys = append(slices.Clip(v.Keys), ast.Expr(expr.Grouper(key, freq, ofBins...)))
+		if err := v.cutIntoBins(next, len(v.Keys)-1, true); err != nil {
+			return err
+		}
+		return v.Check(next)
+	})
+	return v
+}
+
+// BindGroupers gives the keys that are Groupers their full meaning. Like a step, it may change f.
+func (g *Grouping) BindGroupers(f *Frame) (err error) {
+	for i := 0; err == nil && i < len(g.Keys); i++ {
+		err = g.cutIntoBins(f, i, len(g.Keys) == 1)
+	}
+	return err
+}
+
+// cutIntoBins orders f by the times of a key that is a Grouper. The optimizer drops that sort unless an aggregate sees it.
+// Resampled bins lie by each group of the earlier keys, and appear even if they are empty.
+func (g *Grouping) cutIntoBins(f *Frame, at int, resampled bool) error {
+	time, binning := g.Keys[at].Binning()
+	if binning == nil {
+		return nil
+	}
+	term, err := f.Bind(time)
+	if err != nil {
+		return err
+	}
+	name := g.Keys[at].Name()
+	if time.IsColumn() {
+		g.consumed = append(slices.Clip(g.consumed), time.Name())
+	} else if err = CheckTimes(term.Type); err != nil {
+		return fmt.Errorf("%w, or name a column of times", err)
+	} else if _, unaliased := g.Keys[at].Level(); unaliased {
+		name = f.LevelNames()[0]
+	}
+	if _, err = f.Bind(ast.Grouper(ast.Bound("", fn.Column(dtype.Field{Name: time.Name(), Type: term.Type})), *binning, nil)); err != nil {
+		return err
+	}
+	if err = f.Sort([]ast.Expr{ast.Bound(time.Name(), term)}); err != nil {
+		return err
+	}
+	r := &resampling{*binning, fn.Column(dtype.Field{Name: f.base.(*plan.Sort).Keys[0].Column, Type: term.Type})}
+	var partition []ast.Expr
+	if resampled {
+		partition, g.resampling, g.Complete = slices.Clone(g.Keys[:at]), r, r.withEmptyBins
+	}
+	g.Keys = slices.Clone(g.Keys)
+	g.Keys[at] = ast.Grouper(ast.Bound(name, r.time), r.Binning, partition)
+	return nil
+}
+
+// CheckTimes reports whether labels of this type are dates or timestamps.
+func CheckTimes(t dtype.Type) error {
+	if t == dtype.Date || t.Kind() == dtype.KindTimestamp || t == dtype.Null {
+		return nil
+	}
+	return fmt.Errorf("%w: the row labels are %s; make them times with ToDatetime and SetIndex", dtype.ErrType, t)
+}
+
+// withEmptyBins adds the bins between the first and the last that have no rows. They get what the aggregates make of none.
+func (r *resampling) withEmptyBins(groups *plan.Aggregate) (plan.Node, error) {
+	input, schema, keys := groups.Input().(*plan.Project), groups.Schema(), groups.Keys
+	inputs := newColumns(input.Schema().Names(), input.Terms)
+	time := []dtype.Field{{Name: inputs.include("#time", r.time), Type: r.time.Type}}
+	first, last := dtype.Field{Name: schema.Unused("#first"), Type: r.time.Type}, dtype.Field{Name: schema.Unused("#last"), Type: r.time.Type}
+	extremes := []group.Aggregate{{Func: agg.Min, Args: time, Result: first}, {Func: agg.Max, Args: time, Result: last}}
+	spanned := plan.NewAggregate(inputs.over(input.Input()), keys, slices.Concat(groups.Aggregates, extremes), plan.Whole, 0)
+	all, err := timesOfGroups(spanned, keys, first.Name, last.Name, r.labels)
+	if err != nil {
+		return nil, err
+	}
+	held := renamed(spanned, keys, all.Schema().Unused("#held"))
+	var empty plan.Node = plan.NewJoin(all, held, plan.JoinSpec{Kind: plan.Anti, Keys: pairedKeys(keys, held.Schema().Fields)})
+	if len(groups.Aggregates) > 0 {
+		ofNoRows := plan.NewAggregate(plan.NewTable(vec.Empty(input.Schema())), nil, groups.Aggregates, plan.Whole, 0)
+		empty = plan.NewJoin(empty, ofNoRows, plan.JoinSpec{})
+	}
+	timed, _ := fn.Apply(fn.NotNA, fn.Column(keys[len(keys)-1])) // it takes any type
+	results := reading(schema.Names(), schema.Fields)
+	return plan.NewUnion(results.over(plan.NewFilter(spanned, timed)), results.over(empty)), nil
+}
+
+func (r resampling) labels(first, last ast.Expr) ast.Expr {
+	return ast.Binned(times.BinLabels, r.Binning, first, last)
+}
+
+// timesOfGroups returns the keys, in order. The last is new: the times that list makes of the least first and the
+// greatest last in each group of the others.
+func timesOfGroups(rows plan.Node, keys []dtype.Field, first, last string, list func(first, last ast.Expr) ast.Expr) (plan.Node, error) {
+	f, names := New(rows, nil), dtype.NewSchema(keys...).Names()
+	others, time := names[:len(names)-1], names[len(names)-1]
+	listed := list(ast.Column(first).Aggregate(agg.Min), ast.Column(last).Aggregate(agg.Max)).Alias(time)
+	if err := f.Aggregate(Grouping{Keys: ast.Columns(others), KeepMissing: true}, append(ast.Columns(others), listed)); err != nil {
+		return nil, err
+	}
+	lists := f.planOf(f.columns)
+	return plan.NewExplode(lists, plan.ExplodeSpec{Columns: []dtype.Field{{Name: time, Type: lists.Schema().Fields[len(others)].Type.Element()}}}), nil
+}
+
+// renamed returns some fields of rows under numbered names.
+func renamed(rows plan.Node, fields []dtype.Field, prefix string) plan.Node {
+	return numbered(prefix, fn.ColumnsOf(fields)).over(rows)
+}
+
+func numbered(prefix string, terms []*fn.Term) columns {
+	names := make([]string, len(terms))
+	for i := range names {
+		names[i] = prefix + strconv.Itoa(i)
+	}
+	return newColumns(names, terms)
+}
+
+// pairedKeys matches fields by position, missing values included.
+func pairedKeys(left, right []dtype.Field) []plan.JoinKey {
+	keys := make([]plan.JoinKey, len(left))
+	for i := range keys {
+		keys[i] = plan.JoinKey{Left: left[i].Name, Right: right[i].Name, MissingMatches: true}
+	}
+	return keys
+}
