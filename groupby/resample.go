@@ -56,7 +56,7 @@ func (r Resampled[R, F, S]) upsampled(call string, options []opt.ForAsFreq) R {
 func (r Resampled[R, F, S]) OHLC() F {
 	view, _, _, _ := r.parts()
 	var all []expr.Expr
-	for _, name := range view.Values() {
+	for _, name := range view.Names() {
 		e, prefix := expr.Col(name), name+"_"
 		if view.Series {
 			prefix = ""

@@ -21,7 +21,7 @@ type Guesser struct {
 	// OnlyISO refuses all but ISO 8601, which here allows other separators in a date.
 	OnlyISO  bool
 	compiled map[string]*Format
-	// recent has ISO formats only, since any other might read a text that a guess would read differently.
+	// recent has only formats that would be the guess for any text that they read.
 	recent []*Format
 }
 
@@ -32,14 +32,29 @@ func (g *Guesser) Parse(text []byte) (Time, bool) {
 			return t, true
 		}
 	}
-	f := g.Guess(text)
+	f, likeliest := g.guess(text)
 	if f == nil {
 		return Time{}, false
 	}
-	if strings.HasPrefix(f.text, "%Y-%m-%d") && isISO(f.text) && !strings.Contains(f.text, "%H%M") {
+	if likeliest && !f.runsNumbersTogether() {
 		g.recent = slices.Insert(g.recent[:min(len(g.recent), 3)], 0, f)
 	}
 	return f.Parse(text)
+}
+
+func (f *Format) runsNumbersTogether() bool {
+	for i := 1; i < len(f.items); i++ {
+		if numbers[f.items[i-1].directive].field != noField && numbers[f.items[i].directive].field != noField {
+			return true
+		}
+	}
+	return false
+}
+
+// Binding reports whether pandas would hold a whole column to a guessed format.
+// It guesses none with a short year, a quarter or a day such as 3rd, and then reads each text by itself.
+func (f *Format) Binding() bool {
+	return !f.Has("yq") && !slices.ContainsFunc([]string{"%dst", "%dnd", "%drd", "%dth"}, func(day string) bool { return strings.Contains(f.text, day) })
 }
 
 func isISO(format string) bool {
@@ -48,16 +63,21 @@ func isISO(format string) bool {
 
 // Guess returns the format of text, or nil.
 func (g *Guesser) Guess(text []byte) *Format {
+	f, _ := g.guess(text)
+	return f
+}
+
+func (g *Guesser) guess(text []byte) (_ *Format, likeliest bool) {
 	const longest, mostCompiled = 100, 256
 	if len(text) > longest {
-		return nil
+		return nil, false
 	}
 	var shapeRoom, formatRoom [2 * longest]byte
 	shape, ok := appendShape(shapeRoom[:0], mem.String(text))
 	if !ok {
-		return nil
+		return nil, false
 	}
-	for _, roles := range g.readings(shape) {
+	for rank, roles := range g.readings(shape) {
 		format := formatRoom[:0]
 		for _, b := range shape {
 			if b == shortNumber {
@@ -75,10 +95,10 @@ func (g *Guesser) Guess(text []byte) *Format {
 			g.compiled[f.text] = f
 		}
 		if _, ok := f.Parse(text); ok && (!g.OnlyISO || isISO(f.text)) {
-			return f
+			return f, rank == 0
 		}
 	}
-	return nil
+	return nil, false
 }
 
 // shortNumber stands in a shape for a number of one or two digits, which may be a day, a month or a year.

@@ -28,7 +28,9 @@ func TestMakingTimes(t *testing.T) {
 		same(`pd.to_datetime(S(['10/11/12']),yearfirst=True)`, func(x data) any { return of(x.S("10/11/12"), v.ToDatetime(opt.YearFirst(true))) }),
 		same(`pd.to_datetime(S(['10/11/12']))`, func(x data) any { return of(x.S("10/11/12"), v.ToDatetime()) }),
 		same(`pd.to_datetime(S(['10/11/12']),dayfirst=True)`, func(x data) any { return of(x.S("10/11/12"), v.ToDatetime(opt.DayFirst(true))) }),
-		same(`pd.to_datetime(S(['1/2/24','13/2/24']))`, func(x data) any { return of(x.S("1/2/24", "13/2/24"), v.ToDatetime()) }),
+		same(`pd.to_datetime(S(['1/2/24','13/2/24','3/4/24']))`, func(x data) any { return of(x.S("1/2/24", "13/2/24", "3/4/24"), v.ToDatetime()) }),
+		same(`pd.to_datetime(S(['May 3rd, 2024','May 4th, 2024']))`, func(x data) any { return of(x.S("May 3rd, 2024", "May 4th, 2024"), v.ToDatetime()) }),
+		same(`pd.to_datetime(S(['2024Q3','2024-01-05']))`, func(x data) any { return of(x.S("2024Q3", "2024-01-05"), v.ToDatetime()) }),
 		same(`pd.to_datetime(S(['2024-02-29 13:14:15.5','1969-12-31 23:59:59.999999']))`, func(x data) any {
 			return of(x.S("2024-02-29 13:14:15.5", "1969-12-31 23:59:59.999999"), v.ToDatetime())
 		}),
@@ -88,8 +90,10 @@ func TestMakingTimes(t *testing.T) {
 		same(`pd.to_datetime(S([1490195805433502912]))`, func(x data) any { return of(x.S(1490195805433502912), v.ToDatetime()) }),
 		same(`pd.to_datetime(S([45000,1]),unit='D',origin='1899-12-30')`, func(x data) any { return of(x.S(45000, 1), v.ToDatetime(opt.Unit("D"), opt.Origin("1899-12-30"))) }),
 		fails(`pd.to_datetime(S([1000000000000000000]),unit='D')`, "out of the range", func(x data) any { return of(x.S(1000000000000000000), v.ToDatetime(opt.Unit("D"))) }),
-		same(`pd.to_datetime(S([1e+30,1.0]),unit='D',errors='coerce')`, func(x data) any { return of(x.S(1e+30, 1.0), v.ToDatetime(opt.Unit("D"), opt.Coerce)) }),
-		fails(`pd.to_datetime(S([True]))`, "does not take", func(x data) any { return of(x.S(True), v.ToDatetime()) }),
+		same(`pd.to_datetime(S([1000000000000000000,1]),unit='D',errors='coerce')`, func(x data) any {
+			return of(x.S(1000000000000000000, 1), v.ToDatetime(opt.Unit("D"), opt.Coerce))
+		}),
+		fails(`pd.to_datetime(S([True]))`, "does not take", func(x data) any { return of(x.S(true), v.ToDatetime()) }),
 		same(`pd.to_datetime(S([None,None]))`, func(x data) any { return of(x.S(nil, nil), v.ToDatetime()) }),
 		same(`pd.to_datetime(S(['x']).iloc[:0])`, func(x data) any { return of(x.S("x").Head(0), v.ToDatetime()) }),
 		same(`pd.to_datetime(S(['x','13/02/2024','01/02/2024']).iloc[1:])`, func(x data) any { return of(x.S("x", "13/02/2024", "01/02/2024").Tail(2), v.ToDatetime()) }),

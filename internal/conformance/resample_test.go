@@ -146,7 +146,7 @@ func TestResample(t *testing.T) {
 			return x.table("ledger").SetIndex("at").GroupByExpr(expr.Grouper("", "ME", opt.LabelLeft), expr.Col("k")).First()
 		}),
 		same(`ledger.set_index('at').groupby('k').resample('2MS').sum()`, func(x data) any { return x.table("ledger").SetIndex("at").GroupBy("k").Resample("2MS").Sum() }),
-		same(`meter.dropna(subset='at').groupby('k').resample('50min',on='at',origin='start').w.first()`, func(x data) any {
+		same(`meter.dropna(subset='at').set_index('at').groupby('k').resample('50min',origin='start').w.first()`, func(x data) any {
 			return x.table("meter").GroupBy("k").Resample("50min", opt.On{"at"}, opt.Origin("start")).Col("w").First()
 		}),
 		same(`ledger.set_index('at').groupby('k').v.resample('MS').ffill()`, func(x data) any {

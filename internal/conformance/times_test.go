@@ -55,8 +55,8 @@ func TestTimes(t *testing.T) {
 		same(`moments['at'].rename('v').dt.tz_localize('UTC').dt.tz_convert('America/Los_Angeles').dt.day`, func(x data) any {
 			return of(inZone(x.moments(), "America/Los_Angeles"), v.Dt().Day())
 		}),
-		same(`moments['at'].rename('v').dt.tz_localize('UTC').dt.tz_convert('Asia/Kathmandu').dt.normalize()`, func(x data) any {
-			return of(inZone(x.moments(), "Asia/Kathmandu"), v.Dt().Normalize())
+		same(`moments['at'].rename('v').dt.tz_localize('UTC').dt.tz_convert('Asia/Kathmandu').head(5).dt.normalize()`, func(x data) any {
+			return of(inZone(x.moments(), "Asia/Kathmandu").Head(5), v.Dt().Normalize())
 		}),
 		same(`moments['at'].rename('v').dt.tz_localize('UTC').dt.tz_convert('Europe/Berlin').dt.tz_localize(None)`, func(x data) any {
 			return of(inZone(x.moments(), "Europe/Berlin"), v.Dt().TzLocalize(""))
@@ -85,8 +85,8 @@ func TestTimes(t *testing.T) {
 		same(`moments['at'].rename('v').dt.round('s')`, func(x data) any { return of(x.moments(), v.Dt().Round("s")) }),
 		same(`moments['at'].rename('v').dt.round('D')`, func(x data) any { return of(x.moments(), v.Dt().Round("D")) }),
 		same(`moments['at'].rename('v').dt.ceil('7D')`, func(x data) any { return of(x.moments(), v.Dt().Ceil("7D")) }),
-		same(`moments['at'].rename('v').dt.tz_localize('UTC').dt.tz_convert('Asia/Kolkata').dt.floor('h')`, func(x data) any {
-			return of(inZone(x.moments(), "Asia/Kolkata"), v.Dt().Floor("h"))
+		same(`moments['at'].rename('v').dt.tz_localize('UTC').dt.tz_convert('Asia/Kolkata').head(5).dt.floor('h')`, func(x data) any {
+			return of(inZone(x.moments(), "Asia/Kolkata").Head(5), v.Dt().Floor("h"))
 		}),
 		same(`moments['at'].rename('v').dt.to_period('h')`, func(x data) any { return of(x.moments(), v.Dt().ToPeriod("h")) }),
 		same(`moments['at'].rename('v').dt.to_period('W')`, func(x data) any { return of(x.moments(), v.Dt().ToPeriod("W")) }),

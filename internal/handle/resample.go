@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
@@ -15,7 +14,6 @@ import (
 	"github.com/quolldf/quoll/internal/fn/times"
 	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/internal/option"
-	"github.com/quolldf/quoll/internal/vec"
 	"github.com/quolldf/quoll/opt"
 )
 
@@ -112,15 +110,8 @@ func (r *resampling) withEmptyBins(groups *plan.Aggregate) (plan.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	held := renamed(spanned, keys, all.Schema().Unused("#held"))
-	var empty plan.Node = plan.NewJoin(all, held, plan.JoinSpec{Kind: plan.Anti, Keys: pairedKeys(keys, held.Schema().Fields)})
-	if len(groups.Aggregates) > 0 {
-		ofNoRows := plan.NewAggregate(plan.NewTable(vec.Empty(input.Schema())), nil, groups.Aggregates, plan.Whole, 0)
-		empty = plan.NewJoin(empty, ofNoRows, plan.JoinSpec{})
-	}
 	timed, _ := fn.Apply(fn.NotNA, fn.Column(keys[len(keys)-1])) // it takes any type
-	results := reading(schema.Names(), schema.Fields)
-	return plan.NewUnion(results.over(plan.NewFilter(spanned, timed)), results.over(empty)), nil
+	return plan.NewFilter(WithEmptyGroups(spanned, all), timed), nil
 }
 
 func (r resampling) labels(first, last ast.Expr) ast.Expr {
@@ -138,26 +129,4 @@ func timesOfGroups(rows plan.Node, keys []dtype.Field, first, last string, list 
 	}
 	lists := f.planOf(f.columns)
 	return plan.NewExplode(lists, plan.ExplodeSpec{Columns: []dtype.Field{{Name: time, Type: lists.Schema().Fields[len(others)].Type.Element()}}}), nil
-}
-
-// renamed returns some fields of rows under numbered names.
-func renamed(rows plan.Node, fields []dtype.Field, prefix string) plan.Node {
-	return numbered(prefix, fn.ColumnsOf(fields)).over(rows)
-}
-
-func numbered(prefix string, terms []*fn.Term) columns {
-	names := make([]string, len(terms))
-	for i := range names {
-		names[i] = prefix + strconv.Itoa(i)
-	}
-	return newColumns(names, terms)
-}
-
-// pairedKeys matches fields by position, missing values included.
-func pairedKeys(left, right []dtype.Field) []plan.JoinKey {
-	keys := make([]plan.JoinKey, len(left))
-	for i := range keys {
-		keys[i] = plan.JoinKey{Left: left[i].Name, Right: right[i].Name, MissingMatches: true}
-	}
-	return keys
 }

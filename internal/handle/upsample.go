@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
@@ -18,14 +19,6 @@ import (
 	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/opt"
 )
-
-// Values returns the selected columns.
-func (v View) Values() []string {
-	if v.Selected == nil {
-		return slices.DeleteFunc(v.Frame.Schema().Names(), v.isKey)
-	}
-	return v.Selected
-}
 
 // Upsample returns the rows of a resampled view at the closed edge of each bin.
 func (v View) Upsample(call string, options []opt.ForAsFreq) *Frame {
@@ -44,7 +37,7 @@ func (v View) Upsample(call string, options []opt.ForAsFreq) *Frame {
 			}
 		}
 		time := ast.Bound(v.Keys[len(others)].Name(), edges.time)
-		return next.atTimes(v.Values(), append(slices.Clip(others), time), edges.labels, false, options)
+		return next.atTimes(v.Names(), append(slices.Clip(others), time), edges.labels, false, options)
 	})
 }
 
@@ -146,4 +139,21 @@ func (f *Frame) fillUnmatched(takenFrom *fn.Term, options []opt.ForAsFreq) error
 		all[i] = ast.Call(fn.When, ast.Bound("", condition), e, ast.Expr(expr.Lit(fill.Value))).Alias(e.Name())
 	}
 	return f.Project(all)
+}
+
+func numbered(prefix string, terms []*fn.Term) columns {
+	names := make([]string, len(terms))
+	for i := range names {
+		names[i] = prefix + strconv.Itoa(i)
+	}
+	return newColumns(names, terms)
+}
+
+// pairedKeys matches fields by position, missing values included.
+func pairedKeys(left, right []dtype.Field) []plan.JoinKey {
+	keys := make([]plan.JoinKey, len(left))
+	for i := range keys {
+		keys[i] = plan.JoinKey{Left: left[i].Name, Right: right[i].Name, MissingMatches: true}
+	}
+	return keys
 }

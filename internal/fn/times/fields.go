@@ -2,6 +2,7 @@ package times
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 
 	"github.com/quolldf/quoll/column"
@@ -63,7 +64,7 @@ func ofDay(name string, result dtype.Type, names []string, part func(day int64) 
 		value := part(day)
 		return int32(value), int64(int32(value)) == value
 	}
-	return ofPoint(name, result, func(c *fn.Call) column.Column {
+	f := ofPoint(name, result, func(c *fn.Call) column.Column {
 		x, out := c.Arg(0), mem.Take[int32](c.Arena, c.Len)
 		fn.State(c, func() *dayTable[int32] { return &dayTable[int32]{of: narrowed} }).run(c, out, wallDays(c, x))
 		switch result {
@@ -79,11 +80,13 @@ func ofDay(name string, result dtype.Type, names []string, part func(day int64) 
 		}
 		return fn.Result(c, out, x.Valid)
 	})
+	_, f.Infallible = narrowed(math.MaxInt64 / calendar.Day)
+	return f
 }
 
 func ofPoint(name string, result dtype.Type, run func(*fn.Call) column.Column) *fn.Func {
 	bind := func(f *fn.Func, args []*fn.Term) (dtype.Type, error) { return result, bindPoint(f, args) }
-	return Family.Define(&fn.Func{Name: "Dt." + name, Bind: bind, Run: run})
+	return Family.Define(&fn.Func{Name: "Dt." + name, Bind: bind, Run: run, Infallible: true})
 }
 
 // The parts of the time of day, as int32. Nanosecond is what is left after the microseconds, and it and Microsecond take durations too.

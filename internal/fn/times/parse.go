@@ -161,7 +161,11 @@ func newReader(c *fn.Call, choicesAt int) *reader {
 func (r *reader) follow(example []byte) {
 	if !bytes.Equal(example, r.example) {
 		r.example = append(r.example[:0], example...)
-		if format := r.guesser.Guess(text.Trim(example)); format != r.format {
+		format := r.guesser.Guess(text.Trim(example))
+		if format != nil && !format.Binding() {
+			format = nil
+		}
+		if format != r.format {
 			r.format, r.family = format, nil
 		}
 	}
