@@ -52,10 +52,8 @@ func (f *Format) runsNumbersTogether() bool {
 }
 
 // Binding reports whether pandas would hold a whole column to a guessed format.
-// It guesses none with a short year, a quarter or a day such as 3rd, and then reads each text by itself.
-func (f *Format) Binding() bool {
-	return !f.Has("yq") && !slices.ContainsFunc([]string{"%dst", "%dnd", "%drd", "%dth"}, func(day string) bool { return strings.Contains(f.text, day) })
-}
+// It guesses none with a short year or a quarter, and then reads each text by itself.
+func (f *Format) Binding() bool { return !f.Has("yq") }
 
 func isISO(format string) bool {
 	return strings.HasPrefix(format, "%Y") && !strings.ContainsAny(format, "aAbBIqZ,")

@@ -29,7 +29,7 @@ func TestMakingTimes(t *testing.T) {
 		same(`pd.to_datetime(S(['10/11/12']))`, func(x data) any { return of(x.S("10/11/12"), v.ToDatetime()) }),
 		same(`pd.to_datetime(S(['10/11/12']),dayfirst=True)`, func(x data) any { return of(x.S("10/11/12"), v.ToDatetime(opt.DayFirst(true))) }),
 		same(`pd.to_datetime(S(['1/2/24','13/2/24','3/4/24']))`, func(x data) any { return of(x.S("1/2/24", "13/2/24", "3/4/24"), v.ToDatetime()) }),
-		same(`pd.to_datetime(S(['May 3rd, 2024','May 4th, 2024']))`, func(x data) any { return of(x.S("May 3rd, 2024", "May 4th, 2024"), v.ToDatetime()) }),
+		fails(`pd.to_datetime(S(['May 3rd, 2024','May 4th, 2024']))`, "does not match", func(x data) any { return of(x.S("May 3rd, 2024", "May 4th, 2024"), v.ToDatetime()) }),
 		same(`pd.to_datetime(S(['2024Q3','2024-01-05']))`, func(x data) any { return of(x.S("2024Q3", "2024-01-05"), v.ToDatetime()) }),
 		same(`pd.to_datetime(S(['2024-02-29 13:14:15.5','1969-12-31 23:59:59.999999']))`, func(x data) any {
 			return of(x.S("2024-02-29 13:14:15.5", "1969-12-31 23:59:59.999999"), v.ToDatetime())
