@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/quolldf/quoll/bench/internal/peers"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/opt"
@@ -17,7 +18,7 @@ import (
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Max(math.Abs(a), math.Abs(b)) }
 
 // check compares an answer with the row count and total of every peer, and value by value with Polars' answer.
-func check(ctx context.Context, answer *frame.DataFrame, timings []timing, polars string) error {
+func check(ctx context.Context, answer *frame.DataFrame, timings []peers.Timing, polars string) error {
 	answer = answer.ResetIndex(opt.Drop(len(answer.IndexNames()) == 0))
 	rows, err := answer.Len(ctx)
 	if err != nil {

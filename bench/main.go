@@ -6,16 +6,16 @@ package main
 
 import (
 	"context"
+	"embed"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/bench/internal/peers"
+	"github.com/quolldf/quoll/bench/internal/race"
 )
 
 var (
@@ -25,10 +25,10 @@ var (
 	sparse = flag.Bool("sparse", false, "spread integer keys over 2^53")
 	sorted = flag.Bool("sorted", false, "order the table by its keys")
 	seed   = flag.Int("seed", 1, "seed of the data")
-	runs   = flag.Int("runs", 5, "runs of each query by each engine; the best counts")
-	only   = flag.String("only", "", "comma-separated queries (default all)")
-	dir    = flag.String("dir", "", "folder for the peers and the data (default quoll-bench in the user's cache)")
 )
+
+//go:embed yardstick
+var yardstick embed.FS
 
 func main() {
 	log.SetFlags(0)
@@ -49,59 +49,64 @@ func dataArguments() []string {
 	return args
 }
 
-func chosen() (all []query, names []string, _ error) {
-	wanted := strings.FieldsFunc(*only, func(r rune) bool { return r == ',' })
-	for _, q := range queries {
-		if len(wanted) == 0 || slices.Contains(wanted, q.name) {
-			all, names = append(all, q), append(names, q.name)
-		}
-	}
-	if len(names) < len(wanted) || *runs < 1 {
-		return nil, nil, fmt.Errorf("-only %q names an unknown query, or -runs is below 1", *only)
-	}
-	return all, names, nil
-}
-
 func run(ctx context.Context) error {
-	all, names, err := chosen()
-	if err == nil && *dir == "" {
-		*dir, err = os.UserCacheDir()
-		*dir = filepath.Join(*dir, "quoll-bench")
+	var names []string
+	for _, q := range queries {
+		names = append(names, q.name)
 	}
+	names, err := race.Chosen(names)
 	if err != nil {
 		return err
 	}
-	w := workspace(*dir)
-	versions, err := w.install(ctx)
+	w, err := peers.Open(yardstick)
 	if err != nil {
 		return err
 	}
-	folder, err := w.generate(ctx, dataArguments())
+	engines := []string{"polars", "duckdb", "pandas"}
+	python, versions, err := w.Install(ctx, engines...)
 	if err != nil {
 		return err
 	}
-	timings, err := w.timePeers(ctx, folder, names, *runs)
+	folder, err := w.Once("tables"+strings.ReplaceAll(strings.Join(dataArguments(), ""), "--", "-"), func(folder string) error {
+		_, err := python.Run(ctx, append([]string{w.Path("yardstick", "generate.py"), folder}, dataArguments()...)...)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	g, err := frame.ReadCSV(ctx, filepath.Join(folder, "g.csv"))
+	timings, err := python.Time(ctx, w.Path("yardstick", "peers.py"), engines,
+		folder, "--only", strings.Join(names, ","), "--runs", fmt.Sprint(*race.Runs), "--answers", w.Path("answers"))
 	if err != nil {
 		return err
 	}
-	var results []result
-	for _, q := range all {
-		r := result{name: q.name, peers: timings[q.name]}
-		run := func(ctx context.Context) (*frame.DataFrame, error) { return q.run(ctx, g, folder) }
-		answer, err := r.measure(ctx, run)
-		if err == nil {
-			err = check(ctx, answer, r.peers, filepath.Join(folder, q.name+".parquet"))
+	var results []race.Result
+	in := &input{folder: folder}
+	for _, q := range queries {
+		if !slices.Contains(names, q.name) {
+			continue
 		}
-		if err != nil {
+		r := race.Result{Name: q.name, Peers: timings[q.name]}
+		if err := q.measure(ctx, in, &r, w.Path("answers", q.name+".parquet")); err != nil {
 			return fmt.Errorf("%s: %w", q.name, err)
 		}
-		r.measureStopping(ctx, run)
 		results = append(results, r)
 	}
-	fmt.Printf("%s; %s, %s, %d cores; best of %d runs; every answer checked\n\n", strings.Join(dataArguments(), " "), versions, runtime.Version(), runtime.GOMAXPROCS(0), *runs)
-	return report(os.Stdout, results)
+	err = race.Report(os.Stdout, strings.Join(dataArguments(), " ")+"; "+versions, results, targets()...)
+	reportLatency(results[0])
+	return err
+}
+
+func (q query) measure(ctx context.Context, in *input, r *race.Result, polars string) error {
+	job, err := q.prepare(ctx, in)
+	if err != nil {
+		return err
+	}
+	answer, err := r.Measure(ctx, job)
+	if err == nil {
+		err = check(ctx, answer, r.Peers, polars)
+	}
+	if err == nil {
+		r.MeasureStopping(ctx, job)
+	}
+	return err
 }

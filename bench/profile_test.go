@@ -2,33 +2,29 @@ package main
 
 import (
 	"flag"
-	"path/filepath"
 	"runtime"
 	"testing"
-
-	"github.com/quolldf/quoll/frame"
 )
 
-var data = flag.String("data", "", "folder with g.csv and g.parquet")
+var data = flag.String("data", "", "folder that generate.py wrote")
 
 // BenchmarkQuery runs Quoll alone, for profiling: go test -bench Query/g1$ -cpuprofile cpu.out -data FOLDER
 func BenchmarkQuery(b *testing.B) {
 	if *data == "" {
 		b.Skip("-data names no folder")
 	}
-	g, err := frame.ReadCSV(b.Context(), filepath.Join(*data, "g.csv"))
-	if err != nil {
-		b.Fatal(err)
-	}
+	in := &input{folder: *data}
 	for _, q := range queries {
 		b.Run(q.name, func(b *testing.B) {
-			for b.Loop() {
+			job, err := q.prepare(b.Context(), in)
+			for err == nil && b.Loop() {
 				b.StopTimer()
 				runtime.GC()
 				b.StartTimer()
-				if _, err := q.run(b.Context(), g, *data); err != nil {
-					b.Fatal(err)
-				}
+				_, err = job(b.Context())
+			}
+			if err != nil {
+				b.Fatal(err)
 			}
 		})
 	}

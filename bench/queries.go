@@ -4,20 +4,47 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/quolldf/quoll/bench/internal/race"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
 )
 
 // query is one line of yardstick/queries.tsv through the DataFrame API, or the reading of a file.
 type query struct {
-	name string
-	run  func(ctx context.Context, g *frame.DataFrame, folder string) (*frame.DataFrame, error)
+	name    string
+	tables  []string
+	compute func(ctx context.Context, in *input) (*frame.DataFrame, error)
+}
+
+// input is the generated files, and the tables that the query at hand has in memory.
+type input struct {
+	folder string
+	tables map[string]*frame.DataFrame
+}
+
+// prepare reads the query's tables, and lets go of all others.
+func (q query) prepare(ctx context.Context, in *input) (_ race.Job, err error) {
+	earlier := in.tables
+	in.tables = map[string]*frame.DataFrame{}
+	for _, name := range q.tables {
+		if in.tables[name] = earlier[name]; earlier[name] == nil && err == nil {
+			in.tables[name], err = frame.ReadCSV(ctx, filepath.Join(in.folder, name+".csv"))
+		}
+	}
+	return func(ctx context.Context) (*frame.DataFrame, error) { return q.compute(ctx, in) }, err
 }
 
 // chain times building the chain as well as running it.
 func chain(name string, build func(g *frame.DataFrame) *frame.DataFrame) query {
-	return query{name, func(ctx context.Context, g *frame.DataFrame, _ string) (*frame.DataFrame, error) {
-		return build(g).Compute(ctx)
+	return query{name, []string{"g"}, func(ctx context.Context, in *input) (*frame.DataFrame, error) {
+		return build(in.tables["g"]).Compute(ctx)
+	}}
+}
+
+func merge(name, right, key string, how opt.How) query {
+	return query{name, []string{"x", right}, func(ctx context.Context, in *input) (*frame.DataFrame, error) {
+		return in.tables["x"].Merge(in.tables[right], opt.On{key}, how, opt.Suffixes{"", "_right"}).Compute(ctx)
 	}}
 }
 
@@ -40,10 +67,15 @@ var queries = []query{
 	}),
 	chain("sort", func(g *frame.DataFrame) *frame.DataFrame { return g.SortValues("v3") }),
 	chain("sort2", func(g *frame.DataFrame) *frame.DataFrame { return g.SortBy(expr.Col("id3"), expr.Col("v2").Desc()) }),
-	{"csv", func(ctx context.Context, _ *frame.DataFrame, folder string) (*frame.DataFrame, error) {
-		return frame.ReadCSV(ctx, filepath.Join(folder, "g.csv"))
+	merge("j1", "small", "id1", opt.Inner),
+	merge("j2", "medium", "id2", opt.Inner),
+	merge("j3", "medium", "id2", opt.Left),
+	merge("j4", "medium", "id5", opt.Inner),
+	merge("j5", "big", "id3", opt.Inner),
+	{"csv", nil, func(ctx context.Context, in *input) (*frame.DataFrame, error) {
+		return frame.ReadCSV(ctx, filepath.Join(in.folder, "g.csv"))
 	}},
-	{"parquet", func(ctx context.Context, _ *frame.DataFrame, folder string) (*frame.DataFrame, error) {
-		return frame.ReadParquet(ctx, filepath.Join(folder, "g.parquet"))
+	{"parquet", nil, func(ctx context.Context, in *input) (*frame.DataFrame, error) {
+		return frame.ReadParquet(ctx, filepath.Join(in.folder, "g.parquet"))
 	}},
 }

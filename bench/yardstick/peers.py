@@ -34,10 +34,19 @@ def polars_peer(folder: Path, tables: list[str]) -> tuple[Queries, Summary]:
         "g3": lambda: t["g"].group_by("id3").agg(c("v1").sum(), c("v3").mean()),
         "g4": lambda: t["g"].group_by("id4").agg(c(*VALUES).mean()),
         "g5": lambda: t["g"].group_by("id6").agg(c(*VALUES).sum()),
+        "g6": lambda: t["g"].group_by("id4", "id5").agg(v1=c("v3").median(), v2=c("v3").std()),
+        "g7": lambda: t["g"].group_by("id3").agg(c("v1").max() - c("v2").min()),
+        "g8": lambda: t["g"].drop_nulls("v3").group_by("id6").agg(c("v3").top_k(2)).explode("v3"),
+        "g9": lambda: t["g"].group_by("id2", "id4").agg(v1=pl.corr("v1", "v2") ** 2),
         "g10": lambda: t["g"].group_by(KEYS).agg(c("v3").sum(), v1=pl.len()),
         "filter": lambda: t["g"].filter(c("v3") > 50, c("v1") < 4),
         "sort": lambda: t["g"].sort("v3"),
         "sort2": lambda: t["g"].sort("id3", "v2", descending=[False, True]),
+        "j1": lambda: t["x"].join(t["small"], on="id1"),
+        "j2": lambda: t["x"].join(t["medium"], on="id2"),
+        "j3": lambda: t["x"].join(t["medium"], on="id2", how="left"),
+        "j4": lambda: t["x"].join(t["medium"], on="id5"),
+        "j5": lambda: t["x"].join(t["big"], on="id3"),
     }
     queries: Queries = {
         f"{name}/{engine}": lambda plan=plan, engine=engine: plan().collect(engine=engine)
@@ -52,7 +61,7 @@ def duckdb_peer(folder: Path, tables: list[str]) -> tuple[Queries, Summary]:
     import duckdb
 
     db = duckdb.connect()
-    enums = {"g": ["id1", "id2"]}
+    enums = {"g": ["id1", "id2"], "x": ["id4", "id5"], "small": ["id4"], "medium": ["id4", "id5"], "big": ["id4", "id5"]}
     for name in tables:
         db.execute(f"CREATE TABLE {name} AS FROM read_csv(?)", [str(folder / f"{name}.csv")])
     for column in sorted({column for name in tables for column in enums[name]}):
@@ -93,26 +102,38 @@ def pandas_peer(folder: Path, tables: list[str]) -> tuple[Queries, Summary]:
         "g3": lambda: by("id3").agg({"v1": "sum", "v3": "mean"}),
         "g4": lambda: by("id4").agg(dict.fromkeys(VALUES, "mean")),
         "g5": lambda: by("id6").agg(dict.fromkeys(VALUES, "sum")),
+        "g6": lambda: by("id4", "id5").agg(v1=("v3", "median"), v2=("v3", "std")),
+        "g7": lambda: by("id3").agg(a=("v1", "max"), b=("v2", "min")).eval("v1 = a - b"),
+        "g8": lambda: t["g"][["id6", "v3"]].dropna().sort_values("v3", ascending=False).groupby("id6", sort=False).head(2),
+        "g9": lambda: (t["g"].groupby(["id2", "id4"])[["v1", "v2"]].corr().xs("v2", level=2)[["v1"]]) ** 2,
         "g10": lambda: by(*KEYS).agg(v3=("v3", "sum"), v1=("v3", "size")),
         "filter": lambda: t["g"][(t["g"].v3 > 50) & (t["g"].v1 < 4)],
         "sort": lambda: t["g"].sort_values("v3"),
         "sort2": lambda: t["g"].sort_values(["id3", "v2"], ascending=[True, False]),
+        "j1": lambda: t["x"].merge(t["small"], on="id1"),
+        "j2": lambda: t["x"].merge(t["medium"], on="id2"),
+        "j3": lambda: t["x"].merge(t["medium"], on="id2", how="left"),
+        "j4": lambda: t["x"].merge(t["medium"], on="id5"),
+        "j5": lambda: t["x"].merge(t["big"], on="id3"),
         "csv": lambda: pd.read_csv(folder / "g.csv", engine="pyarrow"),
         "parquet": lambda: pd.read_parquet(folder / "g.parquet"),
     }
     return queries, lambda r: (len(r), sum(r[v].sum() for v in VALUES if v in r))
 
 
-def write_answer(name: str, queries: Queries, folder: Path) -> None:
+def write_answer(name: str, queries: Queries, data: Path, folder: Path) -> None:
     import polars as pl
 
     # A sort's own answer leaves ties in any order, so it is sorted again from the file's.
     source = "csv" if name.startswith("sort") else name
     answer = queries.get(source, queries.get(f"{source}/in-memory"))().cast({pl.Categorical: pl.String})
     keys = [key for key in KEYS if key in answer.columns] if name.startswith("g") else []
-    by = {"seed": ["v1", "id1"], "sort": ["v3"], "sort2": ["id3", -pl.col("v2")]}.get(name, keys)
+    if name.startswith("j"):  # x's rows have distinct values of id3
+        answer = pl.read_csv(data / "x.csv", columns=["id3"]).join(answer, on="id3", maintain_order="left").select(answer.columns)
+    by = {"seed": ["v1", "id1"], "g8": ["id6", -pl.col("v3")], "sort": ["v3"], "sort2": ["id3", -pl.col("v2")]}.get(name, keys)
     if by:
         answer = answer.sort(by, maintain_order=True, nulls_last=True)
+    folder.mkdir(exist_ok=True)
     answer.write_parquet(folder / f"{name}.parquet", compression="snappy")
 
 
@@ -129,7 +150,8 @@ def main() -> None:
     args = parser.parse_args()
 
     wanted = args.only.split(",")
-    tables = ["g"] if any(n in SQL for n in wanted) else []
+    tables = ["x", "small", "medium", "big"] if any(n.startswith("j") for n in wanted) else []
+    tables += ["g"] if any(n in SQL and not n.startswith("j") for n in wanted) else []
     queries, summary = PEERS[args.peer](args.dir, tables)
     for name in wanted:
         times = []
@@ -144,7 +166,7 @@ def main() -> None:
         row = {"peer": args.peer, "query": name, "seconds": min(times), "rows": rows, "check": float(check)}
         print(json.dumps(row), flush=True)
     for name in wanted if args.answers and args.peer == "polars" else []:
-        write_answer(name, queries, args.answers)
+        write_answer(name, queries, args.dir, args.answers)
 
 
 if __name__ == "__main__":
