@@ -55,6 +55,9 @@ func Lower(base plan.Node, terms []*fn.Term) (plan.Node, []*fn.Term) {
 		if t.Func == nil || t.Func.Across == nil {
 			return t
 		}
+		if s, ok := t.Func.Across.(search); ok {
+			return l.join(s, t)
+		}
 		return l.add(t.Func.Across.(across), t)
 	})
 	l.flush()

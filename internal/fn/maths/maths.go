@@ -1,7 +1,135 @@
 // Package maths defines the functions of numbers, and those that look values up.
+// Unless one says otherwise, a missing argument gives a missing result.
 package maths
 
-import "github.com/quolldf/quoll/internal/fn"
+import (
+	"math"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/vec"
+)
 
 // Family lists them.
 var Family fn.Family
+
+// The functions that give a float64. Outside its domain each is missing.
+var (
+	Sqrt = overFloats("Sqrt", func(out, values []float64) {
+		for i, v := range values {
+			out[i] = math.Sqrt(v)
+		}
+	})
+	Cbrt    = ofFloat("Cbrt", math.Cbrt)
+	Exp     = ofFloat("Exp", math.Exp)
+	Expm1   = ofFloat("Expm1", math.Expm1)
+	Log     = ofFloat("Log", math.Log)
+	Log2    = ofFloat("Log2", log2)
+	Log10   = ofFloat("Log10", log10)
+	Log1p   = ofFloat("Log1p", math.Log1p)
+	Sin     = ofFloat("Sin", math.Sin)
+	Cos     = ofFloat("Cos", math.Cos)
+	Tan     = ofFloat("Tan", math.Tan)
+	ArcSin  = ofFloat("ArcSin", math.Asin)
+	ArcCos  = ofFloat("ArcCos", math.Acos)
+	ArcTan  = ofFloat("ArcTan", math.Atan)
+	Sinh    = ofFloat("Sinh", math.Sinh)
+	Cosh    = ofFloat("Cosh", math.Cosh)
+	Tanh    = ofFloat("Tanh", math.Tanh)
+	ArcSinh = ofFloat("ArcSinh", math.Asinh)
+	ArcCosh = ofFloat("ArcCosh", math.Acosh)
+	ArcTanh = ofFloat("ArcTanh", math.Atanh)
+	// ArcTan2 takes y and x.
+	ArcTan2 = Family.Define(&fn.Func{Name: "ArcTan2", Bind: takesFloats(dtype.Float64), Run: func(c *fn.Call) column.Column {
+		y, x, out := c.Arg(0), c.Arg(1), mem.Take[float64](c.Arena, c.Len)
+		runs := column.Values[float64](x)
+		for i, rise := range column.Values[float64](y) {
+			out[i] = math.Atan2(rise, runs[i])
+		}
+		return fn.Result(c, out, vec.Both(c.Arena, y.Valid, x.Valid))
+	}})
+)
+
+// IsInf is true for both infinities.
+var IsInf = Family.Define(&fn.Func{Name: "IsInf", Bind: takesFloats(dtype.Bool), Run: func(c *fn.Call) column.Column {
+	x, above, below := c.Arg(0), vec.NewBitmap(c.Arena, c.Len), vec.NewBitmap(c.Arena, c.Len)
+	simd.CompareTo(above, column.Values[float64](x), simd.Greater, math.MaxFloat64)
+	simd.CompareTo(below, column.Values[float64](x), simd.Less, -math.MaxFloat64)
+	return column.OfBits(c.Len, vec.Either(c.Arena, above, below), x.Valid)
+}})
+
+// Sign is -1, 0 or 1: a float64 for floats, and else an int64.
+var Sign = Family.Define(&fn.Func{
+	Name: "Sign",
+	Bind: func(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
+		if args[0].Type.IsFloat() {
+			return takesFloats(dtype.Float64)(f, args)
+		}
+		return takesFloats(dtype.Int64)(f, args)
+	},
+	Run: func(c *fn.Call) column.Column {
+		if c.Type == dtype.Float64 {
+			return signs[float64](c)
+		}
+		return signs[int64](c)
+	},
+})
+
+func signs[T int64 | float64](c *fn.Call) column.Column {
+	x, out := c.Arg(0), mem.Take[T](c.Arena, c.Len)
+	for i, v := range column.Values[float64](x) {
+		out[i] = T(int64(simd.Bit(v > 0) - simd.Bit(v < 0)))
+	}
+	return column.Of(c.Type, out, x.Valid)
+}
+
+// isNumber counts booleans too, as pandas does.
+func isNumber(t dtype.Type) bool { return t.IsNumeric() || t == dtype.Bool || t == dtype.Null }
+
+func takesFloats(result dtype.Type) func(*fn.Func, []*fn.Term) (dtype.Type, error) {
+	return func(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
+		for _, arg := range args {
+			if !isNumber(arg.Type) {
+				return result, fn.WrongTypes(f, args)
+			}
+		}
+		fn.ConvertAll(args, dtype.Float64)
+		return result, nil
+	}
+}
+
+func overFloats(name string, fill func(out, values []float64)) *fn.Func {
+	return Family.Define(&fn.Func{Name: name, Bind: takesFloats(dtype.Float64), Infallible: true, Run: func(c *fn.Call) column.Column {
+		x, out := c.Arg(0), mem.Take[float64](c.Arena, c.Len)
+		fill(out, column.Values[float64](x))
+		return fn.Result(c, out, x.Valid)
+	}})
+}
+
+func ofFloat(name string, f func(float64) float64) *fn.Func {
+	return overFloats(name, func(out, values []float64) {
+		for i, v := range values {
+			out[i] = f(v)
+		}
+	})
+}
+
+// log2 avoids the digits that math.Log2 cancels just above 1.
+func log2(v float64) float64 {
+	if v > 1 && v < 2 {
+		return math.Log(v) * math.Log2E
+	}
+	return math.Log2(v)
+}
+
+// log10 is exact for powers of ten, which math.Log10 is not, so that its floor counts digits.
+func log10(v float64) float64 {
+	near := math.Log(v) * math.Log10E
+	if whole := math.Floor(near + 0.5); math.Abs(near-whole) < 1e-9 && math.Pow10(int(whole)) == v {
+		return whole
+	}
+	return near
+}

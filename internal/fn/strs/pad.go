@@ -1,0 +1,93 @@
+package strs
+
+import (
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
+)
+
+// The functions that make text longer, each value by at most a mebibyte.
+var (
+	// PadLeft, PadRight and Center take a width and the character to fill with.
+	PadLeft  = define("PadLeft", str, padding(func(gap, _ int64) int64 { return gap }), integer, str)
+	PadRight = define("PadRight", str, padding(func(_, _ int64) int64 { return 0 }), integer, str)
+	Center   = define("Center", str, padding(func(gap, width int64) int64 { return gap/2 + gap&width&1 }), integer, str)
+	// ZFill takes a width, and puts zeros after any sign.
+	ZFill  = define("ZFill", str, zFill, integer)
+	Repeat = define("Repeat", str, repeat, integer)
+)
+
+// Cat joins any number of texts.
+var Cat = Family.Define(&fn.Func{
+	Name: "Cat", ReadsText: true,
+	Bind: func(f *fn.Func, args []*fn.Term) (dtype.Type, error) { return str, convert(f, args, str) },
+	Run: func(c *fn.Call) column.Column {
+		b, others := newBatch(c), make([]texts, len(c.Args)-1)
+		for i := range others {
+			others[i] = b.texts(i + 1)
+		}
+		return b.write(func(dst []byte, row int, s string) []byte {
+			dst = append(dst, s...)
+			for _, other := range others {
+				dst = append(dst, other.at(row)...)
+			}
+			return dst
+		})
+	},
+})
+
+const mostGrowth = 1 << 20
+
+// repeated appends n copies of s for a row.
+func (b *batch) repeated(dst []byte, row int, s string, n int64) []byte {
+	switch {
+	case n <= 0 || s == "":
+	case n > 1 && (n > mostGrowth || (n-1)*int64(len(s)) > mostGrowth):
+		b.Fail(row, "would grow by more than the limit of 1 MiB for a")
+	case len(s) == 1:
+		for range n {
+			dst = append(dst, s[0])
+		}
+	default:
+		for range n {
+			dst = append(dst, s...)
+		}
+	}
+	return dst
+}
+
+// gap returns how many characters s lacks of a width.
+func gap(s string, width int64, ascii bool) int64 {
+	size := int64(len(s))
+	if !ascii {
+		size = int64(characters(s))
+	}
+	return max(width, size) - size
+}
+
+func padding(onLeft func(gap, width int64) int64) func(*batch) column.Column {
+	return func(b *batch) column.Column {
+		widths, fills, ascii := b.integers(1), b.texts(2), b.isASCII()
+		return b.write(func(dst []byte, row int, s string) []byte {
+			fill, all := fills.at(row), gap(s, widths.at(row), ascii)
+			left := onLeft(all, widths.at(row))
+			return b.repeated(append(b.repeated(dst, row, fill, left), s...), row, fill, all-left)
+		})
+	}
+}
+
+func zFill(b *batch) column.Column {
+	widths, ascii := b.integers(1), b.isASCII()
+	return b.write(func(dst []byte, row int, s string) []byte {
+		zeros := gap(s, widths.at(row), ascii)
+		if s != "" && (s[0] == '-' || s[0] == '+') {
+			dst, s = append(dst, s[0]), s[1:]
+		}
+		return append(b.repeated(dst, row, "0", zeros), s...)
+	})
+}
+
+func repeat(b *batch) column.Column {
+	counts := b.integers(1)
+	return b.write(func(dst []byte, row int, s string) []byte { return b.repeated(dst, row, s, counts.at(row)) })
+}

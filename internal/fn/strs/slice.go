@@ -1,0 +1,155 @@
+package strs
+
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/mem"
+)
+
+// The functions that measure text or keep a part of it.
+var (
+	Len = define("Len", integer, length)
+	// Slice takes a start and a stop, which count from the end if negative, as in Python.
+	Slice = define("Slice", str, slice, integer, integer)
+	// Stride keeps every nth character from the first, or from the last if n is negative.
+	Stride = define("Stride", str, stride, integer)
+	// Get is the character at a position, or missing if there is none.
+	Get = define("Get", str, get, integer)
+	// Strip, LStrip and RStrip drop white space.
+	Strip  = define("Strip", str, stripping(true, true))
+	LStrip = define("LStrip", str, stripping(true, false))
+	RStrip = define("RStrip", str, stripping(false, true))
+	// Trim, LTrim and RTrim drop the characters of their second argument.
+	Trim         = define("Trim", str, trimming(strings.TrimLeft, strings.TrimRight), str)
+	LTrim        = define("LTrim", str, trimming(strings.TrimLeft, untrimmed), str)
+	RTrim        = define("RTrim", str, trimming(untrimmed, strings.TrimRight), str)
+	RemovePrefix = define("RemovePrefix", str, trimming(strings.TrimPrefix, untrimmed), str)
+	RemoveSuffix = define("RemoveSuffix", str, trimming(untrimmed, strings.TrimSuffix), str)
+)
+
+func length(b *batch) column.Column {
+	if !b.isASCII() {
+		return b.count(func(_ int, s string) int { return characters(s) })
+	}
+	out, ends := mem.Take[int64](b.Arena, b.Len), b.offsets[1:]
+	for row, start := range b.offsets[:b.Len] {
+		out[row] = ends[row] - start
+	}
+	return column.Of(b.Type, out, b.valid)
+}
+
+func characters(s string) int {
+	n := len(s)
+	for i := range len(s) {
+		n -= int(s[i] >> 7 &^ (s[i] >> 6))
+	}
+	return n
+}
+
+// byteAt returns where the character at a position starts, or else the nearer end of s.
+func byteAt(s string, position int64, ascii bool) int {
+	size := int64(len(s))
+	switch {
+	case position >= size:
+		return len(s)
+	case ascii && position >= 0:
+		return int(position)
+	case ascii:
+		return int(max(size+position, 0))
+	}
+	return walk(s, position)
+}
+
+func walk(s string, position int64) int {
+	if position < 0 {
+		at := len(s)
+		for ; at > 0 && position < 0; at-- {
+			if utf8.RuneStart(s[at-1]) {
+				position++
+			}
+		}
+		return at
+	}
+	for at := range s {
+		if position--; position < 0 {
+			return at
+		}
+	}
+	return len(s)
+}
+
+func slice(b *batch) column.Column {
+	starts, stops, ascii := b.integers(1), b.integers(2), b.isASCII()
+	return b.cut(func(row int, s string) (start, end int) {
+		start = byteAt(s, starts.at(row), ascii)
+		return start, max(start, byteAt(s, stops.at(row), ascii))
+	})
+}
+
+func stride(b *batch) column.Column {
+	steps := b.integers(1)
+	return b.write(func(dst []byte, row int, s string) []byte {
+		step := max(steps.at(row), -math.MaxInt64)
+		for skip := int64(0); s != ""; skip-- {
+			r, width := utf8.DecodeRuneInString(s)
+			rest := s[width:]
+			if step < 0 {
+				r, width = utf8.DecodeLastRuneInString(s)
+				rest = s[:len(s)-width]
+			}
+			if s = rest; skip == 0 {
+				dst, skip = utf8.AppendRune(dst, r), max(step, -step)
+			}
+		}
+		return dst
+	})
+}
+
+func get(b *batch) column.Column {
+	positions, ascii := b.integers(1), b.isASCII()
+	return b.cut(func(row int, s string) (start, end int) {
+		position := positions.at(row)
+		start = byteAt(s, position, ascii)
+		if start == len(s) || start == 0 && position < -int64(characters(s)) {
+			return none, none
+		}
+		_, width := utf8.DecodeRuneInString(s[start:])
+		return start, start + width
+	})
+}
+
+func stripping(left, right bool) func(*batch) column.Column {
+	mayBeSpace := func(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }
+	return func(b *batch) column.Column {
+		return b.cut(func(_ int, s string) (start, end int) {
+			for end = len(s); right && end > 0 && s[end-1] == ' '; {
+				end--
+			}
+			if right && end > 0 && mayBeSpace(s[end-1]) {
+				end = len(strings.TrimRightFunc(s[:end], isSpace))
+			}
+			for left && start < end && s[start] == ' ' {
+				start++
+			}
+			if left && start < end && mayBeSpace(s[start]) {
+				start = end - len(strings.TrimLeftFunc(s[start:end], isSpace))
+			}
+			return start, end
+		})
+	}
+}
+
+func untrimmed(s, _ string) string { return s }
+
+func trimming(left, right func(s, unwanted string) string) func(*batch) column.Column {
+	return func(b *batch) column.Column {
+		unwanted := b.texts(1)
+		return b.cut(func(row int, s string) (start, end int) {
+			s = right(s, unwanted.at(row))
+			return len(s) - len(left(s, unwanted.at(row))), len(s)
+		})
+	}
+}

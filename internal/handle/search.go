@@ -1,0 +1,70 @@
+package handle
+
+import (
+	"fmt"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/fn"
+)
+
+// search describes a term that looks its argument up in other rows. Like a window it stays a term until the rows change, and then becomes a join.
+type search struct {
+	name string
+	// table has the keys, and then the values unless it only matters whether a key is there.
+	table plan.Node
+}
+
+func (s search) String() string { return s.name }
+
+// Among returns whether key is one of the values over the rows of a frame.
+func (s rowScope) Among(key, values *fn.Term, rows ast.Rows) (*fn.Term, error) {
+	other, ok := rows.(*Frame)
+	if !ok {
+		other = s.frame
+	}
+	return s.search("IsIn", key, other, dtype.Bool, values)
+}
+
+// LookUp returns the value of the row of a frame whose label is key.
+func (s rowScope) LookUp(key, values *fn.Term, rows ast.Rows) (*fn.Term, error) {
+	other := *rows.(*Frame)
+	if other.Depth() > 1 {
+		return nil, fmt.Errorf("the Series of Map needs one level of labels, and has %d", other.Depth())
+	}
+	return s.search("Map", key, &other, values.Type, other.levels()[0].term, values)
+}
+
+func (s rowScope) search(name string, key *fn.Term, other *Frame, result dtype.Type, table ...*fn.Term) (*fn.Term, error) {
+	if other.backend != s.frame.backend {
+		return nil, fmt.Errorf("the Series of %s is on another backend (%s) than the frame (%s); move one with package convert", name, other.backend.Name(), s.frame.backend.Name())
+	}
+	t, ok := keyType(key.Type, table[0].Type)
+	if !ok {
+		return nil, fmt.Errorf("%w: %s cannot find %s (%s) among %s (%s); convert one with AsType", dtype.ErrType, name, key, key.Type, table[0], table[0].Type)
+	}
+	table[0] = fn.Converted(table[0].Strong(), t)
+	call := &fn.Func{Name: name, Across: search{name, other.planOf(newColumns([]string{"key", "value"}[:len(table)], table))}}
+	s.frame.windowed, s.frame.scans = true, s.frame.scans || other.scans
+	return &fn.Term{Type: result, Func: call, Args: []*fn.Term{fn.Converted(key.Strong(), t)}}, nil
+}
+
+// join adds the column for a search to the base.
+func (l *lowering) join(s search, t *fn.Term) *fn.Term {
+	l.flush()
+	key := t.Args[0].Name
+	if !t.Args[0].IsColumn() {
+		key = l.all.include("#key", t.Args[0])
+		l.base = l.all.over(l.base)
+	}
+	fields, result := s.table.Schema().Fields, dtype.Field{Name: l.all.unused("#found"), Type: t.Type}
+	names := []string{l.all.unused("#among"), result.Name}[:len(fields)]
+	spec := plan.JoinSpec{Kind: plan.Mark, Mark: result.Name, Keys: []plan.JoinKey{{Left: key, Right: names[0], MissingMatches: true}}}
+	if len(fields) > 1 {
+		spec.Kind, spec.Mark, spec.IfRightRepeats = plan.Left, "", "the Series of Map has a label twice"
+	}
+	l.base = plan.NewJoin(l.base, reading(names, fields).over(s.table), spec)
+	l.all = reading(l.base.Schema().Names(), l.base.Schema().Fields)
+	return fn.Column(result)
+}

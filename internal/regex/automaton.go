@@ -1,0 +1,186 @@
+package regex
+
+import (
+	"encoding/binary"
+	"regexp/syntax"
+	"slices"
+	"unicode"
+)
+
+// state is the threads of the program that are alive before a character, best first.
+type state struct {
+	threads []uint32
+	// before stands for the previous character: a newline, a letter, a space, or noCharacter.
+	before rune
+	// searching says that a match may still start here, with the lowest priority.
+	searching bool
+}
+
+// origin says how a thread got past a character: from which thread, and which group boundaries it set before it.
+type origin struct {
+	thread int32 // or started
+	marks  []uint32
+}
+
+const started = -1
+
+// edge has the origin of each thread of the next state, and that of a match that ends before the character.
+// Walking edges backwards finds the groups of a match, so the forward search need not track any.
+type edge struct {
+	threads []origin
+	match   origin
+}
+
+// move is a cell of the table: an edge's number in the high half, and the next state's row plus flags in the low half.
+type move uint64
+
+const (
+	matched move = 1 << iota // before the character
+	dead
+	known
+	flags = matched | dead | known
+)
+
+func (v move) row() uint32  { return uint32(v &^ flags) }
+func (v move) edge() uint32 { return uint32(v >> 32) }
+
+// A row of the table has a cell for each ASCII character, and then for these symbols.
+const (
+	endOfText = 128 + iota
+	finalNewline
+	rowLength = 136 // a multiple of 8, which leaves room for flags
+)
+
+const noCharacter = -1
+
+// Limits on the bytes of an automaton. Past the first it is forgotten between searches; past the second a search for groups fails.
+const (
+	roomy   = 4 << 20
+	largest = 128 << 20
+)
+
+// Matcher runs a pattern for one goroutine.
+type Matcher struct {
+	*Pattern
+	// Exhausted is set once a search has needed more than the largest automaton, and so has reported no match.
+	Exhausted bool
+
+	table  []move
+	wide   map[[2]uint32]move // by row and character, beyond ASCII
+	states []state
+	rows   map[string]uint32
+	edges  []edge
+	size   int
+	starts [4]uint32 // by the kind of previous character
+
+	visited []uint32 // the number of the edge on which each instruction was last reached
+	path    []uint32
+	groups  []int
+}
+
+// NewMatcher returns a matcher with an empty automaton.
+func (p *Pattern) NewMatcher() *Matcher {
+	m := &Matcher{Pattern: p, groups: make([]int, 2*len(p.Names)), visited: make([]uint32, len(p.program.Inst))}
+	m.forget()
+	return m
+}
+
+var befores = [4]rune{noCharacter, '\n', 'a', ' '}
+
+func (m *Matcher) forget() {
+	m.table, m.states, m.edges, m.size = m.table[:0], m.states[:0], append(m.edges[:0], edge{}), 0
+	m.wide, m.rows = map[[2]uint32]move{}, map[string]uint32{}
+	clear(m.visited)
+	for i, before := range befores {
+		m.starts[i] = m.rowOf(state{before: before, searching: true})
+	}
+}
+
+// kind returns the position in befores of what stands for a character.
+func (m *Matcher) kind(r rune) int {
+	switch {
+	case r == noCharacter:
+		return 0
+	case r == '\n':
+		return 1
+	case syntax.IsWordChar(r) || m.python && r > unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsNumber(r)):
+		return 2
+	}
+	return 3
+}
+
+func (m *Matcher) rowOf(s state) uint32 {
+	key := []byte{byte(s.before), 0}
+	if s.searching {
+		key[1] = 1
+	}
+	for _, pc := range s.threads {
+		key = binary.AppendUvarint(key, uint64(pc))
+	}
+	row, ok := m.rows[string(key)]
+	if !ok {
+		row = uint32(len(m.table))
+		m.rows[string(key)], m.states = row, append(m.states, s)
+		m.table = append(m.table, make([]move, rowLength)...)
+		m.size += 8*rowLength + 8*len(s.threads)
+	}
+	return row
+}
+
+// step works out the move from a row over a character. If final, $ matches before it.
+func (m *Matcher) step(row uint32, r rune, final bool) move {
+	from, after := m.states[row/rowLength], befores[m.kind(r)]
+	next, number := state{before: after}, uint32(len(m.edges))
+	holds := syntax.EmptyOpContext(from.before, after)
+	if final {
+		holds |= syntax.EmptyEndText
+	}
+	type pending struct {
+		pc uint32
+		origin
+	}
+	var (
+		e     edge
+		stack []pending
+		found = known
+	)
+	if from.searching {
+		stack = append(stack, pending{uint32(m.program.Start), origin{thread: started}})
+	}
+	for i, pc := range slices.Backward(from.threads) {
+		stack = append(stack, pending{pc, origin{thread: int32(i)}})
+	}
+	for len(stack) > 0 && found == known {
+		at := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; m.visited[at.pc] == number {
+			continue
+		}
+		m.visited[at.pc] = number
+		inst := &m.program.Inst[at.pc]
+		onward := pending{inst.Out, at.origin}
+		switch inst.Op {
+		case syntax.InstFail:
+		case syntax.InstMatch:
+			e.match, found = at.origin, known|matched
+		case syntax.InstAlt, syntax.InstAltMatch:
+			stack = append(stack, pending{inst.Arg, at.origin}, onward)
+		case syntax.InstCapture:
+			onward.marks = append(slices.Clip(at.marks), inst.Arg)
+			stack, m.size = append(stack, onward), m.size+4*len(onward.marks)
+		case syntax.InstNop, syntax.InstEmptyWidth:
+			if inst.Op == syntax.InstNop || syntax.EmptyOp(inst.Arg)&^holds == 0 {
+				stack = append(stack, onward)
+			}
+		default:
+			if r != noCharacter && inst.MatchRune(r) {
+				next.threads, e.threads = append(next.threads, inst.Out), append(e.threads, at.origin)
+			}
+		}
+	}
+	next.searching = from.searching && found == known && r != noCharacter && m.program.StartCond()&syntax.EmptyBeginText == 0
+	if !next.searching && next.threads == nil {
+		found |= dead
+	}
+	m.edges, m.size = append(m.edges, e), m.size+96+32*len(e.threads)
+	return move(number)<<32 | move(m.rowOf(next)) | found
+}
