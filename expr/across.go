@@ -107,7 +107,9 @@ func floatsFor(call string, values []Expr) []Expr {
 }
 
 // RowMean is the average of each row's numbers.
-func RowMean(values ...Expr) Expr { return RowSum(floatsFor("RowMean", values)...).Div(RowCount(values...)) }
+func RowMean(values ...Expr) Expr {
+	return RowSum(floatsFor("RowMean", values)...).Div(RowCount(values...))
+}
 
 // RowVar is the sample variance of each row's numbers, and missing below two.
 func RowVar(values ...Expr) Expr {

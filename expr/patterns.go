@@ -43,7 +43,9 @@ func (s Str) Contains(pattern string, options ...opt.ForContains) Expr {
 }
 
 // Match is true where a regular expression matches at the start of the text.
-func (s Str) Match(pattern string, options ...opt.ForMatch) Expr { return s.anchored(pattern, "", options) }
+func (s Str) Match(pattern string, options ...opt.ForMatch) Expr {
+	return s.anchored(pattern, "", options)
+}
 
 // FullMatch is true where a regular expression matches the whole text.
 func (s Str) FullMatch(pattern string, options ...opt.ForMatch) Expr {

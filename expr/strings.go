@@ -127,7 +127,9 @@ func (s Str) pad(f *fn.Func, width int, options []opt.ForPad) Expr {
 func (s Str) RJust(width int, options ...opt.ForPad) Expr { return s.pad(strs.PadLeft, width, options) }
 
 // LJust pads text on the right to a width.
-func (s Str) LJust(width int, options ...opt.ForPad) Expr { return s.pad(strs.PadRight, width, options) }
+func (s Str) LJust(width int, options ...opt.ForPad) Expr {
+	return s.pad(strs.PadRight, width, options)
+}
 
 // Center pads text on both sides to a width.
 func (s Str) Center(width int, options ...opt.ForPad) Expr { return s.pad(strs.Center, width, options) }
@@ -195,4 +197,3 @@ func (s Str) IsTitle() Expr { return s.test(strs.IsTitle) }
 
 // IsASCII is true for text with only ASCII characters, or with none.
 func (s Str) IsASCII() Expr { return s.test(strs.IsASCII) }
-

@@ -173,11 +173,11 @@ func (e Expr) Clip(lower, upper any) Expr {
 		}
 		limits := func(bound *fn.Term) bool { return bound.Value == nil || bound.Value.Has(0) }
 		clipped := x
-		if limits(args[2]) {
-			clipped = clipped.Mask(x.Gt(high), high)
-		}
 		if limits(args[1]) {
 			clipped = clipped.Mask(x.Lt(low), low)
+		}
+		if limits(args[2]) {
+			clipped = clipped.Mask(x.Gt(high), high)
 		}
 		return clipped
 	}).As(ast.Expr(e).Name())

@@ -25,7 +25,9 @@ func (e Expr) searching(search func(s searcher, args []*fn.Term) (*fn.Term, erro
 // Among returns whether e is one of the values of a Series, or of an expression over the same rows.
 func (e Expr) Among(set Expr) Expr {
 	if set.is(series) {
-		return e.searching(func(s searcher, args []*fn.Term) (*fn.Term, error) { return s.Among(args[0], set.node.term, set.node.rows) })
+		return e.searching(func(s searcher, args []*fn.Term) (*fn.Term, error) {
+			return s.Among(args[0], set.node.term, set.node.rows)
+		})
 	}
 	return e.searching(func(s searcher, args []*fn.Term) (*fn.Term, error) { return s.Among(args[0], args[1], nil) }, set)
 }
@@ -38,5 +40,7 @@ func (e Expr) LookUp(table Expr) Expr {
 	case !table.is(series):
 		return Mistake(errors.New("Map takes a Go map or a Series, not an expression"))
 	}
-	return e.searching(func(s searcher, args []*fn.Term) (*fn.Term, error) { return s.LookUp(args[0], table.node.term, table.node.rows) })
+	return e.searching(func(s searcher, args []*fn.Term) (*fn.Term, error) {
+		return s.LookUp(args[0], table.node.term, table.node.rows)
+	})
 }

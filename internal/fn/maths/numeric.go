@@ -66,4 +66,3 @@ func tryCast(a *mem.Arena, x *column.Column, to dtype.Type) column.Column {
 	}
 	return vec.Masked(a, &out, vec.Not(a, failed, x.Len))
 }
-

@@ -47,7 +47,7 @@ func define(name string, result dtype.Type, kernel func(*batch) column.Column, p
 func convert(f *fn.Func, args []*fn.Term, to dtype.Type) error {
 	for i, arg := range args {
 		t := arg.Type
-		if t != to && t != dtype.Null && (to != str || !t.IsCategory()) && (to != integer || !t.IsInteger()) {
+		if t != to && t != dtype.Null && (to != integer || !t.IsInteger()) {
 			return fmt.Errorf("%w; it needs %s there", fn.WrongTypes(f, args[i:i+1]), to)
 		}
 		args[i] = fn.Converted(arg, to)
