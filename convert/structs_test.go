@@ -31,7 +31,7 @@ func TestStructFieldsBecomeColumns(t *testing.T) {
 }
 
 func TestAFieldThatNoColumnHoldsIsNamed(t *testing.T) {
-	err := convert.FromStructs([]struct{ Tags []string }{}).Err()
+	err := convert.FromStructs([]struct{ Tags chan string }{}).Err()
 	if want := "convert: FromStructs: field Tags: wrong type"; err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}

@@ -126,6 +126,9 @@ func (t Type) Scale() int { return int(t.scale) }
 // Width returns the bytes that one value takes, or 0 for booleans, text, lists and structs.
 func (t Type) Width() int { return kinds[t.kind].width }
 
+// Is reports whether other is t, as a test for frame.DataFrame.SelectDtypes.
+func (t Type) Is(other Type) bool { return t == other }
+
 // IsSigned reports whether t is a signed integer.
 func (t Type) IsSigned() bool { return t.kind >= KindInt8 && t.kind <= KindInt64 }
 

@@ -37,13 +37,13 @@ func (df *DataFrame) step(call string, change func(next *handle.Frame) error) *D
 	return asFrame(df.handle().Step(call, change))
 }
 
-// New returns the frame of columns, which have the same length or come from the same frame.
+// New returns the frame of columns, aligned by label. Those that come straight from series.Of must be equally long.
 func New(columns ...*Series) *DataFrame {
 	handles := make([]*handle.Frame, len(columns))
 	for i, s := range columns {
 		handles[i] = s.handle()
 	}
-	h, err := handle.Beside(handles)
+	h, err := handle.Columns(handles)
 	return asFrame(handle.Made("frame: New", h, err))
 }
 
@@ -93,6 +93,18 @@ func (df *DataFrame) Compute(ctx context.Context) (*DataFrame, error) {
 func (df *DataFrame) Len(ctx context.Context) (int, error) {
 	n, err := df.handle().Len(ctx)
 	return n, handle.Named("frame: Len", err)
+}
+
+// Shape returns the numbers of rows and of columns.
+func (df *DataFrame) Shape(ctx context.Context) (rows, columns int, err error) {
+	rows, err = df.handle().Len(ctx)
+	return rows, len(df.Columns()), handle.Named("frame: Shape", err)
+}
+
+// Empty reports whether there are no rows or no columns. It runs only enough of the work to find one row.
+func (df *DataFrame) Empty(ctx context.Context) (bool, error) {
+	rows, err := df.Head(1).handle().Len(ctx)
+	return err == nil && (rows == 0 || len(df.Columns()) == 0), handle.Named("frame: Empty", err)
 }
 
 // Explain returns the optimized plan: one step a line, above its input. Names that start with # are row labels or helpers.

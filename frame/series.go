@@ -30,7 +30,7 @@ func (s *Series) Name() string { return s.handle().First().Name }
 // Type returns the column's type.
 func (s *Series) Type() dtype.Type { return s.handle().First().Type }
 
-// Expr returns s as an expression, for Filter or Assign on the frame that it came from.
+// Expr returns s as an expression, which lines up with any frame by label.
 func (s *Series) Expr() expr.Expr { return expr.Expr(s.handle().Expr()) }
 
 // Pipe returns the Series that an expression makes of s:
@@ -67,12 +67,10 @@ func (s *Series) SortValues(options ...opt.ForSort) *Series {
 	if !option.Or(options, opt.Ascending(true)) {
 		key = key.Desc()
 	}
-	return (*Series)(s.ToFrame().SortBy(key))
-}
-
-// ResetIndex is [DataFrame.ResetIndex]: it returns a frame of the labels and the values.
-func (s *Series) ResetIndex(options ...opt.ForResetIndex) *DataFrame {
-	return s.ToFrame().ResetIndex(options...)
+	if option.Get[opt.NAFirst](options) {
+		key = key.NAFirst()
+	}
+	return (*Series)(renumbered(options, s.ToFrame().SortBy(key)))
 }
 
 // Compute is [DataFrame.Compute].
@@ -83,3 +81,6 @@ func (s *Series) Compute(ctx context.Context) (*Series, error) {
 
 // Len returns the number of rows.
 func (s *Series) Len(ctx context.Context) (int, error) { return s.ToFrame().Len(ctx) }
+
+// Empty is [DataFrame.Empty].
+func (s *Series) Empty(ctx context.Context) (bool, error) { return s.ToFrame().Empty(ctx) }

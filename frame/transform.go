@@ -6,8 +6,6 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/handle"
-	"github.com/quolldf/quoll/internal/option"
-	"github.com/quolldf/quoll/opt"
 )
 
 // Col returns one column.
@@ -20,9 +18,10 @@ func (df *DataFrame) Select(names ...string) *DataFrame {
 	return df.step("frame: Select", func(h *handle.Frame) error { return h.Select(names) })
 }
 
-// Assign replaces the column of that name, or adds it at the end. The value is an expression, a Series or a Go value for all rows.
+// Assign replaces the column of that name, or adds it at the end. The value is an expression;
+// a Series, aligned by label; a Go slice with a value for each row; or one Go value for all rows.
 func (df *DataFrame) Assign(name string, value any) *DataFrame {
-	return df.step("frame: Assign", func(h *handle.Frame) error { return h.Assign(name, ast.Expr(expr.Lit(value))) })
+	return df.step("frame: Assign", func(h *handle.Frame) error { return h.Assign(name, eachRow(value)) })
 }
 
 // each replaces every column by what change makes of it.
@@ -75,26 +74,4 @@ func (df *DataFrame) SortValues(names ...string) *DataFrame {
 // SortBy is [DataFrame.SortValues] for expressions, which may end in Desc and NAFirst.
 func (df *DataFrame) SortBy(keys ...expr.Expr) *DataFrame {
 	return df.step("frame: SortBy", func(h *handle.Frame) error { return h.Sort(handle.Exprs(keys)) })
-}
-
-// SetIndex makes columns the row labels, one level each, in place of the old labels.
-func (df *DataFrame) SetIndex(names ...string) *DataFrame {
-	return df.step("frame: SetIndex", func(h *handle.Frame) error { return h.SetIndex(names, false) })
-}
-
-// SetIndexBy makes expressions the row labels, and keeps all columns. It is pandas' df.index = ..., and set_index(drop=False).
-func (df *DataFrame) SetIndexBy(keys ...expr.Expr) *DataFrame {
-	return df.step("frame: SetIndexBy", func(h *handle.Frame) error { return h.SetLabels(handle.Exprs(keys)) })
-}
-
-// SetIndexBy is [DataFrame.SetIndexBy].
-func (s *Series) SetIndexBy(keys ...expr.Expr) *Series {
-	return (*Series)(s.ToFrame().SetIndexBy(keys...))
-}
-
-// ResetIndex numbers the rows from zero. The old labels become the first columns, unless given Drop(true).
-// Labels without a name become the column "index".
-func (df *DataFrame) ResetIndex(options ...opt.ForResetIndex) *DataFrame {
-	drop := bool(option.Get[opt.Drop](options))
-	return df.step("frame: ResetIndex", func(h *handle.Frame) error { return h.ResetIndex(drop) })
 }

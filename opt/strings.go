@@ -53,7 +53,7 @@ type ForPad interface{ pad() }
 
 func (FillChar) pad() {}
 
-// Step is the distance between the characters that a slice keeps. If it is negative they come backwards.
+// Step is the distance between the rows or characters that a slice keeps. If it is negative they come backwards.
 type Step int
 
 // ForStrSlice is [Step].

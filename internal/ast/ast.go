@@ -189,6 +189,15 @@ type Scope interface {
 // Bind checks e's names and types in a scope.
 func (e Expr) Bind(scope Scope) (*fn.Term, error) { return e.bind(scope, map[*node]*fn.Term{}) }
 
+// BindAll is [Expr.Bind] for several expressions, which binds what they share once.
+func BindAll(scope Scope, all []Expr) (terms []*fn.Term, err error) {
+	terms, done := make([]*fn.Term, len(all)), map[*node]*fn.Term{}
+	for i := 0; err == nil && i < len(all); i++ {
+		terms[i], err = all[i].bind(scope, done)
+	}
+	return terms, err
+}
+
 func (e Expr) bind(scope Scope, done map[*node]*fn.Term) (t *fn.Term, err error) {
 	n := e.node
 	if n == nil {
@@ -199,8 +208,6 @@ func (e Expr) bind(scope Scope, done map[*node]*fn.Term) (t *fn.Term, err error)
 		return scope.Column(n.name)
 	case literal, bound:
 		return n.term, nil
-	case series:
-		return scope.Series(n.term, n.rows)
 	case mistake:
 		return nil, n.cause
 	case descending, missingFirst:
@@ -208,6 +215,11 @@ func (e Expr) bind(scope Scope, done map[*node]*fn.Term) (t *fn.Term, err error)
 	}
 	if t = done[n]; t != nil {
 		return t, nil
+	}
+	if n.kind == series {
+		t, err = scope.Series(n.term, n.rows)
+		done[n] = t
+		return t, err
 	}
 	if n.kind == aggregate {
 		t, err = scope.Aggregate(n.agg, n.params, n.name, n.args)

@@ -19,6 +19,8 @@ type Grouping struct {
 	Keys []ast.Expr
 	// KeepMissing keeps groups with a missing key. Unsorted orders groups by their first row instead of their key.
 	KeepMissing, Unsorted bool
+	// MissingFirst sorts a missing key before the others.
+	MissingFirst bool
 	// Complete, if set, returns the aggregation with a row added for each group that has no rows, such as an empty month.
 	Complete func(groups *plan.Aggregate) (plan.Node, error)
 	// consumed has the columns that keys cut into bins of time.
@@ -107,7 +109,8 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 		}
 		grouped := fn.Column(field)
 		s.inputs, s.results, fields = s.inputs.with(field.Name, term.Strong()), s.results.with(field.Name, grouped), append(fields, field)
-		labels, order = append(labels, label{field.Name, field.Name != "", grouped}), append(order, plan.SortKey{Column: field.Name})
+		labels = append(labels, label{field.Name, field.Name != "", grouped})
+		order = append(order, plan.SortKey{Column: field.Name, MissingFirst: g.MissingFirst})
 	}
 	for _, e := range outputs {
 		term, err := e.Bind(s)

@@ -116,12 +116,34 @@ func (f *Frame) LevelNames() []string {
 	return names
 }
 
-// FindLevels returns the positions of levels. One without a name goes by that of levelName.
-func (f *Frame) FindLevels(names []string) ([]int, error) {
+func (f *Frame) exportedNames() []string {
 	all := make([]string, f.Depth())
 	for i := range all {
 		all[i] = f.levelName(i)
 	}
+	return all
+}
+
+// LevelExprs returns an expression for each level that [Frame.SetLabels] gives its old name, or none.
+func (f *Frame) LevelExprs() []ast.Expr {
+	all := make([]ast.Expr, f.Depth())
+	for i := range all {
+		all[i] = ast.Label(i)
+	}
+	return all
+}
+
+// LevelType returns the type of a level's labels.
+func (f *Frame) LevelType(level int) dtype.Type {
+	if f.labels == nil {
+		return dtype.Int64
+	}
+	return f.labels[level].term.Type
+}
+
+// FindLevels returns the positions of levels. One without a name goes by that of levelName.
+func (f *Frame) FindLevels(names []string) ([]int, error) {
+	all := f.exportedNames()
 	found := make([]int, len(names))
 	for i, name := range names {
 		if found[i] = slices.Index(all, name); found[i] < 0 {

@@ -10,7 +10,6 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/vec"
 	"github.com/quolldf/quoll/local"
 )
@@ -119,11 +118,7 @@ func (f *Frame) Len(ctx context.Context) (int, error) {
 	if rows, known := plan.Rows(f.base); known {
 		return rows, ctx.Err()
 	}
-	counted := *f
-	if err := counted.Aggregate(Grouping{}, []ast.Expr{ast.Size()}); err != nil {
-		return 0, err
-	}
-	t, err := counted.Collect(ctx)
+	t, err := f.counted().Collect(ctx)
 	if err != nil {
 		return 0, err
 	}

@@ -2,6 +2,7 @@ package handle
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -123,18 +124,30 @@ func (f *Frame) Drop(names []string) error {
 	return nil
 }
 
+// Has reports whether there is a column of that name.
+func (f *Frame) Has(name string) bool { return f.columns.index(name) >= 0 }
+
+// Name gives the columns these names, which it keeps.
+func (f *Frame) Name(names []string) error {
+	if len(names) != len(f.columns.names) {
+		return fmt.Errorf("there are %d names for %d columns", len(names), len(f.columns.names))
+	}
+	f.columns = newColumns(names, f.columns.terms)
+	return f.columns.schema().CheckNames()
+}
+
 // Project replaces all columns with one for each expression.
 func (f *Frame) Project(all []ast.Expr) error {
+	terms, err := rowScope{frame: f}.bindAll(all)
+	if err != nil {
+		return err
+	}
 	var made columns
-	for _, e := range all {
-		term, err := f.Bind(e)
-		if err != nil {
-			return err
-		}
+	for i, e := range all {
 		if made.index(e.Name()) >= 0 {
 			return repeated(e.Name())
 		}
-		made = made.with(e.Name(), term.Strong())
+		made = made.with(e.Name(), terms[i].Strong())
 	}
 	f.columns = made
 	return nil

@@ -1,0 +1,136 @@
+package frame
+
+import (
+	"github.com/quolldf/quoll/expr"
+	"github.com/quolldf/quoll/opt"
+)
+
+// Add is [expr.Expr.Add], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Add(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Add", expr.Expr.Add, other, options)
+}
+
+// Sub is [expr.Expr.Sub], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Sub(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Sub", expr.Expr.Sub, other, options)
+}
+
+// Mul is [expr.Expr.Mul], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Mul(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Mul", expr.Expr.Mul, other, options)
+}
+
+// Div is [expr.Expr.Div], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Div(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Div", expr.Expr.Div, other, options)
+}
+
+// FloorDiv is [expr.Expr.FloorDiv], aligned as in [DataFrame.Combine].
+func (df *DataFrame) FloorDiv(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("FloorDiv", expr.Expr.FloorDiv, other, options)
+}
+
+// Mod is [expr.Expr.Mod], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Mod(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Mod", expr.Expr.Mod, other, options)
+}
+
+// Pow is [expr.Expr.Pow], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Pow(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Pow", expr.Expr.Pow, other, options)
+}
+
+// Eq is [expr.Expr.Eq], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Eq(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Eq", expr.Expr.Eq, other, options)
+}
+
+// Ne is [expr.Expr.Ne], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Ne(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Ne", expr.Expr.Ne, other, options)
+}
+
+// Lt is [expr.Expr.Lt], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Lt(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Lt", expr.Expr.Lt, other, options)
+}
+
+// Le is [expr.Expr.Le], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Le(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Le", expr.Expr.Le, other, options)
+}
+
+// Gt is [expr.Expr.Gt], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Gt(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Gt", expr.Expr.Gt, other, options)
+}
+
+// Ge is [expr.Expr.Ge], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Ge(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Ge", expr.Expr.Ge, other, options)
+}
+
+// Add is [expr.Expr.Add], aligned as in [Series.Combine].
+func (s *Series) Add(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Add", expr.Expr.Add, other, options)
+}
+
+// Sub is [expr.Expr.Sub], aligned as in [Series.Combine].
+func (s *Series) Sub(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Sub", expr.Expr.Sub, other, options)
+}
+
+// Mul is [expr.Expr.Mul], aligned as in [Series.Combine].
+func (s *Series) Mul(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Mul", expr.Expr.Mul, other, options)
+}
+
+// Div is [expr.Expr.Div], aligned as in [Series.Combine].
+func (s *Series) Div(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Div", expr.Expr.Div, other, options)
+}
+
+// FloorDiv is [expr.Expr.FloorDiv], aligned as in [Series.Combine].
+func (s *Series) FloorDiv(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("FloorDiv", expr.Expr.FloorDiv, other, options)
+}
+
+// Mod is [expr.Expr.Mod], aligned as in [Series.Combine].
+func (s *Series) Mod(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Mod", expr.Expr.Mod, other, options)
+}
+
+// Pow is [expr.Expr.Pow], aligned as in [Series.Combine].
+func (s *Series) Pow(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Pow", expr.Expr.Pow, other, options)
+}
+
+// Eq is [expr.Expr.Eq], aligned as in [Series.Combine].
+func (s *Series) Eq(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Eq", expr.Expr.Eq, other, options)
+}
+
+// Ne is [expr.Expr.Ne], aligned as in [Series.Combine].
+func (s *Series) Ne(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Ne", expr.Expr.Ne, other, options)
+}
+
+// Lt is [expr.Expr.Lt], aligned as in [Series.Combine].
+func (s *Series) Lt(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Lt", expr.Expr.Lt, other, options)
+}
+
+// Le is [expr.Expr.Le], aligned as in [Series.Combine].
+func (s *Series) Le(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Le", expr.Expr.Le, other, options)
+}
+
+// Gt is [expr.Expr.Gt], aligned as in [Series.Combine].
+func (s *Series) Gt(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Gt", expr.Expr.Gt, other, options)
+}
+
+// Ge is [expr.Expr.Ge], aligned as in [Series.Combine].
+func (s *Series) Ge(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Ge", expr.Expr.Ge, other, options)
+}
