@@ -94,9 +94,9 @@ func (r *dateRange) readEnds(start, end any, adjust func(expr.Expr) expr.Expr) (
 	} else if !r.hasEnd {
 		end = start
 	}
-	tz, row := option.Get[opt.TZ](r.options), asFrame(handle.OfData(&column.Table{Schema: dtype.NewSchema(), Len: 1}))
-	row = row.Assign("start", adjust(expr.Timestamp(start, tz))).Assign("end", adjust(expr.Timestamp(end, tz)))
-	if err := row.handle().Err(); err != nil {
+	tz, row := option.Get[opt.TZ](r.options), handle.OfData(&column.Table{Schema: dtype.NewSchema(), Len: 1})
+	ends := []expr.Expr{adjust(expr.Timestamp(start, tz)).As("start"), adjust(expr.Timestamp(end, tz)).As("end")}
+	if err = row.Project(handle.Exprs(ends)); err != nil {
 		return "", err
 	}
 	from, to := row.Schema().Fields[0].Type, row.Schema().Fields[1].Type
@@ -104,7 +104,7 @@ func (r *dateRange) readEnds(start, end any, adjust func(expr.Expr) expr.Expr) (
 		return "", fmt.Errorf("%w: the start is %s and the end %s; give them one zone with opt.TZ", ErrType, from, to)
 	}
 	unit := max(from.Unit(), to.Unit(), dtype.Microsecond, calendar.UnitFor(r.freq.N*r.freq.Length))
-	r.ends, err = row.Transform(func(e expr.Expr) expr.Expr {
+	r.ends, err = asFrame(row).Transform(func(e expr.Expr) expr.Expr {
 		if e = e.AsType(dtype.Timestamp(unit, zone)); r.freq.N != 0 && r.freq.Length == 0 {
 			return e.Dt().TzLocalize("")
 		}

@@ -41,6 +41,10 @@ func (e *execution) sort(n *plan.Sort) (*column.Table, error) {
 
 // sorted returns the first limit rows of t in order.
 func sorted(ctx context.Context, t *column.Table, by []keys.Sort, limit int) (*column.Table, error) {
+	if key := &t.Columns[by[0].Column]; len(by) == 1 && !by[0].Descending && limit >= t.Len &&
+		key.Type.Storage() == dtype.Int64 && key.Missing() == 0 && slices.IsSorted(column.Values[int64](key)) {
+		return t, nil // as times usually are
+	}
 	order, err := keys.Order(ctx, t, by)
 	if err != nil {
 		return nil, err

@@ -66,6 +66,14 @@ func TestZonesAgreeWithPackageTime(t *testing.T) {
 			if zone.Offset(at.Unix()) != int64(offset) || zone.Abbreviation(at.Unix()) != abbreviation {
 				t.Fatalf("%v has offset %d and name %s", at, zone.Offset(at.Unix()), zone.Abbreviation(at.Unix()))
 			}
+			near := []int64{at.UnixMilli(), at.UnixMilli() + random.Int64N(1e10) - 5e9, at.UnixMilli() + random.Int64N(1e12)}
+			walls := make([]int64, len(near))
+			zone.ToWalls(walls, near, dtype.Millisecond)
+			for i, instant := range near {
+				if _, offset := time.UnixMilli(instant).In(at.Location()).Zone(); walls[i] != instant+1000*int64(offset) {
+					t.Fatalf("%s reads %d at %d", name, walls[i], instant)
+				}
+			}
 			if first, last, occurs := zone.Offsets(at.Unix() + int64(offset)); occurs == Never || first != int64(offset) && last != int64(offset) || (first != last) != (occurs == Twice) {
 				t.Fatalf("the reading of %v has offsets %d and %d, and occurs %d", at, first, last, occurs)
 			}

@@ -96,8 +96,19 @@ func (z *Zone) Offset(instant int64) int64 {
 
 // ToWalls sets walls to what clocks read at instants, which may be the same slice. A nil zone does nothing.
 func (z *Zone) ToWalls(walls, instants []int64, unit dtype.Unit) {
-	perSecond := unit.PerSecond()
-	for i := 0; z != nil && i < len(instants); i++ {
+	if z == nil || len(instants) == 0 {
+		return
+	}
+	perSecond, done := unit.PerSecond(), 0
+	if first := Seconds(instants[0], unit); first == tabled(first) { // times in order mostly share the first one's span
+		at := z.find(first)
+		start, startFits := MulAdd(max(z.spans[at].start, first-366*Day), perSecond, 0)
+		length, ahead := uint64(min(z.spans[at+1].start, first+366*Day)*perSecond-start), z.spans[at].offset*perSecond
+		for ; startFits && done < len(instants) && uint64(instants[done]-start) < length && instants[done] >= start; done++ {
+			walls[done] = instants[done] + ahead
+		}
+	}
+	for i := done; i < len(instants); i++ {
 		walls[i] = instants[i] + perSecond*z.spans[z.find(tabled(Seconds(instants[i], unit)))].offset
 	}
 }

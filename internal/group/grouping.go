@@ -66,8 +66,9 @@ func (g *Grouping) Add(ctx context.Context, worker int, a *mem.Arena, keys, args
 	}
 	w := &g.workers[worker]
 	if !w.unique {
-		t := g.table(w)
-		t.add(t.assign(a, keys, n), args, first)
+		if t := g.table(w); !t.addRuns(a, keys, args, first) {
+			t.add(t.assign(a, keys, n), args, first)
+		}
 		return g.added(ctx, w, n)
 	}
 	batch := &column.Table{Columns: make([]column.Column, len(keys)), Len: n}

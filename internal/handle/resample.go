@@ -74,20 +74,24 @@ func (g *Grouping) cutIntoBins(f *Frame, at int, resampled bool) error {
 	} else if _, unaliased := g.Keys[at].Level(); unaliased {
 		name = f.LevelNames()[0]
 	}
-	if _, err = f.Bind(ast.Grouper(ast.Bound("", fn.Column(dtype.Field{Name: time.Name(), Type: term.Type})), *binning, nil)); err != nil {
-		return err
-	}
-	if err = f.Sort([]ast.Expr{ast.Bound(time.Name(), term)}); err != nil {
-		return err
-	}
-	r := &resampling{*binning, fn.Column(dtype.Field{Name: f.base.(*plan.Sort).Keys[0].Column, Type: term.Type})}
 	var partition []ast.Expr
 	if resampled {
-		partition, g.resampling, g.Complete = slices.Clone(g.Keys[:at]), r, r.withEmptyBins
+		partition = g.Keys[:at]
+	}
+	terms := []*fn.Term{term}
+	if f.settle(terms); !terms[0].IsColumn() {
+		terms[0] = fn.Column(dtype.Field{Name: f.computeInBase(time.Name(), terms[0]), Type: term.Type})
+	}
+	r, time := &resampling{*binning, terms[0]}, ast.Bound(name, terms[0])
+	if terms[0], err = f.Bind(ast.Grouper(time, r.Binning, partition)); err != nil {
+		return err
+	}
+	if f.settle(terms); resampled { // a window above the sort would keep it from being dropped
+		g.resampling, g.Complete = r, r.withEmptyBins
 	}
 	g.Keys = slices.Clone(g.Keys)
-	g.Keys[at] = ast.Grouper(ast.Bound(name, r.time), r.Binning, partition)
-	return nil
+	g.Keys[at] = ast.Bound(name, terms[0])
+	return f.Sort([]ast.Expr{time})
 }
 
 // CheckTimes reports whether labels of this type are dates or timestamps.
@@ -100,18 +104,32 @@ func CheckTimes(t dtype.Type) error {
 
 // withEmptyBins adds the bins between the first and the last that have no rows. They get what the aggregates make of none.
 func (r *resampling) withEmptyBins(groups *plan.Aggregate) (plan.Node, error) {
-	input, schema, keys := groups.Input().(*plan.Project), groups.Schema(), groups.Keys
-	inputs := newColumns(input.Schema().Names(), input.Terms)
-	time := []dtype.Field{{Name: inputs.include("#time", r.time), Type: r.time.Type}}
-	first, last := dtype.Field{Name: schema.Unused("#first"), Type: r.time.Type}, dtype.Field{Name: schema.Unused("#last"), Type: r.time.Type}
-	extremes := []group.Aggregate{{Func: agg.Min, Args: time, Result: first}, {Func: agg.Max, Args: time, Result: last}}
-	spanned := plan.NewAggregate(inputs.over(input.Input()), keys, slices.Concat(groups.Aggregates, extremes), plan.Whole, 0)
-	all, err := timesOfGroups(spanned, keys, first.Name, last.Name, r.labels)
+	label := groups.Keys[len(groups.Keys)-1]
+	first, last, list := label.Name, label.Name, r.labels
+	switch bins, _ := r.Bins(r.time.Type); { // cutIntoBins has checked them
+	case bins.Length != 0:
+		list = func(first, last ast.Expr) ast.Expr { return ast.Call(times.Range, first, last, ast.Literal(r.Freq)) }
+	case bins.LabelRight != bins.ClosedRight || bins.ClosedRight && !bins.ClosesRight(): // a label cannot stand for its bin's times
+		first, last = groups.Schema().Unused("#first"), groups.Schema().Unused("#last")
+		groups = r.withExtremes(groups, first, last)
+	}
+	all, err := timesOfGroups(groups, groups.Keys, first, last, list)
 	if err != nil {
 		return nil, err
 	}
-	timed, _ := fn.Apply(fn.NotNA, fn.Column(keys[len(keys)-1])) // it takes any type
-	return plan.NewFilter(WithEmptyGroups(spanned, all), timed), nil
+	timed, _ := fn.Apply(fn.NotNA, fn.Column(label)) // it takes any type
+	return plan.NewFilter(WithEmptyGroups(groups, all), timed), nil
+}
+
+// withExtremes adds each bin's first and last time.
+func (r *resampling) withExtremes(groups *plan.Aggregate, first, last string) *plan.Aggregate {
+	input := groups.Input().(*plan.Project)
+	inputs := newColumns(input.Schema().Names(), input.Terms)
+	time := []dtype.Field{{Name: inputs.include("#time", r.time), Type: r.time.Type}}
+	aggregates := append(slices.Clip(groups.Aggregates),
+		group.Aggregate{Func: agg.Min, Args: time, Result: dtype.Field{Name: first, Type: r.time.Type}},
+		group.Aggregate{Func: agg.Max, Args: time, Result: dtype.Field{Name: last, Type: r.time.Type}})
+	return plan.NewAggregate(inputs.over(input.Input()), groups.Keys, aggregates, plan.Whole, 0)
 }
 
 func (r resampling) labels(first, last ast.Expr) ast.Expr {
