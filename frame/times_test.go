@@ -112,12 +112,11 @@ func TestResampleAgreesWithALoop(t *testing.T) {
 	}
 }
 
-func TestAGoAggregateSeesNoBinThatIsNotThere(t *testing.T) {
+func TestAGoAggregateSeesNoEmptyBin(t *testing.T) {
 	df := frame.DateRange("2024-01-01", "2024-01-03").ToFrame().Assign("v", expr.Position())
 	first := expr.Aggregate(expr.Col("v"), func(v []int64) int64 { return v[0] })
 	wantValues(t, df.Resample("2D", opt.On{"date"}).Agg(first).Col("v"), []int64{0, 2})
-	length := expr.Aggregate(expr.Col("v"), func(v []int64) int64 { return int64(len(v)) })
-	wantValues(t, df.Resample("12h", opt.On{"date"}).Agg(length).Col("v"), []int64{1, 0, 1, 0, 1})
+	wantValues(t, df.Resample("12h", opt.On{"date"}).Agg(first.FillNA(-1)).Col("v"), []int64{0, -1, 1, -1, 2})
 }
 
 func TestMistakesWithTimesNameTheirCause(t *testing.T) {

@@ -103,7 +103,7 @@ func (z *Zone) ToWalls(walls, instants []int64, unit dtype.Unit) {
 	if first := Seconds(instants[0], unit); first == tabled(first) { // times in order mostly share the first one's span
 		at := z.find(first)
 		start, startFits := MulAdd(max(z.spans[at].start, first-366*Day), perSecond, 0)
-		length, ahead := uint64(min(z.spans[at+1].start, first+366*Day)*perSecond-start), z.spans[at].offset*perSecond
+		length, ahead := uint64(min(z.spans[at+1].start, first+366*Day, tableEnd)*perSecond-start), z.spans[at].offset*perSecond
 		for ; startFits && done < len(instants) && uint64(instants[done]-start) < length && instants[done] >= start; done++ {
 			walls[done] = instants[done] + ahead
 		}

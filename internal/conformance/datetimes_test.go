@@ -25,6 +25,7 @@ func TestMakingTimes(t *testing.T) {
 			return of(x.S("x", "2024-01-05", "6 Feb 2024"), v.ToDatetime(opt.Coerce))
 		}),
 		same(`pd.to_datetime(S(['01/02/2024','13/02/2024']),dayfirst=True)`, func(x data) any { return of(x.S("01/02/2024", "13/02/2024"), v.ToDatetime(opt.DayFirst(true))) }),
+		differs(`pd.to_datetime(S(['2024-01-02']),dayfirst=True)`, `S(ts('2024-01-02'))`, func(x data) any { return of(x.S("2024-01-02"), v.ToDatetime(opt.DayFirst(true))) }),
 		same(`pd.to_datetime(S(['10/11/12']),yearfirst=True)`, func(x data) any { return of(x.S("10/11/12"), v.ToDatetime(opt.YearFirst(true))) }),
 		same(`pd.to_datetime(S(['10/11/12']))`, func(x data) any { return of(x.S("10/11/12"), v.ToDatetime()) }),
 		same(`pd.to_datetime(S(['10/11/12']),dayfirst=True)`, func(x data) any { return of(x.S("10/11/12"), v.ToDatetime(opt.DayFirst(true))) }),
