@@ -10,7 +10,6 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/eval"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/join"
 	"github.com/quolldf/quoll/internal/par"
@@ -18,7 +17,7 @@ import (
 )
 
 // lopsided is how many times as large as the left input the right must be, for the left keys to thin it out first.
-const lopsided = 4
+const lopsided = 2
 
 func (e *execution) join(n *plan.Join) (*column.Table, error) {
 	p, err := e.pipeline(n, nil)
@@ -63,18 +62,6 @@ func (p *pipeline) joinWhole() (err error) {
 	return err
 }
 
-// likely guesses how many rows the pipeline gives.
-func (p *pipeline) likely() float64 {
-	rows := float64(p.total)
-	if p.probe != nil {
-		rows = p.probe.input.likely() * p.probe.share
-	}
-	if p.filters() {
-		rows /= 2
-	}
-	return rows
-}
-
 // origin is how many rows the pipeline's first table or scan has.
 func (p *pipeline) origin() int {
 	if p.probe != nil {
@@ -83,71 +70,47 @@ func (p *pipeline) origin() int {
 	return p.total
 }
 
-// over returns the pipeline of all columns of a table or a probe.
-func (e *execution) over(schema *dtype.Schema, t *column.Table, j *probe, total int) *pipeline {
-	p := &pipeline{ctx: e.ctx, schema: schema, program: eval.Compile(schema, fn.ColumnsOf(schema.Fields)), table: t, probe: j, total: total}
-	p.size(len(schema.Fields), e.batchRows)
-	return p
-}
-
 // side is an input of a join.
 type side struct {
-	*pipeline
-	whole  *column.Table // once it has been held
-	source int           // its rows before any filter or join
-}
-
-func (e *execution) side(n plan.Node) (side, error) {
-	p, err := e.pipeline(n, nil)
-	if err != nil {
-		return side{}, err
-	}
-	return side{pipeline: p, source: p.origin()}, nil
+	plan.Node
+	rows *column.Table // once it has been held
 }
 
 // hold runs a side, so that its size is known and its rows can be read twice.
 func (e *execution) hold(s *side) (err error) {
-	if s.whole == nil {
-		if s.whole, err = s.collect(); err == nil {
-			s.pipeline = e.over(s.schema, s.whole, nil, s.whole.Len)
-		}
+	if t, held := s.Node.(*plan.Table); held {
+		s.rows = t.Data
+	} else if s.rows, err = e.run(s.Node); err == nil {
+		s.Node = plan.NewTable(s.rows)
 	}
 	return err
 }
 
+// restrict spares a side the work on rows whose keys the other, which is held, lacks.
+func (e *execution) restrict(s *side, other side, keys []plan.JoinKey, all bool) {
+	if s.rows == nil {
+		s.Node = e.sizes.Restrict(s.Node, keys, other.Node.(*plan.Table), all)
+	}
+}
+
 // startProbe runs and indexes one input: the right, or the smaller where that changes nothing.
 func (e *execution) startProbe(n *plan.Join, schema *dtype.Schema) (*probe, error) {
-	left, err := e.side(n.Inputs()[0])
-	if err != nil {
-		return nil, err
-	}
-	right, err := e.side(n.Inputs()[1])
-	if err != nil {
-		return nil, err
-	}
-	spec := n.JoinSpec
-	if spec.IfLeftRepeats != "" {
-		if err := e.checkLeft(&left, spec); err != nil {
-			return nil, err
-		}
-	}
-	if spec.AsOf.Sorted {
-		if err := cmp.Or(e.checkSorted(&left, "left", spec.AsOf.Left), e.checkSorted(&right, "right", spec.AsOf.Right)); err != nil {
-			return nil, err
-		}
-	}
+	left, right, spec := side{Node: n.Inputs()[0]}, side{Node: n.Inputs()[1]}, n.JoinSpec
+	err := e.check(&left, &right, spec)
 	switch {
-	case spec.IfRightRepeats != "" || spec.Kind == plan.Full:
+	case err != nil || spec.IfRightRepeats != "" || spec.Kind == plan.Full:
 	case spec.Kind == plan.Inner && spec.Unordered:
 		// Running the side that seems smaller may show that it is not.
-		for err == nil && (right.whole == nil || left.likely() < right.likely()) {
-			if left.likely() < right.likely() {
+		for margin := 1.0; err == nil && (right.rows == nil || margin*e.sizes.Rows(left.Node) < e.sizes.Rows(right.Node)); margin = lopsided {
+			if e.sizes.Rows(left.Node) < e.sizes.Rows(right.Node) {
 				left, right, spec.Keys = right, left, spec.Swapped()
 			}
 			err = e.hold(&right)
 		}
-	case len(spec.Keys) > 0 && right.total > e.batchRows && left.likely()*lopsided < right.likely():
-		err = e.thin(&left, &right, spec)
+	case len(spec.Keys) > 0 && e.sizes.Rows(right.Node) > max(float64(e.batchRows), lopsided*e.sizes.Rows(left.Node)):
+		if err = e.hold(&left); err == nil {
+			e.restrict(&right, left, spec.Swapped(), true)
+		}
 	}
 	if err == nil {
 		err = e.hold(&right)
@@ -155,14 +118,28 @@ func (e *execution) startProbe(n *plan.Join, schema *dtype.Schema) (*probe, erro
 	if err != nil {
 		return nil, err
 	}
-	return e.newProbe(left.pipeline, right, spec, n.Conditions, schema)
+	if spec.Kind == plan.Inner || spec.Kind == plan.Semi {
+		e.restrict(&left, right, spec.Keys, false)
+	}
+	input, err := e.pipeline(left.Node, nil)
+	if err != nil {
+		return nil, err
+	}
+	return e.newProbe(input, right.rows, spec, n.Conditions, schema)
 }
 
-func (e *execution) checkLeft(left *side, spec plan.JoinSpec) error {
+// check looks for the mistakes in its inputs that a join is asked to find, but for repeats on the right, which its index shows.
+func (e *execution) check(left, right *side, spec plan.JoinSpec) error {
+	if spec.AsOf.Sorted {
+		return cmp.Or(e.checkSorted(left, "left", spec.AsOf.Left), e.checkSorted(right, "right", spec.AsOf.Right))
+	}
+	if spec.IfLeftRepeats == "" {
+		return nil
+	}
 	if err := e.hold(left); err != nil {
 		return err
 	}
-	index, err := e.index(left.whole, spec.Swapped(), 0)
+	index, err := e.index(left.rows, spec.Swapped(), 0)
 	if err == nil && index.Repeats {
 		return errors.New(spec.IfLeftRepeats)
 	}
@@ -173,7 +150,7 @@ func (e *execution) checkSorted(s *side, which, name string) error {
 	if err := e.hold(s); err != nil {
 		return err
 	}
-	c := &s.whole.Columns[s.schema.Index(name)]
+	c := &s.rows.Columns[s.Schema().Index(name)]
 	if missing := c.Missing(); missing > 0 {
 		return fmt.Errorf("the %s keys of an as-of merge must be present, but %d are missing; use DropNA first", which, missing)
 	}
@@ -186,18 +163,6 @@ func (e *execution) checkSorted(s *side, which, name string) error {
 		}
 		return nil
 	})
-}
-
-// thin drops the right rows whose key no left row has, as they stream past.
-func (e *execution) thin(left, right *side, spec plan.JoinSpec) error {
-	if err := e.hold(left); err != nil || left.likely()*lopsided >= right.likely() {
-		return err
-	}
-	j, err := e.newProbe(right.pipeline, *left, plan.JoinSpec{Kind: plan.Semi, Keys: spec.Swapped()}, nil, right.schema)
-	if err == nil {
-		right.pipeline, right.source = e.over(right.schema, nil, j, right.total), left.whole.Len
-	}
-	return err
 }
 
 // index indexes a table by the right columns of the keys.

@@ -64,6 +64,7 @@ type execution struct {
 	ctx       context.Context
 	batchRows int
 	shared    map[*plan.Shared]*column.Table
+	sizes     plan.Estimator
 }
 
 func (b Backend) execution(ctx context.Context) *execution {

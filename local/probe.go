@@ -23,8 +23,7 @@ type probe struct {
 	kind   plan.JoinKind
 	keys   []int // columns of the input
 	output layout
-	rows   int     // of a batch of pairs
-	share  float64 // a guess of how many rows each input row gives
+	rows   int // of a batch of pairs
 
 	conditions *eval.Program
 	terms      int
@@ -48,9 +47,8 @@ func newLayout(schema, left, right *dtype.Schema) layout {
 	return l
 }
 
-func (e *execution) newProbe(input *pipeline, right side, spec plan.JoinSpec, conditions []*fn.Term, schema *dtype.Schema) (j *probe, err error) {
-	built := right.whole
-	j = &probe{input: input, built: built, kind: spec.Kind, rows: e.batchRows, share: 1, terms: len(conditions)}
+func (e *execution) newProbe(input *pipeline, built *column.Table, spec plan.JoinSpec, conditions []*fn.Term, schema *dtype.Schema) (j *probe, err error) {
+	j = &probe{input: input, built: built, kind: spec.Kind, rows: e.batchRows, terms: len(conditions)}
 	if j.index, err = e.index(built, spec.Keys, input.origin()); err != nil {
 		return nil, err
 	}
@@ -71,13 +69,6 @@ func (e *execution) newProbe(input *pipeline, right side, spec plan.JoinSpec, co
 	}
 	if j.index.Repeats && (j.kind.HasRight() || j.terms > 0) {
 		err = j.index.Group(e.ctx, nil)
-	}
-	if j.kind == plan.Inner || j.kind == plan.Semi {
-		// As if each input row referred to one row of the right side's source.
-		j.share = min(float64(built.Len)/float64(right.source+1), 1)
-	}
-	if j.pairs() {
-		j.share *= float64(j.index.Most+1) / 2
 	}
 	if input.table != nil && j.index.Most > pieceBatches {
 		input.piece = j.pieceRows(input.piece)

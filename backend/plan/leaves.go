@@ -13,10 +13,12 @@ import (
 type Table struct {
 	leaf
 	Data *column.Table
+	// picked says that it holds some of the keys of what it is joined with.
+	picked bool
 }
 
 // NewTable returns the leaf for data.
-func NewTable(data *column.Table) *Table { return &Table{leaf{data.Schema}, data} }
+func NewTable(data *column.Table) *Table { return &Table{leaf: leaf{data.Schema}, Data: data} }
 
 // WithInputs returns t.
 func (t *Table) WithInputs(...Node) Node { return t }

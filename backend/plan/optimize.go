@@ -39,7 +39,12 @@ func Optimize(plans ...Node) []Node {
 }
 
 // optimized prunes first too, since unread row numbers would stand in the rules' way.
-func optimized(n Node, ordered bool) Node { return pruned(rewrite(pruned(n, ordered)), ordered) }
+func optimized(n Node, ordered bool) Node {
+	if n = rewrite(pruned(n, ordered)); branches(n) {
+		n = rewrite(new(Estimator).reordered(pruned(n, ordered)))
+	}
+	return pruned(n, ordered)
+}
 
 // rewrite applies the rules from the leaves up.
 func rewrite(n Node) Node {

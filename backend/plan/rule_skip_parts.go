@@ -46,15 +46,8 @@ func (p *partTest) never(t *fn.Term) bool {
 	case fn.NotNA:
 		return p.summary(t.Args[0]).AllMissing
 	}
-	mirror, compares := mirrored[t.Func]
-	if !compares {
-		return false
-	}
-	op, operand, limit := t.Func, t.Args[0], t.Args[1]
-	if operand.Value != nil {
-		op, operand, limit = mirror, limit, operand
-	}
-	if limit.Value == nil {
+	op, operand, limit := comparison(t)
+	if op == nil {
 		return false
 	}
 	s := p.summary(operand)
@@ -81,6 +74,17 @@ func (p *partTest) never(t *fn.Term) bool {
 		return holds(least, fn.Gt) || holds(greatest, fn.Lt)
 	}
 	return s.AllPresent && holds(least, fn.Eq) && holds(greatest, fn.Eq)
+}
+
+// comparison returns the parts of a comparison with a constant, as if that stood on the right, or nil.
+func comparison(t *fn.Term) (op *fn.Func, operand, limit *fn.Term) {
+	switch mirror := mirrored[t.Func]; {
+	case mirror != nil && t.Args[1].Value != nil:
+		return t.Func, t.Args[0], t.Args[1]
+	case mirror != nil && t.Args[0].Value != nil:
+		return mirror, t.Args[1], t.Args[0]
+	}
+	return nil, nil, nil
 }
 
 var mirrored = map[*fn.Func]*fn.Func{fn.Eq: fn.Eq, fn.Ne: fn.Ne, fn.Lt: fn.Gt, fn.Gt: fn.Lt, fn.Le: fn.Ge, fn.Ge: fn.Le}

@@ -28,4 +28,6 @@ type Summary struct {
 	Range column.Column
 	// AllPresent and AllMissing are set only when they are certain.
 	AllPresent, AllMissing bool
+	// Distinct, unless zero, is about how many values differ.
+	Distinct int
 }
