@@ -1,6 +1,7 @@
 package local
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -123,14 +124,18 @@ func (p *pipeline) build(outputs []int, kept selection) (*column.Table, error) {
 func (p *pipeline) gather(from, to int) ([]*column.Table, error) {
 	pieces := make([][]*column.Table, to-from)
 	err := p.eachKept(from, to, func(b *batch, columns []*column.Column) error {
-		t := &column.Table{Schema: p.schema, Columns: make([]column.Column, len(columns)), Len: b.Len}
-		for i, c := range columns {
-			t.Columns[i] = vec.Clone(c)
-		}
-		pieces[b.piece-from] = append(pieces[b.piece-from], t)
+		pieces[b.piece-from] = append(pieces[b.piece-from], p.copied(b, columns))
 		return nil
 	})
 	return slices.Concat(pieces...), err
+}
+
+func (p *pipeline) copied(b *batch, columns []*column.Column) *column.Table {
+	t := &column.Table{Schema: p.schema, Columns: make([]column.Column, len(columns)), Len: b.Len}
+	for i, c := range columns {
+		t.Columns[i] = vec.Clone(c)
+	}
+	return t
 }
 
 // stream yields a pipeline's rows in order, a piece for each goroutine at a time, until yield returns false.
@@ -160,6 +165,24 @@ func (p *pipeline) stream(yield func(*column.Table) bool) error {
 	return nil
 }
 
+// leading returns at least the first n rows, if there are so many. One goroutine finds them, so it can stop within a piece.
+func (p *pipeline) leading(n int) (*column.Table, error) {
+	var tables []*column.Table
+	p.ctx = par.WithThreads(p.ctx, 1)
+	err := p.eachKept(0, p.pieces(), func(b *batch, columns []*column.Column) error {
+		if tables, n = append(tables, p.copied(b, columns)), n-b.Len; n <= 0 {
+			return errEnough
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, errEnough) {
+		return nil, err
+	}
+	return vec.Concat(p.ctx, p.schema, tables)
+}
+
+var errEnough = errors.New("enough rows")
+
 // slice stops a filter or a join as soon as it has passed enough rows.
 func (e *execution) slice(n *plan.Slice) (*column.Table, error) {
 	p, err := e.pipeline(n.Input(), nil)
@@ -169,6 +192,8 @@ func (e *execution) slice(n *plan.Slice) (*column.Table, error) {
 	var t *column.Table
 	if !p.filters() && p.probe == nil || !n.FromStart() || n.Stop == plan.End {
 		t, err = p.collect()
+	} else if p.probe != nil && p.probe.expands() {
+		t, err = p.leading(n.Stop)
 	} else {
 		var tables []*column.Table
 		rows := 0

@@ -23,6 +23,7 @@ type stretch struct {
 
 // whole returns all of a probe's rows. It finds the matches first, so that each value is written once, to its final place.
 func (j *probe) whole(ctx context.Context) (*column.Table, error) {
+	j.input.piece = pieceBatches * j.input.rows // whole batches again
 	left, err := j.input.collect()
 	if err != nil {
 		return nil, err

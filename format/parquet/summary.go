@@ -34,6 +34,7 @@ func (s *source) Summary(part, col int) plan.Summary {
 	return plan.Summary{
 		Range:      c.valueRange(),
 		AllPresent: nulls.Valid && nulls.V == 0 && nans.Valid && nans.V == 0,
+		Distinct:   int(c.Statistics.Distinct),
 		AllMissing: nulls.Valid && nulls.V == int64(c.rows),
 	}
 }

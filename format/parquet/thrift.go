@@ -64,6 +64,7 @@ type (
 		SignedMax []byte             `thrift:"1"`
 		SignedMin []byte             `thrift:"2"`
 		Nulls     thrift.Null[int64] `thrift:"3"`
+		Distinct  int64              `thrift:"4"`
 		Max       []byte             `thrift:"5"`
 		Min       []byte             `thrift:"6"`
 		NaNs      thrift.Null[int64] `thrift:"9"`
