@@ -48,20 +48,26 @@ func (x *Explode) pruned(need needs, ordered bool) Node {
 	return NewExplode(narrow(x.Input(), need, ordered), spec)
 }
 
-// filtered drops rows before they repeat. A condition must see no row that it did not before, since it
-// might fail there: so only leading conditions move, and none past a step that drops empty lists.
+// filtered drops rows before they repeat. A condition that can fail moves only if it then sees no further rows.
 func (x *Explode) filtered(f *Filter) Node {
-	staying := slices.IndexFunc(f.Conditions, func(condition *fn.Term) (reads bool) {
+	var above, below []*fn.Term
+	for _, condition := range f.Conditions {
+		stays := fn.CanFail(condition) && (above != nil || !x.KeepEmpty)
 		fn.Columns([]*fn.Term{condition}, func(name string) {
-			reads = reads || slices.ContainsFunc(x.Columns, func(f dtype.Field) bool { return f.Name == name })
+			stays = stays || slices.ContainsFunc(x.Columns, func(f dtype.Field) bool { return f.Name == name })
 		})
-		return reads
-	})
-	switch {
-	case staying == 0 || !x.KeepEmpty:
-		return nil
-	case staying < 0:
-		return x.WithInputs(settle(f.WithInputs(x.Input())))
+		if stays {
+			above = append(above, condition)
+		} else {
+			below = append(below, condition)
+		}
 	}
-	return NewFilter(x.WithInputs(settle(NewFilter(x.Input(), f.Conditions[:staying:staying]...))), f.Conditions[staying:]...)
+	if below == nil {
+		return nil
+	}
+	moved := x.WithInputs(settle(NewFilter(x.Input(), below...)))
+	if above == nil {
+		return moved
+	}
+	return NewFilter(moved, above...)
 }

@@ -58,10 +58,8 @@ func cells(c *column.Column) []string {
 		spell = func(row int) string { return fmt.Sprintf("% d", c.Value(row)) }
 	case c.Type.IsTemporal():
 		spell, missing = timeSpeller(c), "NaT"
-	case c.Type == dtype.String:
+	case c.Type == dtype.String || c.Type.IsCategory():
 		missing = " NaN"
-	case c.Type.IsCategory():
-		missing = "NaN"
 	case c.Type.IsNested():
 		missing = " None"
 	}

@@ -22,13 +22,16 @@ func CanFail(t *Term) bool {
 
 func callCanFail(t *Term) bool {
 	switch t.Func {
-	case Eq, Ne, Lt, Le, Gt, Ge, And, Or, Xor, Not, IsNA, NotNA, FillNA, When, widen:
+	case Eq, Ne, Lt, Le, Gt, Ge, And, Or, Xor, Not, IsNA, NotNA, FillNA, When, widen, retype, categorize, pack:
 		return false
 	case Add, Sub, Mul, Div, Neg, Abs:
 		return !t.Type.IsFloat() && (!isDecimal(t.Type) || t.Type.Precision() == dtype.MaxPrecision)
 	case cast:
 		from := t.Args[0].Type
 		common, _ := Common(from, t.Type)
+		if from.IsCategory() && t.Type == dtype.String {
+			return false
+		}
 		return !isNumber(from) || !isNumber(t.Type) || common != t.Type || isDecimal(common) && common.Precision() == dtype.MaxPrecision
 	}
 	return !t.Func.Infallible

@@ -26,6 +26,9 @@ func CheckFloatFormat(format opt.FloatFormat) error {
 
 // Spelling returns the appender for the rows of c, which heeds a float format unless that is empty.
 func Spelling(c *column.Column, format opt.FloatFormat) text.Appender {
+	if c.Type.IsNested() {
+		return text.JSON(c)
+	}
 	plain := text.Of(c)
 	if format == "" || !c.Type.IsFloat() {
 		return plain

@@ -11,7 +11,7 @@ import (
 
 // bin is the number of the interval that holds a value, and is missing outside them all. Its literals are
 // the rising edges, whether an interval has its right end instead of its left, and whether the first has both.
-var bin = Family.Define(&fn.Func{Name: "Bin", Infallible: true, Run: func(c *fn.Call) column.Column {
+var bin = Family.Define(&fn.Func{Name: "Cut", Infallible: true, Run: func(c *fn.Call) column.Column {
 	x, edges := c.Arg(0), c.Args[1].Elements()
 	if x.Type == dtype.Float64 {
 		return search(c, column.Values[float64](x), column.Values[float64](&edges))

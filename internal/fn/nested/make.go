@@ -12,7 +12,7 @@ import (
 )
 
 // ListOf is the list of its arguments, in their common type. It is never missing.
-var ListOf = Family.Define(&fn.Func{Name: "ListOf", Bind: bindElements, Run: func(c *fn.Call) column.Column {
+var ListOf = Family.Define(&fn.Func{Name: "ListOf", Infallible: true, Bind: bindElements, Run: func(c *fn.Call) column.Column {
 	offsets := mem.Take[int64](c.Arena, c.Len+1)
 	for row := range offsets {
 		offsets[row] = int64(row * len(c.Args))
@@ -85,7 +85,7 @@ func interleave(c *fn.Call, all []*column.Column) column.Column {
 }
 
 // structOf takes the names of its fields from the type of its term.
-var structOf = Family.Define(&fn.Func{Name: "StructOf", Run: func(c *fn.Call) column.Column {
+var structOf = Family.Define(&fn.Func{Name: "StructOf", Infallible: true, Run: func(c *fn.Call) column.Column {
 	out := column.Column{Type: c.Type, Len: c.Len}
 	for _, field := range arguments(c) {
 		out.Children = append(out.Children, *field)
@@ -107,7 +107,7 @@ func StructOf(names []string, values []*fn.Term) (*fn.Term, error) {
 }
 
 // field takes a struct and the position of one of its fields.
-var field = Family.Define(&fn.Func{Name: "Field", Run: func(c *fn.Call) column.Column { return c.Arg(0).Children[integer(c.Args[1])] }})
+var field = Family.Define(&fn.Func{Name: "Field", Infallible: true, Run: func(c *fn.Call) column.Column { return c.Arg(0).Children[integer(c.Args[1])] }})
 
 // Fields returns each field of a struct.
 func Fields(x *fn.Term) (all []*fn.Term, _ error) {
