@@ -49,7 +49,7 @@ func nestedColumn(r *rand.Rand, n, depth int) column.Column {
 			column.Of(dtype.Int64, []int64{-300, -1, 0, 7, 1 << 40}, nil), column.Of(dtype.Int8, []int8{-128, 0, 127}, nil),
 			column.Of(dtype.Uint16, []uint16{0, 255, 65535}, nil), column.Of(letters, []int32{0, 1, 2}, nil),
 			column.Of(dtype.Float64, []float64{-2.5, -1, 0, 0.25, 1e9}, nil), column.Of(dtype.Float32, []float32{-1, 0, 0.5}, nil),
-			column.Of(dtype.Decimal(30, 1), []decimal128.Num{decimal128.FromI64(-5), {}, decimal128.FromI64(256)}, nil),
+			column.Of(dtype.Decimal(30, 1), []decimal128.Num{decimal128.FromI64(-5), {}, decimal128.FromI64(265)}, nil),
 		}
 		pool := pools[r.IntN(len(pools))]
 		c = vec.Take(nil, &pool, draw(pool.Len))
