@@ -83,6 +83,10 @@ func TestNested(t *testing.T) {
 			return of(wordLists(x), v.List().Sort(opt.Ascending(false)))
 		}),
 		same(`S([[3,1,3],[],None,[None,2],[5]]).map(lambda l:list(dict.fromkeys(l)),na_action='ignore')`, func(x data) any { return of(intLists(x), v.List().Unique()) }),
+		same(`S([2,0,9,-1]).map(lambda i:S([['a','b','c']]).str.get(i)[0])`, func(x data) any {
+			return of(x.S(2, 0, 9, -1), expr.Lit([]string{"a", "b", "c"}).List().Get(v))
+		}),
+		same(`S([2,5,None]).isin([1,2,nan])`, func(x data) any { return of(x.S(2, 5, nil), expr.Lit(values{1, 2, nil}).List().Contains(v)) }),
 		fails(`S([1]).list.len()`, "needs a list", func(x data) any { return of(x.S(1), v.List().Len()) }),
 		same(`D({'v':[1,2],'w':[0.5,nan]}).apply(lambda r:[r.v,r.w,7],axis=1)`, func(x data) any {
 			return x.D("v", values{1, 2}, "w", values{0.5, nil}).Assign("v", expr.ListOf(v, expr.Col("w"), 7)).Col("v")

@@ -47,7 +47,7 @@ func Literal(c column.Column) *Term {
 	if c.Type.IsText() && c.Dict == nil && c.Has(0) {
 		c = vec.Repeat(nil, &c, 1) // one dictionary then serves all batches
 	}
-	if c.Type.IsList() && c.Children[0].Type.IsText() {
+	if c.Type.IsList() && c.Children[0].Type.IsText() && c.Children[0].Len <= fewEntries {
 		elements := c.Elements()
 		c = column.OfLists(vec.Rebased(nil, &c), hashtab.NewInterner(elements.Type).Encode(nil, &elements), c.Valid)
 	}

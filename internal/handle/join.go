@@ -145,14 +145,11 @@ func (j *Joined) addKey(l, r *joinSide, how Joining, i int) (key plan.JoinKey, e
 
 // keyType returns the type in which keys of two types meet.
 func keyType(x, y dtype.Type) (dtype.Type, bool) {
-	if x != y && (x.IsCategory() || x == dtype.String) && (y.IsCategory() || y == dtype.String) {
-		return dtype.String, true
-	}
 	t, ok := fn.Common(x, y)
 	if t == dtype.Null {
 		t = dtype.Bool
 	}
-	return t, ok && !t.IsNested()
+	return t, ok
 }
 
 func (j *Joined) sorted(base plan.Node) plan.Node {

@@ -56,6 +56,9 @@ func nestedColumn(r *rand.Rand, n, depth int) column.Column {
 	case r.IntN(3) > 0:
 		offsets := []int64{0}
 		for i, size := range draw([]int{2, 4, 12}[r.IntN(3)]) {
+			if i == 70 && depth == 1 {
+				size = 200 // long lists take other paths
+			}
 			offsets = append(offsets, offsets[i]+int64(size))
 		}
 		c = column.OfLists(offsets, nestedColumn(r, int(offsets[n]), depth-1), nil)

@@ -1,23 +1,20 @@
 package nested
 
 import (
-	"context"
 	"fmt"
 	"math/bits"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
 // The functions of a list, which is their first argument. A missing list gives a missing result.
 var (
-	Len = ofLists("Len", func(*fn.Func, []*fn.Term) (dtype.Type, error) { return dtype.Int64, nil }, lengths)
+	Len = ofLists("Len", func(*fn.Func, []*fn.Term) (dtype.Type, error) { return dtype.Int32, nil }, lengths)
 	// Get takes a position, counted from the end if negative. Beyond either end it is missing.
 	Get = ofLists("Get", func(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
 		return args[0].Type.Element(), bindPositions(f, args)
@@ -34,6 +31,8 @@ var (
 	Unique = ofLists("Unique", sameType, unique)
 )
 
+// ofLists gives run the lists as they are, since repeating a long literal would take much memory.
+// Only beside another column can they be one row that stands for all.
 func ofLists(name string, bind func(*fn.Func, []*fn.Term) (dtype.Type, error), run func(*fn.Call, *column.Column) column.Column) *fn.Func {
 	return Family.Define(&fn.Func{
 		Name: "List." + name, Infallible: name != "Sum",
@@ -46,7 +45,7 @@ func ofLists(name string, bind func(*fn.Func, []*fn.Term) (dtype.Type, error), r
 			}
 			return bind(f, args)
 		},
-		Run: func(c *fn.Call) column.Column { return run(c, c.Arg(0)) },
+		Run: func(c *fn.Call) column.Column { return run(c, c.Args[0]) },
 	})
 }
 
@@ -63,18 +62,19 @@ func bindPositions(f *fn.Func, args []*fn.Term) error {
 }
 
 func lengths(c *fn.Call, x *column.Column) column.Column {
-	out, starts := mem.Take[int64](c.Arena, c.Len), x.Offsets[:c.Len]
+	out, starts := mem.Take[int32](c.Arena, c.Len), x.Offsets[:c.Len]
 	for row, end := range x.Offsets[1:] {
-		out[row] = end - starts[row]
+		out[row] = int32(end - starts[row])
 	}
 	return column.Of(c.Type, out, x.Valid)
 }
 
 func get(c *fn.Call, x *column.Column) column.Column {
 	positions, rows := c.Arg(1), mem.Take[uint32](c.Arena, c.Len)
+	offsets, own := x.Offsets, -int(simd.Bit(x.Len > 1))
 	for row, at := range column.Values[int64](positions) {
-		start := x.Offsets[row]
-		n := x.Offsets[row+1] - start
+		start := offsets[row&own]
+		n := offsets[row&own+1] - start
 		at += n & (at >> 63)
 		rows[row] = uint32(start+at) | -uint32(simd.Bit(uint64(at) >= uint64(n))) // which is NoRow
 	}
@@ -114,7 +114,20 @@ func bindContains(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
 
 func contains(c *fn.Call, x *column.Column) column.Column {
 	elements, wanted, out := x.Elements(), *c.Args[1], vec.NoBits(c.Arena, c.Len)
-	if elements.Len == 0 {
+	switch {
+	case x.Len < c.Len && !x.Has(0):
+		return vec.Missing(c.Arena, dtype.Bool, c.Len)
+	case x.Len < c.Len:
+		a := mem.NewArena()
+		defer a.Free()
+		for row := range c.Len {
+			value := c.Args[1].Slice(min(row, wanted.Len-1), min(row+1, wanted.Len))
+			found := contains(&fn.Call{Arena: a, Len: 1, Args: []*column.Column{x, &value}}, x)
+			out[row>>6] |= found.Bits()[0] << (row & 63)
+			a.Reset()
+		}
+		return column.OfBits(c.Len, out, nil)
+	case elements.Len == 0:
 		return column.OfBits(c.Len, out, x.Valid)
 	}
 	if elements = vec.Packed(c.Arena, &elements); wanted.Len > 1 || !wanted.Has(0) {
@@ -177,32 +190,4 @@ func join(c *fn.Call, x *column.Column) column.Column {
 		}
 		return dst
 	})
-}
-
-func sortLists(c *fn.Call, x *column.Column) column.Column {
-	elements := x.Elements()
-	pairs := &column.Table{Columns: []column.Column{column.Of(dtype.Uint32, owners(c, x), nil), elements}, Len: elements.Len}
-	order, err := keys.Order(par.WithThreads(context.Background(), 1), pairs, []keys.Sort{{Column: 0}, {Column: 1, Descending: c.Args[1].Bits().Get(0)}})
-	if err != nil {
-		panic(err) // it had no context to end
-	}
-	return column.OfLists(vec.Rebased(c.Arena, x), vec.Take(c.Arena, &elements, order), x.Valid)
-}
-
-func unique(c *fn.Call, x *column.Column) column.Column {
-	elements, rows := x.Elements(), column.Of(dtype.Uint32, owners(c, x), nil)
-	if elements.Len == 0 {
-		return *x
-	}
-	index := keys.NewIndex([]dtype.Field{{Type: rows.Type}, {Type: elements.Type}}, 8*elements.Len)
-	index.Expected = elements.Len
-	index.Prepare(c.Arena, []*column.Column{&rows, &elements})
-	index.Reset()
-	ids := index.IDs(c.Arena, elements.Len)
-	seen, first := mem.Zeros[uint8](c.Arena, index.Len()), vec.NoBits(c.Arena, elements.Len)
-	for at, id := range ids {
-		first[at>>6] |= uint64(seen[id]^1) << (at & 63)
-		seen[id] = 1
-	}
-	return column.OfLists(setBefore(c, x, first), vec.Keep(c.Arena, &elements, first, first.Count()), x.Valid)
 }
