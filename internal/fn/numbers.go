@@ -134,8 +134,8 @@ func floats[T vec.Float](c *Call, op operator, x, y *column.Column, valid column
 	return Result(c, out, valid)
 }
 
-// remainder is math.Mod, which loops over the bits of the quotient. While that is a whole float, one fused step is exact.
-func remainder(a, b float64) float64 {
+// Remainder is math.Mod, which loops over the bits of the quotient. While that is a whole float, one fused step is exact.
+func Remainder(a, b float64) float64 {
 	quotient := a / b
 	if !(math.Abs(quotient) < 1<<52) || math.IsInf(b, 0) {
 		return math.Mod(a, b)
@@ -149,7 +149,7 @@ func remainder(a, b float64) float64 {
 
 // floatModulo has the divisor's sign, as in Python.
 func floatModulo(a, b float64) float64 {
-	rest := remainder(a, b)
+	rest := Remainder(a, b)
 	if rest == 0 {
 		return math.Copysign(0, b)
 	}
@@ -164,7 +164,7 @@ func floatFloorDivide(a, b float64) float64 {
 	if b == 0 {
 		return a / b
 	}
-	rest := remainder(a, b)
+	rest := Remainder(a, b)
 	quotient := (a - rest) / b
 	if rest != 0 && (rest < 0) != (b < 0) {
 		quotient--
