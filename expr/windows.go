@@ -31,6 +31,9 @@ func (e Expr) refused(format string, args ...any) Expr {
 // CumSum is the sum of the values so far. Like the other cumulative functions it skips missing values, which stay missing.
 func (e Expr) CumSum() Expr { return e.window(window.Cumulative(agg.Sum.Name)) }
 
+// CumProd is the product of the values so far.
+func (e Expr) CumProd() Expr { return e.window(window.Cumulative(agg.Prod.Name)) }
+
 // CumMin is the least value so far.
 func (e Expr) CumMin() Expr { return e.window(window.Cumulative(agg.Min.Name)) }
 

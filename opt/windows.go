@@ -48,3 +48,29 @@ const (
 
 // Pct says whether ranks are divided by the greatest possible one.
 type Pct bool
+
+// ForInterpolate is [InterpolateBy], [Limit], [Direction] and [LimitArea].
+type ForInterpolate interface{ interpolate() }
+
+func (InterpolateBy) interpolate() {}
+func (Limit) interpolate()         {}
+func (Direction) interpolate()     {}
+func (LimitArea) interpolate()     {}
+
+// InterpolateBy says how far apart the rows of an interpolation are.
+type InterpolateBy uint8
+
+// ByPosition, the default, spaces them evenly. ByIndex goes by their labels, which are numbers or times.
+const (
+	ByPosition InterpolateBy = iota
+	ByIndex
+)
+
+// LimitArea says which gaps are filled.
+type LimitArea uint8
+
+// Inside is those between two present values, and Outside those at either end. The zero LimitArea is both.
+const (
+	Inside LimitArea = iota + 1
+	Outside
+)

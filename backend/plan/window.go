@@ -22,13 +22,15 @@ type WindowSpec struct {
 	// Order is the order in which a call sees them. Rows that tie come in their own order.
 	Order []SortKey
 	Calls []window.Call
+	// thinned says that the optimizer has already dropped the rows that cannot be among the first.
+	thinned bool
 }
 
 // NewWindow returns the window step, whose results have names that input lacks.
 func NewWindow(input Node, spec WindowSpec) *Window {
 	fields := slices.Clip(input.Schema().Fields)
 	for _, call := range spec.Calls {
-		fields = append(fields, call.Result)
+		fields = append(fields, call.Field())
 	}
 	return &Window{over(input, dtype.NewSchema(fields...)), spec}
 }

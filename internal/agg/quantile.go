@@ -204,14 +204,14 @@ func (q *quantiles[T]) answer(ctx context.Context, s *selector[T], runs [][]T, a
 	n := total(runs)
 	s.ranks = s.ranks[:0]
 	for i := range q.calls {
-		below, above, _ := place(&q.calls[i].Params, n)
+		below, above, _ := Place(&q.calls[i].Params, n)
 		s.ranks = append(s.ranks, below, above)
 	}
 	found, err := s.find(ctx, runs, n)
 	for i := 0; err == nil && i < len(q.calls); i++ {
 		below, above := found[2*i], found[2*i+1]
-		if _, _, share := place(&q.calls[i].Params, n); q.calls[i].Result.IsFloat() {
-			answers[i][id] = math.Float64bits(between(float64(below), float64(above), share))
+		if _, _, share := Place(&q.calls[i].Params, n); q.calls[i].Result.IsFloat() {
+			answers[i][id] = math.Float64bits(Between(float64(below), float64(above), share))
 		} else {
 			answers[i][id] = uint64(below) + uint64(float64(uint64(above)-uint64(below))*share)
 		}
@@ -219,8 +219,8 @@ func (q *quantiles[T]) answer(ctx context.Context, s *selector[T], runs [][]T, a
 	return err
 }
 
-// place returns the ranks among n values that a quantile lies between, and how far it is from the first.
-func place(p *Params, n int) (below, above int, share float64) {
+// Place returns the ranks among n values that a quantile lies between, and how far it is from the first.
+func Place(p *Params, n int) (below, above int, share float64) {
 	exact := p.Number * float64(n-1)
 	below, above = int(exact), int(math.Ceil(exact))
 	switch p.Text {
@@ -236,7 +236,8 @@ func place(p *Params, n int) (below, above int, share float64) {
 	return below, above, exact - float64(below)
 }
 
-func between(below, above, share float64) float64 {
+// Between returns the value that is a share of the way from below to above.
+func Between(below, above, share float64) float64 {
 	switch distance := above - below; {
 	case below == above:
 		return below + 0 // which makes -0 and 0 one value

@@ -55,7 +55,8 @@ func SmallToFloats(dst []float64, values []int64) {
 // Compensated is a sum with what its additions rounded away. The two together hardly depend on the order of the values.
 type Compensated struct{ Sum, Lost float64 }
 
-func (c Compensated) plus(v float64) Compensated {
+// Plus returns the sum with another value.
+func (c Compensated) Plus(v float64) Compensated {
 	sum := c.Sum + v
 	taken := sum - c.Sum
 	return Compensated{sum, c.Lost + ((c.Sum - (sum - taken)) + (v - taken))}
@@ -67,14 +68,14 @@ func (c Compensated) plusAll(values []float64) Compensated {
 		sumLanes(&lanes, &values[0], done)
 		all := c
 		for i, sum := range lanes[0] {
-			all = Compensated{all.Sum, all.Lost + lanes[1][i]}.plus(sum)
+			all = Compensated{all.Sum, all.Lost + lanes[1][i]}.Plus(sum)
 		}
 		if !math.IsNaN(all.Lost) { // lanes may overflow where the values in order do not
 			c, values = all, values[done:]
 		}
 	}
 	for _, v := range values {
-		c = c.plus(v)
+		c = c.Plus(v)
 	}
 	return c
 }
@@ -128,6 +129,6 @@ func AddFloatsInto(sums []Compensated, ids []uint32, values []float64) {
 		done = addFloats(&sums[0], uint32(len(sums)), &ids[0], &values[0], len(ids)&^7)
 	}
 	for i := done; i < len(ids); i++ {
-		sums[ids[i]] = sums[ids[i]].plus(values[i])
+		sums[ids[i]] = sums[ids[i]].Plus(values[i])
 	}
 }

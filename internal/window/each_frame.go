@@ -21,17 +21,17 @@ func (j *job) eachFrame() (column.Column, error) {
 	}
 	out, _ := vec.NewAssemblers([]dtype.Field{j.Result}, j.n) // the table has as many rows
 	missing := vec.Missing(nil, j.Result.Type, 1)
-	present := j.presence()
-	err = j.walk(func() visitor {
+	err = j.walk(true, func() visitor {
 		var rows, ids []uint32
-		return func(first int, starts, ends []int32) error {
+		return func(f *frames) error {
+			first, starts, ends := f.first, f.starts, f.ends
 			for done := 0; done < len(starts); {
 				rows, ids = rows[:0], ids[:0]
 				answerOf := map[int]*column.Column{}
 				n := 0
 				for ; done+n < len(starts) && len(rows) < j.pieceRows(); n++ {
 					switch start, end := starts[done+n], ends[done+n]; {
-					case !j.answers(first+done+n, present.between(start, end)):
+					case !f.answered.Get(done + n):
 						answerOf[n] = &missing
 					case start == end:
 						answerOf[n] = &ofNothing.Columns[0]

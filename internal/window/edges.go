@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 	"sort"
 
@@ -141,35 +140,6 @@ func (e *edges) edge(out []int32, b Bound, past, start, end, first int) {
 	}
 }
 
-// peerEdges sets the position of the first peer of each position from first, or that after the last.
-func peerEdges(out []int32, marks column.Bitmap, first int, past bool) {
-	if !past {
-		w, word := first>>6, marks[first>>6]&(2<<(first&63)-1)
-		for ; word == 0; word = marks[w] {
-			w--
-		}
-		at := int32(w<<6 + bits.Len64(word) - 1)
-		for i := range out {
-			if marks.Get(first + i) {
-				at = int32(first + i)
-			}
-			out[i] = at
-		}
-		return
-	}
-	next := first + len(out)
-	w, word := next>>6, marks[next>>6]&^(1<<(next&63)-1)
-	for ; word == 0; word = marks[w] {
-		w++
-	}
-	at := int32(w<<6 + bits.TrailingZeros64(word))
-	for i := len(out) - 1; i >= 0; i-- {
-		if out[i] = at; marks.Get(first + i) {
-			at = int32(first + i)
-		}
-	}
-}
-
 func (e *edges) distanceEdges(out []int32, b Bound, past, start, end, first int) {
 	// The rows with a missing key are peers at one end of the partition.
 	lo, hi, missing := start, end, [2]int{}
@@ -224,41 +194,3 @@ func reach[T int64 | float64](out []int32, key []T, distance, greatest T, beyond
 	}
 }
 
-// visitor takes the frames of the positions from first. It gets them in order.
-type visitor func(first int, starts, ends []int32) error
-
-// walk gives all frames to visitors, a new one for each run of positions that a goroutine takes.
-func (e *edges) walk(newVisitor func() visitor) error {
-	cuts := e.cuts()
-	return par.Each(e.ctx, len(cuts)-1, func(_, i int) (err error) {
-		a := mem.NewArena()
-		defer a.Free()
-		batch := min(max(e.BatchRows/4, 1), e.n)
-		visit, starts, ends := newVisitor(), mem.Take[int32](a, batch), mem.Take[int32](a, batch)
-		for first := cuts[i]; first < cuts[i+1] && err == nil; first += batch {
-			n := min(batch, cuts[i+1]-first)
-			e.find(starts[:n], ends[:n], first)
-			if err = visit(first, starts[:n], ends[:n]); err == nil {
-				err = e.ctx.Err()
-			}
-		}
-		return err
-	})
-}
-
-// cuts returns where runs begin. A run has to read its first frame anew, so it begins only where that is narrow.
-func (e *edges) cuts() []int {
-	cuts := []int{0}
-	var start, end [1]int32
-	for at := e.pieceRows(); at < e.n; at += e.pieceRows() {
-		if e.find(start[:], end[:], at); int(end[0]-start[0]) > (at-cuts[len(cuts)-1])/4 {
-			next := int(e.starts[e.partitionAt(at)+1])
-			if next-at > e.pieceRows() || next == e.n {
-				continue
-			}
-			at = next
-		}
-		cuts = append(cuts, at)
-	}
-	return append(cuts, e.n)
-}

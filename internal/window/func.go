@@ -25,10 +25,14 @@ type Func struct {
 	SkipMissing bool
 	// KeepMissing makes the result missing wherever the first argument is.
 	KeepMissing bool
+	// FiniteOnly takes infinite arguments for missing ones, as pandas' moving windows do.
+	FiniteOnly bool
 	// Float makes a place among the rows a float, as pandas has it.
 	Float   bool
 	Weights []float64
 	Decay   Decay
+	// Apply cannot travel.
+	Apply func(values []float64) float64 `msgpack:"-"`
 }
 
 // Kind is what a [Func] does.
@@ -44,6 +48,11 @@ const (
 	Weighted
 	// Decaying is the "Mean", "Var" or "Std" of the rows so far under Decay. Frame gives only MinPeriods.
 	Decaying
+	// Applied is Apply of the values of Frame, with NaN for a missing one.
+	Applied
+	// Interpolated fills the first argument's gaps along straight lines over the second. Before the first present
+	// value and after the last it is that value, but with KeepMissing it stays missing before the first.
+	Interpolated
 	// RowNumber counts a partition's rows from N, and RowsLeft does so from its last row.
 	RowNumber
 	RowsLeft
@@ -64,7 +73,7 @@ const (
 )
 
 var kindNames = [...]string{
-	"", "Pick", "Weighted", "EWM", "RowNumber", "RowsLeft", "Rank", "MaxRank", "AverageRank", "DenseRank",
+	"", "Pick", "Weighted", "EWM", "Apply", "Interpolate", "RowNumber", "RowsLeft", "Rank", "MaxRank", "AverageRank", "DenseRank",
 	"PercentRank", "CumeDist", "NTile", "Contends", "Leads",
 }
 
@@ -77,8 +86,9 @@ type Decay struct {
 // Whole returns the function that gives every row an aggregate of its whole partition.
 func Whole(f *agg.Func, p agg.Params) Func { return Framed(f, p, Frame{}) }
 
-// Framed returns the function that gives every row an aggregate of its frame. SQL's sum needs a MinPeriods of 1.
+// Framed returns the function that gives every row an aggregate of its frame.
 func Framed(f *agg.Func, p agg.Params, frame Frame) Func {
+	p.MinCount, frame.MinPeriods = max(p.MinCount, frame.MinPeriods), 0
 	return Func{Aggregate: f.Name, Params: p, Frame: frame}
 }
 
@@ -106,7 +116,7 @@ func Fill(backward bool, limit int64) Func {
 }
 
 // IsWhole reports whether f is an aggregate of the whole partition and no more.
-func (f Func) IsWhole() bool { return f.Kind == Aggregated && f.Frame == Frame{} && !f.KeepMissing }
+func (f Func) IsWhole() bool { return f.Kind == Aggregated && f.Frame == Frame{} && !f.KeepMissing && !f.FiniteOnly }
 
 // Bind converts args in place to the types that f takes, and returns the type of the result.
 func (f Func) Bind(args []*fn.Term) (_ dtype.Type, err error) {
@@ -126,7 +136,7 @@ func (f Func) Bind(args []*fn.Term) (_ dtype.Type, err error) {
 			}
 		}
 		return args[0].Type, nil
-	case Weighted, Decaying:
+	case Weighted, Decaying, Applied, Interpolated:
 		if t := args[0].Type; !t.IsNumeric() && t != dtype.Bool && t != dtype.Null {
 			return t, fmt.Errorf("%w: %s does not take %s (%s)", dtype.ErrType, f.Name(), args[0], t)
 		}
@@ -139,14 +149,36 @@ func (f Func) Bind(args []*fn.Term) (_ dtype.Type, err error) {
 			return dtype.Null, fmt.Errorf("NTile needs at least one tile, not %d", f.N)
 		}
 	}
-	if f.Float || f.Kind == AverageRank || f.Kind == PercentRank || f.Kind == CumeDist {
+	if f.Float || f.isFraction() {
 		return dtype.Float64, nil
 	}
 	return dtype.Int64, nil
 }
 
+// simplified returns f without what other fields can say.
+func (f Func) simplified() Func {
+	f.N, f.Frame.MinPeriods = min(max(f.N, -farthest), farthest), max(f.Frame.MinPeriods, f.Params.MinCount)
+	if n, ok := map[string]int64{"First": 1, "Last": -1}[f.Aggregate]; ok {
+		f.Kind, f.Aggregate, f.N, f.SkipMissing = Pick, "", n, !f.Params.KeepMissing
+	}
+	return f
+}
+
+// RunsGo reports whether f calls a user's function.
+func (f Func) RunsGo() bool { return f.Apply != nil || f.Params.Custom != nil }
+
+func (f Func) isFraction() bool { return f.Kind == AverageRank || f.Kind == PercentRank || f.Kind == CumeDist }
+
 func (f Func) isShift() bool {
 	return f.Kind == Pick && !f.SkipMissing && f.N == 1 && f.Frame.Start.Unit == ByRows && f.Frame == Frame{Start: f.Frame.Start, End: f.Frame.Start}
+}
+
+// fills reports whether f is a [Fill] in that direction.
+func (f Func) fills(backward bool) bool {
+	if backward {
+		f.N, f.Frame = -f.N, f.Frame.mirrored()
+	}
+	return f.Kind == Pick && f.SkipMissing && f.N == -1 && f.Frame.End == Rows(0)
 }
 
 // Name returns what f is called in a message.
@@ -154,9 +186,9 @@ func (f Func) Name() string {
 	switch {
 	case f.isShift():
 		return "Shift"
-	case f.Kind == Pick && f.SkipMissing && f.N == -1 && f.Frame.End == Rows(0):
+	case f.fills(false):
 		return "FFill"
-	case f.Kind == Pick && f.SkipMissing && f.N == 1 && f.Frame.Start == Rows(0):
+	case f.fills(true):
 		return "BFill"
 	case f.Kind == Aggregated && f.KeepMissing:
 		return "Cum" + f.Aggregate
@@ -184,4 +216,5 @@ type Call struct {
 	Func   Func
 	Args   []string
 	Result dtype.Field
+	Share  Share
 }

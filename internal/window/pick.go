@@ -1,72 +1,101 @@
 package window
 
 import (
-	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/gofunc"
+	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// pick returns value nth of each frame, as [Pick] describes.
-func (j *job) pick(nth int64, skipMissing bool) (column.Column, error) {
-	var (
-		values, present = j.args[0], presenceOf(j.args[0].Valid)
-		counted         presence
-		positions       []uint32 // of the rows that count, unless all do
-		sources         = mem.Make[uint32](j.n)
-	)
-	if skipMissing && values.Valid != nil {
-		counted, positions = present, simd.Positions(mem.Make[uint32](j.n+simd.Margin), values.Valid)
+func (j *job) pick() (column.Column, error) {
+	if j.Func.isShift() && j.ids == nil {
+		return j.shifted()
 	}
-	err := j.walk(func() visitor {
-		return func(first int, starts, ends []int32) error {
-			for i, start := range starts {
-				lo, hi := int64(counted.upTo(start)), int64(counted.upTo(ends[i]))
+	var (
+		counted   presence
+		positions []uint32 // of the rows that count, unless all do
+	)
+	if valid := j.args[0].Valid; j.Func.SkipMissing && valid != nil {
+		counted, positions = presenceOf(valid), simd.Positions(mem.Make[uint32](j.n+simd.Margin), valid)
+	}
+	out, nth := j.picker(), j.Func.N
+	return j.picked(out, j.walk(false, func() visitor {
+		return func(f *frames) error {
+			sources := mem.Take[uint32](f.arena, len(f.starts))
+			for i, start := range f.starts {
+				lo, hi := int64(counted.upTo(start)), int64(counted.upTo(f.ends[i]))
 				at := lo + nth - 1
 				if nth < 0 {
 					at = hi + nth
 				}
 				switch {
-				case at < lo || at >= hi || !j.answers(first+i, present.between(start, ends[i])):
-					sources[first+i] = noRow
+				case at < lo || at >= hi || !f.answered.Get(i):
+					sources[i] = vec.NoRow
 				case counted.valid != nil:
-					sources[first+i] = positions[at]
+					sources[i] = positions[at]
 				default:
-					sources[first+i] = uint32(at)
+					sources[i] = uint32(at)
 				}
 			}
+			j.putPicked(out, f.arena, f.first, sources)
 			return nil
 		}
-	})
-	if err != nil {
-		return column.Column{}, err
-	}
-	return picked(j.ctx, j.args, sources)
+	}))
 }
 
-const noRow = ^uint32(0)
-
-// picked returns the first argument at each source. Where there is none it returns the second, or a missing value.
-func picked(ctx context.Context, args []*column.Column, sources []uint32) (column.Column, error) {
-	t := tableOf(*args[0])
-	var lacking []uint32
-	for i, source := range sources {
-		if source == noRow {
-			sources[i], lacking = uint32(t.Len+len(lacking)), append(lacking, uint32(i))
+// shifted moves all rows of the only partition.
+func (j *job) shifted() (column.Column, error) {
+	by := int(min(max(-j.frame.End.Offset, int64(-j.n)), int64(j.n)))
+	lo, hi := max(by, 0), j.n+min(by, 0) // have a source
+	out := j.picker()
+	for _, lacking := range [][2]int{{0, lo}, {hi, j.n}} {
+		others := vec.Missing(nil, j.Result.Type, lacking[1]-lacking[0])
+		if len(j.args) > 1 {
+			others = j.args[1].Slice(lacking[0], lacking[1])
 		}
+		out.Adopt(lacking[0], &others)
 	}
-	others := vec.Missing(nil, args[0].Type, len(lacking))
-	if len(args) > 1 {
-		others = vec.Take(nil, args[1], lacking)
+	return j.picked(out, par.Ranges(j.ctx, hi-lo, j.pieceRows(), func(_, from, to int) error {
+		moved := j.args[0].Slice(lo-by+from, lo-by+to)
+		out.Adopt(lo+from, &moved)
+		return nil
+	}))
+}
+
+func (j *job) picker() *vec.Assembler {
+	all, _ := vec.NewAssemblers([]dtype.Field{j.Result}, j.n) // the table has as many rows
+	return &all[0]
+}
+
+// putPicked puts the first argument at each source. Where there is none it puts the second, or a missing value.
+func (j *job) putPicked(out *vec.Assembler, a *mem.Arena, first int, sources []uint32) {
+	rows, found := vec.SplitNoRow(a, sources)
+	if found == nil || len(j.args) < 2 {
+		out.PutFound(a, first, j.args[0], rows, found)
+		return
 	}
-	t, err := vec.Concat(ctx, t.Schema, []*column.Table{t, tableOf(others)})
-	if err == nil {
-		t, err = vec.TakeTable(ctx, t, sources)
-	}
+	n := len(sources)
+	condition, taken, others := column.OfBits(n, found, nil), vec.TakeFound(a, j.args[0], rows, found), j.args[1].Slice(first, first+n)
+	chosen := fn.When.Run(&fn.Call{Arena: a, Type: j.Result.Type, Len: n, Args: []*column.Column{&condition, &taken, &others}})
+	out.Put(first, &chosen)
+}
+
+func (j *job) picked(out *vec.Assembler, err error) (column.Column, error) {
 	if err != nil {
 		return column.Column{}, err
 	}
-	return t.Columns[0], nil
+	return out.Finish(j.ctx)
 }

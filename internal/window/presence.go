@@ -13,12 +13,12 @@ type presence struct {
 	before []int32 // each word
 }
 
-// presence counts the rows in which all arguments are present.
-func (j *job) presence() (p presence) {
+// valid returns the rows in which all arguments are present, or nil for all.
+func (j *job) valid() (valid column.Bitmap) {
 	for _, arg := range j.args {
-		p.valid = vec.Both(nil, p.valid, arg.Valid)
+		valid = vec.Both(nil, valid, arg.Valid)
 	}
-	return presenceOf(p.valid)
+	return valid
 }
 
 func presenceOf(valid column.Bitmap) presence {
@@ -41,7 +41,43 @@ func (p presence) upTo(at int32) int32 {
 
 func (p presence) between(start, end int32) int64 { return int64(p.upTo(end) - p.upTo(start)) }
 
-// answers reports whether a position with so many present rows in its frame has an answer.
-func (j *job) answers(at int, present int64) bool {
-	return present >= j.frame.MinPeriods && (!j.Func.KeepMissing || j.args[0].Has(at))
+// count sets the number of set bits in each frame, on top of some earlier ones.
+func (p presence) count(counts []int64, starts, ends []int32, earlier int64) {
+	starts, ends = starts[:len(counts)], ends[:len(counts)]
+	if p.valid == nil {
+		for i := range counts {
+			counts[i] = earlier + int64(ends[i]-starts[i])
+		}
+		return
+	}
+	for i := range counts {
+		counts[i] = earlier + int64(p.upTo(ends[i])-p.upTo(starts[i]))
+	}
+}
+
+// last returns the last set bit before a position, or -1.
+func (p presence) last(at int) int {
+	w := at >> 6
+	word := p.valid[w] & (1<<(at&63) - 1)
+	if word == 0 {
+		if p.before[w] == 0 {
+			return -1
+		}
+		w, _ = slices.BinarySearch(p.before, p.before[w])
+		w, word = w-1, p.valid[w-1]
+	}
+	return w<<6 + bits.Len64(word) - 1
+}
+
+// next returns the first set bit from a position on, or else none.
+func (p presence) next(at, none int) int {
+	w := at >> 6
+	word := p.valid[w] &^ (1<<(at&63) - 1)
+	if word == 0 {
+		if w, _ = slices.BinarySearch(p.before, p.before[w+1]+1); w == len(p.before) {
+			return none
+		}
+		w, word = w-1, p.valid[w-1]
+	}
+	return w<<6 + bits.TrailingZeros64(word)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -21,6 +22,9 @@ func (j *job) rank() (out column.Column, err error) {
 		return out, err
 	}
 	words := mem.Make[int64](j.n)
+	if j.Func.Kind == DenseRank {
+		j.carried.Count += int64(sets.upTo(int32(j.n-1))) + int64(simd.Bit(j.newPeers.Get(j.n-1)))
+	}
 	err = j.inPieces(func(from, to int) {
 		a := mem.NewArena()
 		defer a.Free()
@@ -31,8 +35,11 @@ func (j *job) rank() (out column.Column, err error) {
 		}
 		j.eachPartition(from, to, func(start, end, lo, hi int) {
 			p := places{start: int64(start), end: int64(end), first: int64(lo), starts: starts[lo-from : hi-from], ends: ends[lo-from : hi-from]}
+			if share := j.Share; share.Rows > 0 {
+				p.start, p.end = -share.First, share.Rows-share.First
+			}
 			if j.Func.Kind == DenseRank {
-				before := int64(sets.upTo(int32(start)))
+				before := int64(sets.upTo(int32(start))) - j.Share.Carry.Count
 				for at := lo; at < hi; at++ {
 					words[at] = int64(sets.upTo(int32(at+1))) - before
 				}
@@ -40,7 +47,7 @@ func (j *job) rank() (out column.Column, err error) {
 				p.set(words[lo:hi], j.Func)
 			}
 		})
-		if j.Func.Float && j.Func.Kind != AverageRank {
+		if j.Func.Float && !j.Func.isFraction() {
 			floats := mem.Cast[float64](words)
 			for at := from; at < to; at++ {
 				floats[at] = float64(words[at])
@@ -52,7 +59,7 @@ func (j *job) rank() (out column.Column, err error) {
 		vec.ZeroMissing(&out)
 	}
 	if out.Type == dtype.Int64 && j.Func.Kind > RowsLeft {
-		out.Bounds = column.Bounds{Max: int64(j.n), Known: true}
+		out.Bounds = column.Bounds{Max: max(int64(j.n), j.Share.Rows), Known: true}
 	}
 	return out, err
 }

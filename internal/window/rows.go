@@ -1,10 +1,8 @@
 package window
 
 import (
-	"bytes"
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -33,7 +31,7 @@ type step struct {
 	ids   []uint32
 	slots int
 
-	// rows has the row at each arranged position and places the reverse. Both are nil if no row moves.
+	// rows has the row at each arranged position and places the reverse. Either is enough, and both are nil if no row moves.
 	rows, places []uint32
 	// starts has the position of each partition's first row, and then n.
 	starts   []uint32
@@ -45,6 +43,9 @@ type step struct {
 // pieceRows is how many rows one goroutine takes at a time: whole words of a bitmap.
 func (s *step) pieceRows() int { return (16*s.BatchRows + 63) &^ 63 }
 
+// batchRows is how many rows a kernel takes at a time: whole words of a bitmap, whose frames stay in the first-level cache.
+func (s *step) batchRows() int { return (s.BatchRows/4 + 64) &^ 63 }
+
 func (s *step) inPieces(do func(lo, hi int)) error {
 	return par.Ranges(s.ctx, s.n, s.pieceRows(), func(_, lo, hi int) error {
 		do(lo, hi)
@@ -52,16 +53,13 @@ func (s *step) inPieces(do func(lo, hi int)) error {
 	})
 }
 
-// number gives each row its partition's id.
-func (s *step) number() {
-	if s.slots = 1; len(s.Partition) == 0 {
-		return
-	}
-	by := s.Table.Select(s.Partition)
-	index := keys.NewIndex(by.Schema.Fields, max(s.n, 1<<10))
-	index.Prepare(nil, pointers(by.Columns))
+// numbered gives equal rows of t the same id among slots.
+func numbered(t *column.Table) (ids []uint32, slots int) {
+	index := keys.NewIndex(t.Schema.Fields, max(t.Len, 1<<10))
+	index.Prepare(nil, pointers(t.Columns))
 	index.Reset()
-	s.ids, s.slots = index.IDs(nil, s.n), index.Len()
+	ids = index.IDs(nil, t.Len)
+	return ids, index.Len()
 }
 
 func pointers(columns []column.Column) []*column.Column {
@@ -89,7 +87,7 @@ func (s *step) arrange() (err error) {
 	} else if err = s.deal(); err != nil {
 		return err
 	}
-	if len(s.Order) == 0 {
+	if len(s.Order) == 0 || s.ids == nil && inOrder(s.Table, s.Order) {
 		return nil
 	}
 	t, by := s.Table, s.Order
@@ -97,17 +95,16 @@ func (s *step) arrange() (err error) {
 		t = &column.Table{Columns: append(slices.Clip(t.Columns), idColumn(s.ids, s.slots)), Len: s.n}
 		by = append([]keys.Sort{{Column: len(s.Table.Columns)}}, by...)
 	}
-	if s.rows, err = keys.Order(s.ctx, t, by); err != nil || slices.IsSorted(s.rows) {
+	if s.rows, err = keys.Order(s.ctx, t, by); slices.IsSorted(s.rows) {
 		s.rows = nil
-		return err
 	}
-	rows, places := s.rows, mem.Make[uint32](s.n)
-	s.places = places
-	return s.inPieces(func(lo, hi int) {
-		for at, row := range rows[lo:hi] {
-			places[row] = uint32(lo + at)
-		}
-	})
+	return err
+}
+
+// inOrder spots the commonest order that needs no sort: rising times or numbers.
+func inOrder(t *column.Table, by []keys.Sort) bool {
+	c := &t.Columns[by[0].Column]
+	return len(by) == 1 && !by[0].Descending && c.Valid == nil && c.Type.Storage() == dtype.Int64 && slices.IsSorted(column.Values[int64](c))
 }
 
 // deal counts the partitions' rows. Without an order that is enough to place them.
@@ -138,27 +135,61 @@ func (s *step) deal() error {
 	if s.starts = append(s.starts, at); len(s.Order) > 0 || slices.IsSorted(s.ids) {
 		return nil
 	}
-	s.rows, s.places = mem.Make[uint32](s.n), mem.Make[uint32](s.n)
+	s.places = mem.Make[uint32](s.n)
 	return par.Ranges(s.ctx, s.n, share, func(_, lo, hi int) error {
-		next, rows, places := next[lo/share], s.rows, s.places[lo:hi]
+		next, places := next[lo/share], s.places[lo:hi]
 		for i, id := range s.ids[lo:hi] {
-			at := next[id]
-			rows[at], places[i], next[id] = uint32(lo+i), at, at+1
+			places[i] = next[id]
+			next[id]++
 		}
 		return nil
 	})
 }
 
-// take returns some rows of c, or c itself for nil.
-func take(ctx context.Context, c *column.Column, rows []uint32) (*column.Column, error) {
-	if rows == nil {
+// byPosition returns a column of rows as they are arranged, and byRow undoes that.
+func (s *step) byPosition(c *column.Column) (*column.Column, error) { return s.move(c, &s.rows, s.places) }
+func (s *step) byRow(c *column.Column) (*column.Column, error)      { return s.move(c, &s.places, s.rows) }
+
+// move takes c's values from sources. If only their targets are known, it sends plain words there, which spares finding the sources.
+func (s *step) move(c *column.Column, sources *[]uint32, targets []uint32) (_ *column.Column, err error) {
+	switch {
+	case *sources != nil:
+	case targets == nil:
 		return c, nil
+	case c.Width() == 8 && c.Missing() <= c.Len/8:
+		words, out := column.Values[uint64](c), mem.Make[uint64](s.n)
+		moved := column.Of(c.Type, out, nil)
+		if moved.Bounds = c.Bounds; c.Valid != nil {
+			moved.Valid = vec.Present(nil, &moved)
+			for i := range c.Valid.Zeros(s.n) {
+				moved.Valid.Clear(int(targets[i]))
+			}
+		}
+		return &moved, s.inPieces(func(lo, hi int) { scatter(out, words[lo:hi], targets[lo:hi]) })
+	default:
+		*sources = mem.Make[uint32](s.n)
+		err = s.inPieces(func(lo, hi int) {
+			for i, target := range targets[lo:hi] {
+				(*sources)[target] = uint32(lo + i)
+			}
+		})
 	}
-	t, err := vec.TakeTable(ctx, tableOf(*c), rows)
+	if err != nil {
+		return nil, err
+	}
+	t, err := vec.TakeTable(s.ctx, tableOf(*c), *sources)
 	if err != nil {
 		return nil, err
 	}
 	return &t.Columns[0], nil
+}
+
+//go:noinline
+func scatter(out, words []uint64, targets []uint32) {
+	words = words[:len(targets)]
+	for i, target := range targets {
+		out[target] = words[i]
+	}
 }
 
 func tableOf(c column.Column) *column.Table {
@@ -168,9 +199,22 @@ func tableOf(c column.Column) *column.Table {
 // arrangedColumn returns a column of the table by position.
 func (s *step) arrangedColumn(i int) (_ *column.Column, err error) {
 	if s.arranged[i] == nil {
-		s.arranged[i], err = take(s.ctx, &s.Table.Columns[i], s.rows)
+		s.arranged[i], err = s.byPosition(&s.Table.Columns[i])
 	}
 	return s.arranged[i], err
+}
+
+// arrangedIDs returns the partition at each position. It is nil without partitions.
+func (s *step) arrangedIDs() ([]uint32, error) {
+	if err := s.arrange(); err != nil || s.ids == nil {
+		return nil, err
+	}
+	ids := idColumn(s.ids, s.slots)
+	moved, err := s.byPosition(&ids)
+	if err != nil {
+		return nil, err
+	}
+	return column.Values[uint32](moved), nil
 }
 
 // partitionAt returns the index in starts of the partition with a position.
@@ -190,68 +234,3 @@ func (s *step) eachPartition(from, to int, do func(start, end, lo, hi int)) {
 	}
 }
 
-// findPeers sets newPeers, which has a bit for position n too.
-func (s *step) findPeers() error {
-	if s.newPeers != nil {
-		return nil
-	}
-	marks := vec.NoBits(nil, s.n+1)
-	for _, start := range s.starts {
-		marks.Set(int(start))
-	}
-	for _, key := range s.Order {
-		c, err := s.arrangedColumn(key.Column)
-		if err == nil {
-			err = s.inPieces(func(lo, hi int) { markChanges(marks, c, max(lo, 1), hi) })
-		}
-		if err != nil {
-			return err
-		}
-	}
-	s.newPeers = marks
-	return nil
-}
-
-// markChanges marks each row from lo to hi that differs from the one before.
-func markChanges(marks column.Bitmap, c *column.Column, lo, hi int) {
-	for i := lo; c.Valid != nil && i < hi; i++ {
-		if c.Valid.Get(i) != c.Valid.Get(i-1) {
-			marks.Set(i)
-		}
-	}
-	switch width := c.Width(); {
-	case c.Type == dtype.Float64:
-		markDifferent(marks, column.Values[float64](c), lo, hi)
-	case c.Type == dtype.Float32:
-		markDifferent(marks, column.Values[float32](c), lo, hi)
-	case width == 1:
-		markDifferent(marks, c.Data, lo, hi)
-	case width == 2:
-		markDifferent(marks, column.Values[uint16](c), lo, hi)
-	case width == 4:
-		markDifferent(marks, column.Values[uint32](c), lo, hi)
-	case width == 8:
-		markDifferent(marks, column.Values[uint64](c), lo, hi)
-	case width == 16:
-		markDifferent(marks, column.Values[[2]uint64](c), lo, hi)
-	default:
-		for i := lo; i < hi; i++ {
-			if c.Type == dtype.Bool && c.Bits().Get(i) != c.Bits().Get(i-1) || c.Type.IsText() && !bytes.Equal(c.Bytes(i), c.Bytes(i-1)) {
-				marks.Set(i)
-			}
-		}
-	}
-}
-
-func markDifferent[T comparable](marks column.Bitmap, values []T, lo, hi int) {
-	for i := lo; i < hi; i++ {
-		var bit uint64
-		if values[i] != values[i-1] {
-			bit = 1
-		}
-		marks[i>>6] |= bit << (i & 63)
-	}
-}
-
-// drop clears a bit of a bitmap that goroutines share.
-func drop(valid column.Bitmap, i int) { atomic.AndUint64(&valid[i>>6], ^(1 << (i & 63))) }

@@ -44,14 +44,15 @@ func (s *step) wholes(calls []Call, out []column.Column) (err error) {
 	}
 	rows, ids := s.Table.Select(args), s.ids
 	if len(s.Order) > 0 && slices.ContainsFunc(aggregates, group.Aggregate.Ordered) {
-		if err = s.arrange(); err == nil && s.rows != nil {
-			if rows, err = vec.TakeTable(s.ctx, rows, s.rows); ids != nil {
-				ids = mem.Make[uint32](s.n)
-				vec.Gather(ids, s.ids, s.rows)
-			}
-		}
-		if err != nil {
+		if ids, err = s.arrangedIDs(); err != nil {
 			return err
+		}
+		for i, arg := range args {
+			c, err := s.arrangedColumn(arg)
+			if err != nil {
+				return err
+			}
+			rows.Columns[i] = *c
 		}
 	}
 	answers, err := s.aggregate(s.ctx, aggregates, rows, ids, s.slots)
@@ -98,4 +99,15 @@ func (s *step) aggregate(ctx context.Context, aggregates []group.Aggregate, rows
 		places[id] = uint32(row)
 	}
 	return vec.TakeTable(ctx, groups.Select(mem.Iota(make([]int, len(aggregates)), 1)), places)
+}
+
+// Ordered reports whether the results for rows with this schema depend on the order in which peers come.
+func (c Call) Ordered(schema *dtype.Schema) bool {
+	switch f := c.Func; f.Kind {
+	case Aggregated:
+		return f.Frame.has(ByRows) || f.Frame.AlongLast || c.Aggregate(schema).Ordered()
+	case Rank, MaxRank, AverageRank, DenseRank, PercentRank, CumeDist, Contends:
+		return false
+	}
+	return true
 }

@@ -105,6 +105,11 @@ func (f *flattener) node(n plan.Node) (int, error) {
 		flat = node{Kind: joinNode, Join: &n.JoinSpec, Terms: f.terms(n.Conditions)}
 	case *plan.Window:
 		flat = node{Kind: windowNode, Window: &n.WindowSpec}
+		for _, c := range n.Calls {
+			if c.Func.RunsGo() {
+				return 0, fmt.Errorf("%s: %w", c.Func.Name(), errGoFunction)
+			}
+		}
 	case *plan.Explode:
 		flat = node{Kind: explodeNode, Explode: &n.ExplodeSpec}
 	default:

@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/window"
+)
+
+func (w *Window) pruned(need needs, ordered bool) Node {
+	input, spec := w.Input().Schema(), w.WindowSpec
+	read := slices.Clip(need[:len(input.Fields)])
+	if spec.Calls = needed(w.Calls, need[len(read):]); len(spec.Calls) == 0 {
+		return prune(w.Input(), read, ordered)
+	}
+	for _, name := range w.Partition {
+		read.add(input, name)
+	}
+	for _, key := range w.Order {
+		read.add(input, key.Column)
+	}
+	for _, c := range spec.Calls {
+		for _, name := range c.Args {
+			read.add(input, name)
+		}
+		ordered = ordered || c.Ordered(input)
+	}
+	return NewWindow(narrow(w.Input(), read, ordered), spec)
+}
+
+// filtered tests conditions on the partition's keys first, since they keep or drop whole partitions.
+func (w *Window) filtered(f *Filter) Node {
+	keys := make([]int, len(w.Partition))
+	for i, name := range w.Partition {
+		keys[i] = w.schema.Index(name)
+	}
+	var below, above []*fn.Term
+	for _, t := range conjuncts(f.Conditions) {
+		if readsOnly(t, w.schema.Select(keys)) && (above == nil || !fn.CanFail(t)) {
+			below = append(below, t)
+		} else {
+			above = append(above, t)
+		}
+	}
+	if below != nil {
+		return filtering(w.WithInputs(filtering(w.Input(), below)), above)
+	}
+	if thinned := w.thin(above); thinned != nil {
+		return f.WithInputs(thinned)
+	}
+	return nil
+}
+
+// thin serves a condition that keeps the first k rows of each partition: it drops most of the others before they are sorted.
+// The rows before one that stays stay too, so its rank is the same. Those that should have gone still come after the first k.
+func (w *Window) thin(conditions []*fn.Term) Node {
+	leads, found := window.Func{Kind: window.Leads, N: math.MaxInt64}, false
+	for _, c := range w.Calls {
+		first := int64(1)
+		switch c.Func.Kind {
+		case window.RowNumber:
+			first = c.Func.N
+		case window.Rank, window.MaxRank, window.AverageRank:
+			leads.Kind = window.Contends
+		case window.DenseRank:
+			leads.Kind = window.Contends
+			continue
+		default:
+			return nil
+		}
+		for _, t := range conditions {
+			if most, ok := upperBound(t, c.Result.Name); ok {
+				leads.N, found = min(leads.N, most-first+1), true
+			}
+		}
+	}
+	if !found || w.thinned {
+		return nil
+	}
+	spec, input := w.WindowSpec, Node(nil)
+	if spec.thinned = true; len(w.Order) > 0 {
+		input = leaders(w.Input(), w.Partition, w.Order, leads)
+	} else if leads.Kind == window.Leads {
+		input = leadersOfSort(w.Input(), w.Partition, leads)
+	}
+	if input == nil {
+		return nil
+	}
+	return NewWindow(input, spec)
+}
+
+// upperBound returns the greatest whole number that a condition lets the named column be.
+func upperBound(t *fn.Term, name string) (int64, bool) {
+	for i, comparisons := range [][]*fn.Func{{fn.Lt, fn.Le, fn.Eq}, {fn.Gt, fn.Ge, fn.Eq}} {
+		if !slices.Contains(comparisons, t.Func) || !t.Args[i].IsColumn() || t.Args[i].Name != name || t.Args[1-i].Value == nil {
+			continue
+		}
+		var limit float64
+		switch value := t.Args[1-i].Value; value.Type {
+		case dtype.Int64:
+			limit = float64(column.Values[int64](value)[0])
+		case dtype.Float64:
+			limit = column.Values[float64](value)[0]
+		default:
+			continue
+		}
+		if t.Func == comparisons[0] {
+			limit = math.Ceil(limit) - 1
+		}
+		return int64(max(limit, -1)), limit < column.MaxRows
+	}
+	return 0, false
+}
+
+// leaders returns the rows of n that f is true for.
+func leaders(n Node, partition []string, order []SortKey, f window.Func) Node {
+	mark := dtype.Field{Name: n.Schema().Unused("#leads"), Type: dtype.Bool}
+	marked := NewWindow(n, WindowSpec{Partition: partition, Order: order, Calls: []window.Call{{Func: f, Result: mark}}})
+	return selecting(NewFilter(marked, fn.Column(mark)), n.Schema().Fields)
+}
+
+// leadersOfSort returns n with only leaders in the sort that gives it its order, or nil if there is none.
+func leadersOfSort(n Node, partition []string, f window.Func) Node {
+	switch n := n.(type) {
+	case *Sort:
+		if n.Limit == End {
+			return n.WithInputs(leaders(n.Input(), partition, n.Keys, f))
+		}
+	case *Project:
+		sources := make([]string, len(partition))
+		for i, name := range partition {
+			t := n.Terms[n.schema.Index(name)]
+			if sources[i] = t.Name; !t.IsColumn() {
+				return nil
+			}
+		}
+		if input := leadersOfSort(n.Input(), sources, f); input != nil {
+			return n.WithInputs(input)
+		}
+	}
+	return nil
+}
