@@ -20,7 +20,7 @@ type callsByNeed map[window.Need][]window.Call
 func (q *query) window(n *plan.Window, pieces []piece) (_ []piece, err error) {
 	input, calls, ordered := n.Input().Schema(), callsByNeed{}, false
 	for _, c := range n.Calls {
-		need := c.Need(input)
+		need := c.Need(input, len(n.Order) > 0)
 		calls[need], ordered = append(calls[need], c), ordered || need != window.NeedsAggregate || c.Ordered(input)
 	}
 	position := n.Schema().Unused("#position")

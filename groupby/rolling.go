@@ -1,10 +1,7 @@
 package groupby
 
 import (
-	"errors"
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"

@@ -1,11 +1,11 @@
 package groupby
 
 import (
-	"github.com/quolldf/quoll/opt"
 	"errors"
 	"math"
-	"slices"
 	"strconv"
+
+	"github.com/quolldf/quoll/opt"
 
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
@@ -157,4 +157,3 @@ func (g Grouped[R, F, S]) Nth(position int, more ...int) R {
 	}
 	return g.filter("Nth", condition)
 }
-

@@ -2,10 +2,6 @@ package groupby
 
 import (
 	"github.com/quolldf/quoll/internal/option"
-	"errors"
-	"math"
-	"slices"
-	"strconv"
 
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"

@@ -54,6 +54,19 @@ func (w *Window) filtered(f *Filter) Node {
 	return nil
 }
 
+// filtered numbers the rows before a window that can take over some of the filter. The numbers are the same there.
+func (r *RowNumber) filtered(f *Filter) Node {
+	w, ok := r.Input().(*Window)
+	if !ok {
+		return nil
+	}
+	swapped := NewWindow(settle(r.WithInputs(w.Input())), w.WindowSpec)
+	if better := swapped.filtered(NewFilter(swapped, f.Conditions...)); better != nil {
+		return selecting(settle(better), r.schema.Fields)
+	}
+	return nil
+}
+
 // thin serves a condition that keeps the first k rows of each partition: it drops most of the others before they are sorted.
 // The rows before one that stays stay too, so its rank is the same. Those that should have gone still come after the first k.
 func (w *Window) thin(conditions []*fn.Term) Node {

@@ -193,4 +193,3 @@ func reach[T int64 | float64](out []int32, key []T, distance, greatest T, beyond
 		out[i] = int32(at)
 	}
 }
-

@@ -1,23 +1,14 @@
 package window
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/internal/gofunc"
-	"github.com/quolldf/quoll/internal/keys"
-	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/simd"
-	"github.com/quolldf/quoll/internal/vec"
 )
 
 // wide is a sum of 192 bits, which no frame of integers or decimals overflows.

@@ -116,7 +116,9 @@ func Fill(backward bool, limit int64) Func {
 }
 
 // IsWhole reports whether f is an aggregate of the whole partition and no more.
-func (f Func) IsWhole() bool { return f.Kind == Aggregated && f.Frame == Frame{} && !f.KeepMissing && !f.FiniteOnly }
+func (f Func) IsWhole() bool {
+	return f.Kind == Aggregated && f.Frame == Frame{} && !f.KeepMissing && !f.FiniteOnly
+}
 
 // Bind converts args in place to the types that f takes, and returns the type of the result.
 func (f Func) Bind(args []*fn.Term) (_ dtype.Type, err error) {
@@ -167,7 +169,11 @@ func (f Func) simplified() Func {
 // RunsGo reports whether f calls a user's function.
 func (f Func) RunsGo() bool { return f.Apply != nil || f.Params.Custom != nil }
 
-func (f Func) isFraction() bool { return f.Kind == AverageRank || f.Kind == PercentRank || f.Kind == CumeDist }
+func (f Func) readsPeers() bool { return f.Kind >= Rank && f.Kind <= CumeDist }
+
+func (f Func) isFraction() bool {
+	return f.Kind == AverageRank || f.Kind == PercentRank || f.Kind == CumeDist
+}
 
 func (f Func) isShift() bool {
 	return f.Kind == Pick && !f.SkipMissing && f.N == 1 && f.Frame.Start.Unit == ByRows && f.Frame == Frame{Start: f.Frame.Start, End: f.Frame.Start}

@@ -101,4 +101,3 @@ func peerEdges(out []int32, marks column.Bitmap, first int, past bool) {
 		}
 	}
 }
-

@@ -2,6 +2,7 @@ package window
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/vec"

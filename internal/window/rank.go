@@ -11,8 +11,8 @@ import (
 // rank returns each row's place in its partition.
 func (j *job) rank() (out column.Column, err error) {
 	var sets presence
-	if kind := j.Func.Kind; kind >= Rank && kind <= CumeDist {
-		if err = j.findPeers(); kind == DenseRank {
+	if j.Func.readsPeers() {
+		if err = j.findPeers(); j.Func.Kind == DenseRank {
 			sets = presenceOf(j.newPeers)
 		} else {
 			j.frame = Frame{Start: Bound{Unit: ByPeers}, End: Bound{Unit: ByPeers}}

@@ -147,8 +147,10 @@ func (s *step) deal() error {
 }
 
 // byPosition returns a column of rows as they are arranged, and byRow undoes that.
-func (s *step) byPosition(c *column.Column) (*column.Column, error) { return s.move(c, &s.rows, s.places) }
-func (s *step) byRow(c *column.Column) (*column.Column, error)      { return s.move(c, &s.places, s.rows) }
+func (s *step) byPosition(c *column.Column) (*column.Column, error) {
+	return s.move(c, &s.rows, s.places)
+}
+func (s *step) byRow(c *column.Column) (*column.Column, error) { return s.move(c, &s.places, s.rows) }
 
 // move takes c's values from sources. If only their targets are known, it sends plain words there, which spares finding the sources.
 func (s *step) move(c *column.Column, sources *[]uint32, targets []uint32) (_ *column.Column, err error) {
@@ -233,4 +235,3 @@ func (s *step) eachPartition(from, to int, do func(start, end, lo, hi int)) {
 		do(start, end, max(start, from), min(end, to))
 	}
 }
-

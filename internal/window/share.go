@@ -2,21 +2,11 @@ package window
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
-	"math"
-	"math/bits"
 	"slices"
-
-	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/internal/gofunc"
-	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -93,8 +83,8 @@ const (
 	NeedsAllRows
 )
 
-// Need returns what c needs when its rows, which have this schema, are shared out.
-func (c Call) Need(schema *dtype.Schema) Need {
+// Need returns what c needs when its rows, which have this schema, are shared out. Without an order they are all peers.
+func (c Call) Need(schema *dtype.Schema, ordered bool) Need {
 	f := c.Func.simplified()
 	start, end := f.Frame.Start, f.Frame.End
 	atRow := func(b Bound) bool { return b == Rows(0) || b.Unit == ByPeers }
@@ -103,6 +93,8 @@ func (c Call) Need(schema *dtype.Schema) Need {
 		return NeedsAggregate
 	case f.Kind >= Contends:
 		return NeedsNothing
+	case !ordered && (f.readsPeers() || f.Frame.has(ByPeers)):
+		return NeedsAllRows
 	case f.Kind == DenseRank || f.Kind == Decaying:
 		return NeedsCarry
 	case f.Kind >= RowNumber:

@@ -1,23 +1,13 @@
 package window
 
 import (
-	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 
-	"github.com/apache/arrow-go/v18/arrow/decimal128"
-
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/internal/gofunc"
-	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/simd"
-	"github.com/quolldf/quoll/internal/vec"
 )
 
 // stacks holds a moving frame as two parts: the rows from mid on as one state, and those before as a state for each

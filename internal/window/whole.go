@@ -103,11 +103,9 @@ func (s *step) aggregate(ctx context.Context, aggregates []group.Aggregate, rows
 
 // Ordered reports whether the results for rows with this schema depend on the order in which peers come.
 func (c Call) Ordered(schema *dtype.Schema) bool {
-	switch f := c.Func; f.Kind {
-	case Aggregated:
+	f := c.Func
+	if f.Kind == Aggregated {
 		return f.Frame.has(ByRows) || f.Frame.AlongLast || c.Aggregate(schema).Ordered()
-	case Rank, MaxRank, AverageRank, DenseRank, PercentRank, CumeDist, Contends:
-		return false
 	}
-	return true
+	return !f.readsPeers() && f.Kind != Contends
 }

@@ -75,6 +75,10 @@ func Flatten(root plan.Node) (Plan, error) {
 	return f.Plan, cmp.Or(err, f.refused)
 }
 
+func localOnly(call string) error {
+	return fmt.Errorf("%s: a Go function runs only on the local backend; move the frame with convert.ToLocal", call)
+}
+
 type flattener struct {
 	Plan
 	calls   map[*fn.Term]int
@@ -107,7 +111,7 @@ func (f *flattener) node(n plan.Node) (int, error) {
 		flat = node{Kind: windowNode, Window: &n.WindowSpec}
 		for _, c := range n.Calls {
 			if c.Func.RunsGo() {
-				return 0, fmt.Errorf("%s: %w", c.Func.Name(), errGoFunction)
+				return 0, localOnly(c.Func.Name())
 			}
 		}
 	case *plan.Explode:
@@ -135,7 +139,7 @@ func (f *flattener) terms(terms []*fn.Term) []int {
 			switch {
 			case t.Func != nil:
 				if flat.Func = t.Func.Name; builtin.Func(flat.Func) != t.Func {
-					f.refused = fmt.Errorf("%s: a Go function runs only on the local backend; move the frame with convert.ToLocal", t)
+					f.refused = localOnly(t.String())
 				}
 			case t.IsColumn():
 			case !t.Value.Has(0):

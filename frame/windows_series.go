@@ -32,10 +32,14 @@ func (s *Series) PctChange(periods int) *Series { return (*Series)(s.ToFrame().P
 func (s *Series) Rank(options ...opt.ForRank) *Series { return (*Series)(s.ToFrame().Rank(options...)) }
 
 // FFill returns [expr.Expr.FFill] of s.
-func (s *Series) FFill(options ...opt.ForFFill) *Series { return (*Series)(s.ToFrame().FFill(options...)) }
+func (s *Series) FFill(options ...opt.ForFFill) *Series {
+	return (*Series)(s.ToFrame().FFill(options...))
+}
 
 // BFill returns [expr.Expr.BFill] of s.
-func (s *Series) BFill(options ...opt.ForFFill) *Series { return (*Series)(s.ToFrame().BFill(options...)) }
+func (s *Series) BFill(options ...opt.ForFFill) *Series {
+	return (*Series)(s.ToFrame().BFill(options...))
+}
 
 // Interpolate returns [expr.Expr.Interpolate] of s.
 func (s *Series) Interpolate(options ...opt.ForInterpolate) *Series {
