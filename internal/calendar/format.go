@@ -141,10 +141,11 @@ func newTemplate(items []item) template {
 	t, slack := template{at: [...]int{-1, -1, -1, -1, -1, -1, -1}}, []byte{}
 	for _, it := range items {
 		n := numbers[it.directive]
+		if it.directive != 0 && (n.field == noField || n.field > second || t.at[n.field] >= 0 || it.flag != 0 || it.directive == 'e') {
+			break
+		}
 		if it.directive == 0 {
 			t.text, slack = append(t.text, it.literal), append(slack, 0x7f)
-		} else if n.field == noField || n.field > second || t.at[n.field] >= 0 || it.flag != 0 || it.directive == 'e' {
-			break
 		} else {
 			t.at[n.field] = len(t.text)
 			t.text, slack = append(t.text, "0000"[:n.width]...), append(slack, "\x76\x76\x76\x76"[:n.width]...)

@@ -166,7 +166,8 @@ func appendShape(shape []byte, s string) (_ []byte, ok bool) {
 			directive := wordShape(word, afterWord)
 			if directive == "" || directive == "%p" && hourAt < 0 {
 				return nil, false
-			} else if directive == "%p" {
+			}
+			if directive == "%p" {
 				shape[hourAt] = 'I'
 			} else if strings.EqualFold(directive, "%b") {
 				dateParts++

@@ -93,11 +93,12 @@ var pairs = func() (all [128][2]byte) {
 }()
 
 func appendPadded(dst []byte, value int64, width int) []byte {
-	if width == 2 && uint64(value) < 100 {
+	switch {
+	case width == 2 && uint64(value) < 100:
 		return append(dst, pairs[value][0], pairs[value][1])
-	} else if width == 4 && uint64(value) < 1e4 {
+	case width == 4 && uint64(value) < 1e4:
 		return append(dst, pairs[value/100][0], pairs[value/100][1], pairs[value%100][0], pairs[value%100][1])
-	} else if value < 0 {
+	case value < 0:
 		dst, value = append(dst, '-'), -value
 	}
 	for reach := int64(10); width > 1; width, reach = width-1, 10*reach {

@@ -85,6 +85,9 @@ func TestResample(t *testing.T) {
 		same(`meter.set_index('at').v.resample('47min',origin='2000-01-01 00:03').sum()`, func(x data) any {
 			return x.table("meter").SetIndex("at").Col("v").Resample("47min", opt.Origin("2000-01-01 00:03")).Sum()
 		}),
+		differs(`S([1,2],index=ts('2024-01-01','2024-01-01 01:00')).resample('h',origin='end',closed='left').sum()`, `S([1,2],index=ts('2024-01-01 01:00','2024-01-01 02:00'))`, func(x data) any {
+			return x.labelled(values{1, 2}, ts("2024-01-01", "2024-01-01 01:00")).Resample("h", opt.Origin("end"), opt.ClosedLeft).Sum()
+		}),
 		same(`ledger.set_index('at').v.resample('1001h',origin='start').sum()`, func(x data) any {
 			return x.table("ledger").SetIndex("at").Col("v").Resample("1001h", opt.Origin("start")).Sum()
 		}),

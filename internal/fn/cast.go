@@ -11,6 +11,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/calendar"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
@@ -290,11 +291,11 @@ func convertTimes(c *Call, x *column.Column) column.Column {
 	from, to := nanosPerTick(x.Type), nanosPerTick(c.Type)
 	out := mem.Take[int64](c.Arena, c.Len)
 	copy(out, vec.Int64s(c.Arena, x))
-	if loc, unit := x.Type.Location(), x.Type.Unit(); x.Type.Zone() != "" && c.Type == dtype.Date {
+	if clock := calendar.ClockOf(x.Type); clock.Zone != nil && c.Type == dtype.Date {
 		for i, v := range out {
-			out[i] = column.WallClock(column.TimeAt(v, unit).In(loc)).Unix()
+			out[i] = clock.Day(v)
 		}
-		from = 1e9
+		from = to
 	}
 	for i, v := range out {
 		var fits bool

@@ -12,6 +12,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/calendar"
 	"github.com/quolldf/quoll/internal/mem"
 )
 
@@ -67,12 +68,12 @@ func Into(c *column.Column) Parser {
 			return days, ok && fits
 		})
 	case dtype.KindTimestamp:
-		loc := t.Location()
+		zone := calendar.ZoneOf(t)
 		return storing(c, func(s string) (int64, bool) {
 			at, zoned, ok := ParseTime(s)
 			if ok && zoned != (t.Zone() != "") {
-				at, ok = Localize(at, loc)
-				ok = ok && !zoned // dropping an offset would change the instant
+				offset, _, occurs := zone.Offsets(at.Unix())
+				at, ok = at.Add(-time.Duration(offset)*time.Second), occurs == calendar.Once && !zoned // dropping an offset would change the instant
 			}
 			ticks, fits := column.Ticks(at, t.Unit())
 			return ticks, ok && fits
@@ -159,21 +160,6 @@ func ParseTime(s string) (t time.Time, zoned, ok bool) {
 }
 
 var offsetLayouts = map[int]string{1: "Z07", 3: "Z07", 5: "Z0700", 6: "Z07:00", 9: "Z07:00:00"}
-
-// Localize returns the instant at which clocks in loc read as wall does in UTC.
-// It fails where a change of offset skips or repeats that reading.
-func Localize(wall time.Time, loc *time.Location) (t time.Time, ok bool) {
-	for _, near := range [...]time.Duration{-24 * time.Hour, 24 * time.Hour} {
-		_, offset := wall.Add(near).In(loc).Zone()
-		if candidate := wall.Add(-time.Duration(offset) * time.Second).In(loc); column.WallClock(candidate).Equal(wall) {
-			if ok && !candidate.Equal(t) {
-				return t, false
-			}
-			t, ok = candidate, true
-		}
-	}
-	return t, ok
-}
 
 // parseDuration reads pandas' "1 days 02:00:00" and Go's "26h".
 func parseDuration(s string, unit dtype.Unit) (int64, bool) {

@@ -95,7 +95,8 @@ func missingAt(c *fn.Call, valid, shared column.Bitmap, row int) column.Bitmap {
 	if valid == nil {
 		valid = vec.NewBitmap(c.Arena, c.Len).Fill(c.Len)
 	} else if shared != nil && &valid[0] == &shared[0] {
-		valid = append(vec.NewBitmap(c.Arena, c.Len)[:0], shared...)
+		valid = vec.NewBitmap(c.Arena, c.Len)
+		copy(valid, shared)
 	}
 	valid.Clear(row)
 	return valid
