@@ -76,3 +76,9 @@ const (
 func (Correlation) corr() {}
 func (MinPeriods) corr()  {}
 func (NumericOnly) corr() {}
+
+// ForMode is [DropNA], true by default, and on a frame [NumericOnly].
+type ForMode interface{ mode() }
+
+func (DropNA) mode()      {}
+func (NumericOnly) mode() {}

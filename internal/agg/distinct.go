@@ -15,156 +15,78 @@ var (
 	// NUnique is the number of distinct values. With KeepMissing the missing value is one of them.
 	NUnique = &Func{
 		Name: "NUnique", seesMissing: true, types: Count.types,
-		start: func(c Call) Accumulator { return &distinctCount{newTally(c, nil)} },
+		start: func(c Call) Accumulator { return distinctCount{newTally(c)} },
 	}
 	// Unique lists the distinct values in order of appearance, the missing value included.
 	Unique = &Func{
 		Name: "Unique", Ordered: always, types: listTypes,
-		start: func(c Call) Accumulator { return &distinctList{newTally(c, keepEarliest)} },
+		start: func(c Call) Accumulator { return distinctList{newTally(c, firstPosition)} },
 	}
 	// Mode is the most frequent value, and the least of several. With KeepMissing it may be the missing value.
 	Mode = &Func{
 		Name: "Mode", seesMissing: true, types: sameType,
-		start: func(c Call) Accumulator { return &mode{newTally(c, simd.AddInto)} },
+		start: func(c Call) Accumulator { return mode{newTally(c, rowCount)} },
+	}
+	// Top is a struct of the number of distinct values, the first of the most frequent, and its number of rows.
+	Top = &Func{
+		Name: "Top", Ordered: always,
+		types: func(t dtype.Type) (_, _ dtype.Type, ok bool) { return t, topType(t), topType(t).Check() == nil },
+		start: func(c Call) Accumulator { return top{newTally(c, rowCount, firstPosition)} },
 	}
 )
 
-// tally numbers the distinct pairs of a group and a value, and may keep a mark for each.
-type tally struct {
-	typ         dtype.Type
-	keepMissing bool
-	groups      int
-	index       *keys.Index
-	marks       []int64
-	combine     func(marks []int64, pairs []uint32, more []int64)
-}
+type distinctCount struct{ *tally }
 
-func newTally(c Call, combine func([]int64, []uint32, []int64)) tally {
-	const directSlots = 1 << 17
-	fields := []dtype.Field{{Type: dtype.Uint32}, {Type: c.Args[0]}}
-	return tally{typ: c.Args[0], keepMissing: c.KeepMissing, index: keys.NewIndex(fields, directSlots), combine: combine}
-}
-
-func (t *tally) Grow(groups int) { t.groups = groups }
-
-// put takes a batch of pairs with their marks.
-func (t *tally) put(owners []uint32, values *column.Column, marks []int64) {
-	a, groups := mem.NewArena(), column.Of(dtype.Uint32, owners, nil)
-	defer a.Free()
-	groups.Bounds = column.Bounds{Max: int64(t.groups - 1), Known: true}
-	for !t.index.Prepare(a, []*column.Column{&groups, values}) {
-		oldOwners, oldValues, oldMarks := t.pairs()
-		t.index.Reset()
-		t.marks = nil
-		t.putAll(oldOwners, &oldValues, oldMarks)
-	}
-	pairs := t.index.IDs(a, len(owners))
-	if t.combine != nil {
-		t.marks = mem.Extend(t.marks, t.index.Len())
-		t.combine(t.marks, pairs, marks)
-	}
-}
-
-func (t *tally) putAll(owners []uint32, values *column.Column, marks []int64) {
-	const batchRows = 4096
-	for lo := 0; lo < len(owners); lo += batchRows {
-		hi := min(lo+batchRows, len(owners))
-		part := values.Slice(lo, hi)
-		t.put(owners[lo:hi], &part, marks[min(lo, len(marks)):min(hi, len(marks))])
-	}
-}
-
-func (t *tally) pairs() (owners []uint32, values column.Column, marks []int64) {
-	if t.index.Len() == 0 {
-		return nil, vec.Missing(nil, t.typ, 0), nil
-	}
-	both, used, _ := t.index.Keys()
-	if t.combine != nil {
-		marks = kept(nil, t.marks, used)
-	}
-	return column.Values[uint32](&both[0]), both[1], marks
-}
-
-func (t *tally) Merge(ids []uint32, state []column.Column) {
-	var marks column.Column
-	if t.combine != nil {
-		marks = state[1].Elements()
-	}
-	values := state[0].Elements()
-	t.putAll(appendOwners(nil, ids, &state[0]), &values, column.Values[int64](&marks))
-}
-
-func (t *tally) State() []column.Column {
-	owners, values, marks := t.pairs()
-	if t.combine == nil {
-		return gathered(owners, t.groups, values)
-	}
-	return gathered(owners, t.groups, values, words(marks))
-}
-
-type distinctCount struct{ tally }
-
-func (d *distinctCount) Add(ids []uint32, args []*column.Column, _ int64) { d.put(ids, args[0], nil) }
-
-func (d *distinctCount) Result(context.Context, []int64) (column.Column, error) {
+func (d distinctCount) Result(context.Context, []int64) (column.Column, error) {
 	owners, values, _ := d.pairs()
-	if !d.keepMissing {
+	return d.count(owners, &values), nil
+}
+
+func (t *tally) count(owners []uint32, values *column.Column) column.Column {
+	if !t.keepMissing {
 		owners = kept(nil, owners, values.Valid)
 	}
-	counts := make([]int64, d.groups)
+	counts := make([]int64, t.groups)
 	CountInto(counts, owners)
-	return words(counts), nil
+	return words(counts)
 }
 
-// distinctList marks each pair with its first position, counted from one.
-type distinctList struct{ tally }
+type distinctList struct{ *tally }
 
-func keepEarliest(marks []int64, pairs []uint32, positions []int64) {
-	for i, pair := range pairs {
-		if old := marks[pair]; old == 0 || positions[i] < old {
-			marks[pair] = positions[i]
+func (d distinctList) Result(ctx context.Context, _ []int64) (column.Column, error) {
+	owners, values, marks := d.pairs()
+	return listsInOrder(ctx, owners, d.groups, values, words(marks[0]))
+}
+
+type mode struct{ *tally }
+
+func (m mode) Result(ctx context.Context, _ []int64) (column.Column, error) {
+	owners, values, marks := m.pairs()
+	winners, err := m.commonest(ctx, owners, &values, marks[0], values)
+	return vec.TakeOrMissing(nil, &values, winners), err
+}
+
+// commonest returns each group's pair with the most rows, and of several the one that is least in tiebreak.
+func (t *tally) commonest(ctx context.Context, owners []uint32, values *column.Column, counts []int64, tiebreak column.Column) ([]uint32, error) {
+	pairs, err := keys.Order(ctx, &column.Table{Columns: []column.Column{tiebreak}, Len: values.Len}, []keys.Sort{{}})
+	winners, most := slices.Repeat([]uint32{vec.NoRow}, t.groups), make([]int64, t.groups)
+	for _, pair := range pairs {
+		if id := owners[pair]; counts[pair] > most[id] && (t.keepMissing || values.Has(int(pair))) {
+			winners[id], most[id] = pair, counts[pair]
 		}
 	}
+	return winners, err
 }
 
-func (d *distinctList) Add(ids []uint32, args []*column.Column, first int64) {
-	a := mem.NewArena()
-	defer a.Free()
-	d.put(ids, args[0], mem.Iota(mem.Take[int64](a, len(ids)), first+1))
+func topType(t dtype.Type) dtype.Type {
+	return dtype.Struct(dtype.Field{Name: "unique", Type: dtype.Int64}, dtype.Field{Name: "top", Type: t}, dtype.Field{Name: "freq", Type: dtype.Int64})
 }
 
-func (d *distinctList) Result(ctx context.Context, _ []int64) (column.Column, error) {
-	owners, values, positions := d.pairs()
-	return listsInOrder(ctx, owners, d.groups, values, words(positions))
-}
+type top struct{ *tally }
 
-// mode marks each pair with its number of rows.
-type mode struct{ tally }
-
-func (m *mode) Add(ids []uint32, args []*column.Column, _ int64) {
-	a := mem.NewArena()
-	defer a.Free()
-	ones := mem.Take[int64](a, len(ids))
-	for i := range ones {
-		ones[i] = 1
-	}
-	m.put(ids, args[0], ones)
-}
-
-func (m *mode) Result(ctx context.Context, _ []int64) (column.Column, error) {
-	owners, values, counts := m.pairs()
-	rows, err := keys.Order(ctx, &column.Table{Columns: []column.Column{values}, Len: values.Len}, []keys.Sort{{}})
-	if err != nil {
-		return column.Column{}, err
-	}
-	winners, most := mem.Make[uint32](m.groups), make([]int64, m.groups)
-	for id := range winners {
-		winners[id] = vec.NoRow
-	}
-	for _, row := range rows {
-		if id := owners[row]; counts[row] > most[id] && (m.keepMissing || values.Has(int(row))) {
-			winners[id], most[id] = row, counts[row]
-		}
-	}
-	return vec.TakeOrMissing(nil, &values, winners), nil
+func (t top) Result(ctx context.Context, _ []int64) (column.Column, error) {
+	owners, values, marks := t.pairs()
+	winners, err := t.commonest(ctx, owners, &values, marks[0], words(marks[1]))
+	fields := []column.Column{t.count(owners, &values), vec.TakeOrMissing(nil, &values, winners), vec.TakeOrMissing(nil, new(words(marks[0])), winners)}
+	return vec.Structs(nil, topType(t.typ), t.groups, fields, nil), err
 }

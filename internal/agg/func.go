@@ -78,7 +78,7 @@ type Sharer interface {
 func Named(name string) *Func {
 	for _, f := range []*Func{
 		Size, Count, Sum, Prod, Mean, Std, Var, Sem, Skew, Kurt, Corr, Cov, Min, Max, MinBy, MaxBy, Any, All,
-		First, Last, Position, Join, List, Unique, NUnique, Mode, Median, Quantile, Go,
+		First, Last, Position, Join, List, Unique, NUnique, Mode, Top, Bytes, Median, Quantile, Go,
 	} {
 		if f.Name == name {
 			return f

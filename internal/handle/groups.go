@@ -21,6 +21,8 @@ type Grouping struct {
 	KeepMissing, Unsorted bool
 	// MissingFirst sorts a missing key before the others.
 	MissingFirst bool
+	// needed has the positions of keys that must be present even so.
+	needed []int
 	// Complete, if set, returns the aggregation with a row added for each group that has no rows, such as an empty month.
 	Complete func(groups *plan.Aggregate) (plan.Node, error)
 	// consumed has the columns that keys cut into bins of time.
@@ -48,6 +50,14 @@ type groupScope struct {
 	inputs     columns // over the frame's base: the keys, then the aggregates' arguments
 	results    columns // over the aggregation: the keys, then the aggregates
 	aggregates []group.Aggregate
+	known map[aggregateCall]*fn.Term
+}
+
+// aggregateCall identifies an aggregate, so that one which is asked for twice runs once.
+type aggregateCall struct {
+	f *agg.Func
+	params agg.Params
+	label string
 }
 
 func (s *groupScope) Column(name string) (*fn.Term, error) {
@@ -84,7 +94,15 @@ func (s *groupScope) Aggregate(f *agg.Func, params agg.Params, name string, args
 	for i, term := range terms {
 		a.Args = append(a.Args, dtype.Field{Name: s.inputs.include(args[i].Name(), term), Type: term.Type})
 	}
+	call := aggregateCall{f, params, a.Label()}
+	if result := s.known[call]; result != nil {
+		return result, nil
+	}
 	result := fn.Column(a.Result)
+	if s.known == nil {
+		s.known = map[aggregateCall]*fn.Term{}
+	}
+	s.known[call] = result
 	s.aggregates, s.results = append(s.aggregates, a), s.results.with(a.Result.Name, result)
 	return result, nil
 }
@@ -130,11 +148,14 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 	if f.windowed {
 		rows, inputs = Lower(rows, inputs)
 	}
-	if len(fields) > 0 && !g.KeepMissing {
-		present := make([]*fn.Term, len(fields))
-		for i := range present {
-			present[i], _ = fn.Apply(fn.NotNA, inputs[i]) // it takes any type
+	var present []*fn.Term
+	for i := range fields {
+		if !g.KeepMissing || slices.Contains(g.needed, i) {
+			condition, _ := fn.Apply(fn.NotNA, inputs[i]) // it takes any type
+			present = append(present, condition)
 		}
+	}
+	if present != nil {
 		rows = plan.NewFilter(rows, present...)
 	}
 	groups := plan.NewAggregate(plan.NewProject(rows, s.inputs.names, inputs), fields, s.aggregates, plan.Whole, 0)

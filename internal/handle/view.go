@@ -61,16 +61,40 @@ func (v View) Names() []string {
 // IsNumber reports whether opt.NumericOnly keeps a column of type t.
 func IsNumber(t dtype.Type) bool { return t.IsNumeric() || t == dtype.Bool }
 
+// Fields returns the columns of Names.
+func (v View) Fields() (fields []dtype.Field) {
+	for _, name := range v.Names() {
+		fields = append(fields, dtype.Field{Name: name, Type: v.Frame.columns.terms[v.Frame.columns.index(name)].Type})
+	}
+	return fields
+}
+
+func (v View) grouping() Grouping {
+	if v.Unobserved && v.Complete == nil {
+		v.Complete = withUnobserved
+	}
+	return v.Grouping
+}
+
 // Aggregate is [Frame.Aggregate] on next, under the view's options.
 func (v View) Aggregate(next *Frame, outputs []ast.Expr, isSeries bool) error {
-	g := v.Grouping
-	if v.Unobserved && g.Complete == nil {
-		g.Complete = withUnobserved
-	}
-	if err := next.Aggregate(g, outputs); err != nil {
+	if err := next.Aggregate(v.grouping(), outputs); err != nil {
 		return err
 	}
 	return v.PlaceKeys(next, isSeries)
+}
+
+// AggregateGrid is [Frame.AggregateGrid] on next, under the view's options.
+func (v View) AggregateGrid(next *Frame, grid Grid) error {
+	if err := next.AggregateGrid(v.grouping(), grid); err != nil {
+		return err
+	}
+	return v.PlaceKeys(next, v.Series)
+}
+
+// Opened returns the frame that underlies a DataFrame or Series, for code that knows their types only as parameters.
+func Opened(public any) *Frame {
+	return reflect.ValueOf(public).Convert(reflect.TypeFor[*Frame]()).Interface().(*Frame)
 }
 
 // PlaceKeys turns the labels of a result into its first columns, if the view asks for that.
