@@ -1,10 +1,11 @@
 package frame
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"

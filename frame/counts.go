@@ -1,6 +1,9 @@
 package frame
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
@@ -11,7 +14,9 @@ import (
 
 // ValueCounts returns how often each value occurs, labelled by value and called "count", or "proportion" given opt.Normalize(true).
 // The most frequent comes first, and those that tie come in order of appearance. A category without rows counts 0.
-func (s *Series) ValueCounts(options ...opt.ForValueCounts) *Series { return s.ToFrame().ValueCounts(options...) }
+func (s *Series) ValueCounts(options ...opt.ForValueCounts) *Series {
+	return s.ToFrame().ValueCounts(options...)
+}
 
 // ValueCounts is [Series.ValueCounts] for whole rows, with an index level for each column.
 func (df *DataFrame) ValueCounts(options ...opt.ForValueCounts) *Series {

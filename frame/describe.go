@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/opt"
 )

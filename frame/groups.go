@@ -28,6 +28,19 @@ func (df *DataFrame) grouped(call string, g handle.Grouping) Groups {
 	return Groups(handle.NewGrouped(view, asFrame, asFrame, asSeries))
 }
 
+// SeriesGroups is a Series seen as groups of rows.
+type SeriesGroups = groupby.Grouped[*Series, *DataFrame, *Series]
+
+// GroupBy returns the groups of rows that are equal in these index levels.
+func (s *Series) GroupBy(levels ...string) SeriesGroups {
+	return s.ToFrame().GroupBy(levels...).Col(s.Name())
+}
+
+// GroupByExpr is [Series.GroupBy] for keys such as another Series' Expr, or expr.Level(0).
+func (s *Series) GroupByExpr(keys ...expr.Expr) SeriesGroups {
+	return s.ToFrame().GroupByExpr(keys...).Col(s.Name())
+}
+
 // Agg returns one row with a column for each aggregate over all rows.
 func (df *DataFrame) Agg(aggregates ...expr.Expr) *DataFrame {
 	return df.step("frame: Agg", func(h *handle.Frame) error {

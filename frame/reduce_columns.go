@@ -3,6 +3,8 @@ package frame
 import (
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
@@ -80,52 +82,86 @@ func (df *DataFrame) Quantiles(qs []float64, options ...opt.ForAggregate) *DataF
 }
 
 // Count is [DataFrame.Reduce] with [expr.Expr.Count].
-func (df *DataFrame) Count(options ...opt.ForAggregate) *Series { return df.reduce("Count", expr.Expr.Count, options) }
+func (df *DataFrame) Count(options ...opt.ForAggregate) *Series {
+	return df.reduce("Count", expr.Expr.Count, options)
+}
 
 // Sum is [DataFrame.Reduce] with [expr.Expr.Sum].
-func (df *DataFrame) Sum(options ...opt.ForAggregate) *Series { return df.reduce("Sum", expr.Expr.Sum, options) }
+func (df *DataFrame) Sum(options ...opt.ForAggregate) *Series {
+	return df.reduce("Sum", expr.Expr.Sum, options)
+}
 
 // Prod is [DataFrame.Reduce] with [expr.Expr.Prod].
-func (df *DataFrame) Prod(options ...opt.ForAggregate) *Series { return df.reduce("Prod", expr.Expr.Prod, options) }
+func (df *DataFrame) Prod(options ...opt.ForAggregate) *Series {
+	return df.reduce("Prod", expr.Expr.Prod, options)
+}
 
 // Mean is [DataFrame.Reduce] with [expr.Expr.Mean].
-func (df *DataFrame) Mean(options ...opt.ForAggregate) *Series { return df.reduce("Mean", expr.Expr.Mean, options) }
+func (df *DataFrame) Mean(options ...opt.ForAggregate) *Series {
+	return df.reduce("Mean", expr.Expr.Mean, options)
+}
 
 // Median is [DataFrame.Reduce] with [expr.Expr.Median].
-func (df *DataFrame) Median(options ...opt.ForAggregate) *Series { return df.reduce("Median", expr.Expr.Median, options) }
+func (df *DataFrame) Median(options ...opt.ForAggregate) *Series {
+	return df.reduce("Median", expr.Expr.Median, options)
+}
 
 // Std is [DataFrame.Reduce] with [expr.Expr.Std].
-func (df *DataFrame) Std(options ...opt.ForAggregate) *Series { return df.reduce("Std", expr.Expr.Std, options) }
+func (df *DataFrame) Std(options ...opt.ForAggregate) *Series {
+	return df.reduce("Std", expr.Expr.Std, options)
+}
 
 // Var is [DataFrame.Reduce] with [expr.Expr.Var].
-func (df *DataFrame) Var(options ...opt.ForAggregate) *Series { return df.reduce("Var", expr.Expr.Var, options) }
+func (df *DataFrame) Var(options ...opt.ForAggregate) *Series {
+	return df.reduce("Var", expr.Expr.Var, options)
+}
 
 // Sem is [DataFrame.Reduce] with [expr.Expr.Sem].
-func (df *DataFrame) Sem(options ...opt.ForAggregate) *Series { return df.reduce("Sem", expr.Expr.Sem, options) }
+func (df *DataFrame) Sem(options ...opt.ForAggregate) *Series {
+	return df.reduce("Sem", expr.Expr.Sem, options)
+}
 
 // Skew is [DataFrame.Reduce] with [expr.Expr.Skew].
-func (df *DataFrame) Skew(options ...opt.ForAggregate) *Series { return df.reduce("Skew", expr.Expr.Skew, options) }
+func (df *DataFrame) Skew(options ...opt.ForAggregate) *Series {
+	return df.reduce("Skew", expr.Expr.Skew, options)
+}
 
 // Kurt is [DataFrame.Reduce] with [expr.Expr.Kurt].
-func (df *DataFrame) Kurt(options ...opt.ForAggregate) *Series { return df.reduce("Kurt", expr.Expr.Kurt, options) }
+func (df *DataFrame) Kurt(options ...opt.ForAggregate) *Series {
+	return df.reduce("Kurt", expr.Expr.Kurt, options)
+}
 
 // Min is [DataFrame.Reduce] with [expr.Expr.Min].
-func (df *DataFrame) Min(options ...opt.ForAggregate) *Series { return df.reduce("Min", expr.Expr.Min, options) }
+func (df *DataFrame) Min(options ...opt.ForAggregate) *Series {
+	return df.reduce("Min", expr.Expr.Min, options)
+}
 
 // Max is [DataFrame.Reduce] with [expr.Expr.Max].
-func (df *DataFrame) Max(options ...opt.ForAggregate) *Series { return df.reduce("Max", expr.Expr.Max, options) }
+func (df *DataFrame) Max(options ...opt.ForAggregate) *Series {
+	return df.reduce("Max", expr.Expr.Max, options)
+}
 
 // IdxMin is [DataFrame.Reduce] with [expr.Expr.IdxMin].
-func (df *DataFrame) IdxMin(options ...opt.ForAggregate) *Series { return df.reduce("IdxMin", expr.Expr.IdxMin, options) }
+func (df *DataFrame) IdxMin(options ...opt.ForAggregate) *Series {
+	return df.reduce("IdxMin", expr.Expr.IdxMin, options)
+}
 
 // IdxMax is [DataFrame.Reduce] with [expr.Expr.IdxMax].
-func (df *DataFrame) IdxMax(options ...opt.ForAggregate) *Series { return df.reduce("IdxMax", expr.Expr.IdxMax, options) }
+func (df *DataFrame) IdxMax(options ...opt.ForAggregate) *Series {
+	return df.reduce("IdxMax", expr.Expr.IdxMax, options)
+}
 
 // Any is [DataFrame.Reduce] with [expr.Expr.Any].
-func (df *DataFrame) Any(options ...opt.ForAggregate) *Series { return df.reduce("Any", expr.Expr.Any, options) }
+func (df *DataFrame) Any(options ...opt.ForAggregate) *Series {
+	return df.reduce("Any", expr.Expr.Any, options)
+}
 
 // All is [DataFrame.Reduce] with [expr.Expr.All].
-func (df *DataFrame) All(options ...opt.ForAggregate) *Series { return df.reduce("All", expr.Expr.All, options) }
+func (df *DataFrame) All(options ...opt.ForAggregate) *Series {
+	return df.reduce("All", expr.Expr.All, options)
+}
 
 // NUnique is [DataFrame.Reduce] with [expr.Expr.NUnique].
-func (df *DataFrame) NUnique(options ...opt.ForAggregate) *Series { return df.reduce("NUnique", expr.Expr.NUnique, options) }
+func (df *DataFrame) NUnique(options ...opt.ForAggregate) *Series {
+	return df.reduce("NUnique", expr.Expr.NUnique, options)
+}

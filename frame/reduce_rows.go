@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ var rowFunctions = map[string]func(...expr.Expr) expr.Expr{
 // nameOf returns the function that names the first column whose value is the one picked.
 func nameOf(pick func(...expr.Expr) expr.Expr) func(...expr.Expr) expr.Expr {
 	return func(columns ...expr.Expr) expr.Expr {
-		picked, names := pick(columns...), make([]expr.Expr, len(columns))
+		picked, names := pick(columns...), make([]any, len(columns))
 		for i, c := range columns {
 			names[i] = expr.When(c.Eq(picked)).Then(ast.Expr(c).Name()).Otherwise(nil)
 		}

@@ -1,14 +1,9 @@
 package groupby
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/quolldf/quoll/expr"
-	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
+	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/opt"
 )
@@ -20,33 +15,17 @@ import (
 // After [Grouped.Col] the columns are just sum and mean. A function may name its result with As.
 func (g Grouped[R, F, S]) AggEach(aggregates ...func(expr.Expr) expr.Expr) F {
 	view, _, frame, _ := g.parts()
-	return frame(view.Each("groupby: AggEach", false, func(column ast.Expr) (outputs []ast.Expr) {
-		if len(aggregates) == 0 || slices.ContainsFunc(aggregates, func(f func(expr.Expr) expr.Expr) bool { return f == nil }) {
-			return []ast.Expr{ast.Mistake(errors.New("name at least one aggregate, and none that is nil"))}
-		}
-		for _, aggregate := range aggregates {
-			e := named(ast.Expr(aggregate(expr.Expr(column))), column.Name())
-			if !view.Series {
-				e = e.Alias(column.Name() + "_" + e.Name())
-			}
-			outputs = append(outputs, e)
-		}
-		return outputs
+	return frame(view.Each("groupby: AggEach", false, func(column ast.Expr) []ast.Expr {
+		return prefixed(view, column, handle.EachOf(column, aggregates))
 	}))
 }
 
-// named returns an aggregate of a column under pandas' name for it, unless it has one of its own.
-func named(e ast.Expr, column string) ast.Expr {
-	switch f := e.Aggregation(); {
-	case e.Name() != column:
-		return e
-	case f == nil:
-		return ast.Mistake(fmt.Errorf("an expression of %q is more than one aggregate, so name it with As", column))
-	case f == agg.MaxBy || f == agg.MinBy:
-		return e.Alias("idx" + strings.ToLower(strings.TrimSuffix(f.Name, "By")))
-	default:
-		return e.Alias(strings.ToLower(f.Name))
+// prefixed puts a column's name before those of its aggregates, unless it is a Series.
+func prefixed(view handle.View, column ast.Expr, outputs []ast.Expr) []ast.Expr {
+	for i := 0; !view.Series && i < len(outputs); i++ {
+		outputs[i] = outputs[i].Alias(column.Name() + "_" + outputs[i].Name())
 	}
+	return outputs
 }
 
 // Reduce returns one aggregate of each column, under the column's name:

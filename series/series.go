@@ -16,8 +16,6 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/frame"
-	"github.com/quolldf/quoll/internal/agg"
-	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/handle"
 )
@@ -62,26 +60,6 @@ func ValuesAndValid[T any](ctx context.Context, s *Series) (values []T, valid []
 		valid[i] = c.Has(i)
 	}
 	return values, valid, nil
-}
-
-// Sum returns the sum of the present values, and 0 if there are none.
-func Sum[T any](ctx context.Context, s *Series) (T, error) { return reduce[T](ctx, s, agg.Sum) }
-
-// Min returns the least of the present values. It is an error if there are none.
-func Min[T any](ctx context.Context, s *Series) (T, error) { return reduce[T](ctx, s, agg.Min) }
-
-// Max returns the greatest of the present values. It is an error if there are none.
-func Max[T any](ctx context.Context, s *Series) (T, error) { return reduce[T](ctx, s, agg.Max) }
-
-func reduce[T any](ctx context.Context, s *Series, f *agg.Func) (answer T, _ error) {
-	call := "series: " + f.Name
-	values, err := complete[T](ctx, call, (*handle.Frame)(s).Step(call, func(h *handle.Frame) error {
-		return h.Aggregate(handle.Grouping{}, []ast.Expr{h.Expr().Aggregate(f)})
-	}), ": it has no values, or only infinities that cancel")
-	if err != nil {
-		return answer, err
-	}
-	return values[0], nil
 }
 
 func complete[T any](ctx context.Context, call string, h *handle.Frame, advice string) (values []T, _ error) {

@@ -43,5 +43,7 @@ func (b *byteCount) Merge(ids []uint32, state []column.Column) {
 	simd.AddInto(b.sizes, ids, column.Values[int64](&state[0]))
 }
 
-func (b *byteCount) State() []column.Column                                 { return []column.Column{words(b.sizes)} }
-func (b *byteCount) Result(context.Context, []int64) (column.Column, error) { return words(b.sizes), nil }
+func (b *byteCount) State() []column.Column { return []column.Column{words(b.sizes)} }
+func (b *byteCount) Result(context.Context, []int64) (column.Column, error) {
+	return words(b.sizes), nil
+}

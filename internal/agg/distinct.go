@@ -2,12 +2,11 @@ package agg
 
 import (
 	"context"
+	"slices"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/keys"
-	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 

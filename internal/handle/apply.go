@@ -1,10 +1,10 @@
 package handle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -22,7 +22,7 @@ func (v View) Apply(ctx context.Context, isSeries bool, f func(*Frame) (*Frame, 
 	if err := v.Frame.Err(); err != nil {
 		return nil, err
 	}
-	if !v.Frame.isLocal() {
+	if !v.Frame.inProcess() {
 		return nil, errors.New("a Go function runs only on the local backend; use Agg or Transform, or move the frame with convert.ToLocal")
 	}
 	s, err := v.Split(ctx, v.Names())
@@ -165,7 +165,11 @@ func (s *Split) restored(ctx context.Context, all *column.Table, tables []*colum
 func sameValues(x, y *column.Column) bool {
 	var ours, theirs []byte
 	for row := 0; x.Type == y.Type && row < x.Len; row++ {
-		if ours, theirs = vec.AppendPacked(ours[:0], x, row), vec.AppendPacked(theirs[:0], y, row); !slices.Equal(ours, theirs) {
+		if !x.Has(row) || !y.Has(row) {
+			if x.Has(row) || y.Has(row) {
+				return false
+			}
+		} else if ours, theirs = vec.AppendPacked(ours[:0], x, row), vec.AppendPacked(theirs[:0], y, row); !slices.Equal(ours, theirs) {
 			return false
 		}
 	}

@@ -50,14 +50,14 @@ type groupScope struct {
 	inputs     columns // over the frame's base: the keys, then the aggregates' arguments
 	results    columns // over the aggregation: the keys, then the aggregates
 	aggregates []group.Aggregate
-	known map[aggregateCall]*fn.Term
+	known      map[aggregateCall]*fn.Term
 }
 
 // aggregateCall identifies an aggregate, so that one which is asked for twice runs once.
 type aggregateCall struct {
-	f *agg.Func
+	f      *agg.Func
 	params agg.Params
-	label string
+	label  string
 }
 
 func (s *groupScope) Column(name string) (*fn.Term, error) {
@@ -121,13 +121,17 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 		return err
 	}
 	for i, term := range s.rows.partition {
-		field := dtype.Field{Name: g.Keys[i].Name(), Type: term.Type}
+		l := f.labelOf(g.Keys[i])
+		field := dtype.Field{Name: l.name, Type: term.Type}
+		if !l.named {
+			field.Name = s.inputs.unused("#level")
+		}
 		if s.inputs.index(field.Name) >= 0 {
 			return fmt.Errorf("key %q is named twice", field.Name)
 		}
 		grouped := fn.Column(field)
 		s.inputs, s.results, fields = s.inputs.with(field.Name, term.Strong()), s.results.with(field.Name, grouped), append(fields, field)
-		labels = append(labels, label{field.Name, field.Name != "", grouped})
+		labels = append(labels, label{l.name, l.named, grouped})
 		order = append(order, plan.SortKey{Column: field.Name, MissingFirst: g.MissingFirst})
 	}
 	for _, e := range outputs {

@@ -216,14 +216,19 @@ func (f *Frame) SetLabels(keys []ast.Expr) error {
 		if err != nil {
 			return err
 		}
-		labels[i] = label{key.Name(), key.Name() != "", term.Strong()}
-		if level, ok := key.Level(); ok {
-			old := f.levels()[(level+f.Depth())%f.Depth()]
-			labels[i].name, labels[i].named = old.name, old.named
-		}
+		labels[i] = f.labelOf(key)
+		labels[i].term = term.Strong()
 	}
 	f.labels = labels
 	return f.checkLevels()
+}
+
+// labelOf returns a level with the name that a key gives it, once the key is bound.
+func (f *Frame) labelOf(key ast.Expr) label {
+	if level, ok := key.Level(); ok {
+		return f.levels()[(level+f.Depth())%f.Depth()]
+	}
+	return label{name: key.Name(), named: key.Name() != ""}
 }
 
 // SetIndex turns columns into the labels, or into further levels of them.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/agg"
@@ -16,6 +16,7 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/nested"
 	"github.com/quolldf/quoll/internal/govalue"
+	"github.com/quolldf/quoll/opt"
 )
 
 // Answer runs an aggregate of all of f's rows and returns it as a Go value.
@@ -67,7 +68,9 @@ type Grid struct {
 }
 
 // Add adds a column.
-func (g *Grid) Add(name string, cells ...ast.Expr) { g.Names, g.Columns = append(g.Names, name), append(g.Columns, cells) }
+func (g *Grid) Add(name string, cells ...ast.Expr) {
+	g.Names, g.Columns = append(g.Names, name), append(g.Columns, cells)
+}
 
 // AggregateGrid is [Frame.Aggregate] with a grid of rows for each group, whose labels become a last level.
 func (f *Frame) AggregateGrid(g Grouping, grid Grid) error {

@@ -2,9 +2,10 @@ package handle
 
 import (
 	"context"
-	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
@@ -12,7 +13,7 @@ import (
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/vec"
-	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/local"
 )
 
 // Split is the rows of each group of a view, once they have been computed.
@@ -31,8 +32,8 @@ type Split struct {
 // Split runs the view's frame. The groups have the named columns.
 func (v View) Split(ctx context.Context, names []string) (*Split, error) {
 	if err := v.Frame.Err(); err != nil {
-return nil, err
-}
+		return nil, err
+	}
 	g, all := v.grouping(), *v.Frame
 	all.keepLabels()
 	var levels []dtype.Field
@@ -53,7 +54,7 @@ return nil, err
 		return nil, err
 	}
 	groups, members := *rows, []ast.Expr{ast.Size()}
-	if g.Keys = ast.Columns(hidden); rows.isLocal() {
+	if g.Keys = ast.Columns(hidden); rows.inProcess() {
 		members[0] = ast.Position().Cast(dtype.Uint32).Aggregate(agg.List)
 	}
 	if err = groups.Aggregate(g, members); err != nil {
@@ -64,7 +65,7 @@ return nil, err
 		return nil, err
 	}
 	s := &Split{Keys: &column.Table{Schema: dtype.NewSchema(levels...), Columns: keys.Columns, Len: keys.Len}, rows: rows, keyTerms: rows.columns.terms[len(names):]}
-	if err = rows.Select(names); err != nil || !rows.isLocal() {
+	if err = rows.Select(names); err != nil || !rows.inProcess() {
 		return s, err
 	}
 	if s.table, err = rows.collect(ctx, rows.Plan()); err == nil {
@@ -76,6 +77,9 @@ return nil, err
 	}
 	return s, err
 }
+
+// inProcess reports whether f's backend computes tables in this process.
+func (f *Frame) inProcess() bool { return strings.HasPrefix(f.backend.Name(), local.Backend{}.Name()) }
 
 // Key returns the keys of group i as Go values.
 func (s *Split) Key(i int) (key []any) {

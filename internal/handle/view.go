@@ -3,6 +3,7 @@ package handle
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/quolldf/quoll/dtype"
