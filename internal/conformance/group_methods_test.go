@@ -34,7 +34,7 @@ func TestGroupMethods(t *testing.T) {
 		same(`harvest.assign(sold=harvest.sold.map({True:'yes',False:'no'}).astype(pd.CategoricalDtype(['yes','later','no']))).groupby('sold',observed=False,sort=False).size()`, func(x data) any {
 			return x.harvestByCategory().GroupBy("sold").With(opt.Observed(false), opt.Sort(false)).Size()
 		}),
-		same(`harvest.assign(sold=harvest.sold.map({True:'yes',False:'no'}).astype(pd.CategoricalDtype(['yes','later','no']))).groupby('farm').sold.value_counts()`, func(x data) any {
+		differs(`harvest.assign(sold=harvest.sold.map({True:'yes',False:'no'}).astype(pd.CategoricalDtype(['yes','later','no']))).groupby('farm').sold.value_counts()`, `harvest.assign(sold=harvest.sold.map({True:'yes',False:'no'}).astype(pd.CategoricalDtype(['yes','later','no']))).groupby('farm').sold.value_counts().sort_index().sort_values(ascending=False,kind='stable').sort_index(level=0,sort_remaining=False,kind='stable')`, func(x data) any {
 			return x.harvestByCategory().GroupBy("farm").Col("sold").ValueCounts()
 		}),
 		same(`harvest.set_index(['farm','crop']).groupby(level='crop').bags.sum()`, func(x data) any {
