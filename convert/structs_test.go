@@ -1,12 +1,18 @@
 package convert_test
 
 import (
+	"database/sql"
+	"errors"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/backend/backendtest"
 	"github.com/quolldf/quoll/convert"
+	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/series"
 )
 
 func TestStructFieldsBecomeColumns(t *testing.T) {
@@ -53,5 +59,51 @@ func TestEmbeddedFieldsOfOneNameAreNotLost(t *testing.T) {
 	}{}).Err()
 	if want := `two columns are called "ID"`; err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestStructsMakeTheRoundTrip(t *testing.T) {
+	type line struct {
+		SKU   string
+		Sizes []int
+	}
+	type order struct {
+		ID     int64 `quoll:"id"`
+		At     time.Time
+		Wait   time.Duration
+		Tip    *float64
+		Note   sql.NullString
+		Rating sql.Null[int32]
+		Lines  []line
+		Gift   *line
+	}
+	want := []order{
+		{1, time.Date(2024, 1, 2, 3, 4, 5, 6, time.UTC), time.Minute, new(0.5), sql.NullString{String: "é", Valid: true},
+			sql.Null[int32]{V: 4, Valid: true}, []line{{"a", []int{1, 2}}, {"b", nil}}, &line{"c", []int{}}},
+		{ID: 2, At: time.Date(1960, 1, 1, 0, 0, 0, 0, time.UTC)},
+	}
+	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+		df := backendtest.On(t, b, convert.FromStructs(want)).SetIndex("id")
+		got, err := convert.ToStructs[order](t.Context(), df)
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v", got, err)
+		}
+		for row, err := range convert.Structs[*order](t.Context(), df.Tail(1)) {
+			if err != nil || !reflect.DeepEqual(*row, want[1]) {
+				t.Errorf("got %+v, %v", row, err)
+			}
+		}
+	})
+}
+
+func TestAFieldThatCannotBeReadIsNamed(t *testing.T) {
+	df := convert.FromMaps([]map[string]any{{"unit_price": 1.5}, {"unit_price": nil}})
+	_, missing := convert.ToStructs[struct{ UnitPrice float64 }](t.Context(), df)
+	_, wrong := convert.ToStructs[struct{ UnitPrice int }](t.Context(), df)
+	_, absent := convert.ToStructs[struct{ Price *float64 }](t.Context(), df)
+	for is, err := range map[error]error{series.ErrMissing: missing, frame.ErrType: wrong, frame.ErrNoColumn: absent} {
+		if !errors.Is(err, is) || !strings.Contains(err.Error(), "rice") {
+			t.Errorf("got %v, want %v", err, is)
+		}
 	}
 }

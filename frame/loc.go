@@ -153,7 +153,7 @@ func (df *DataFrame) LocRange(first, last any) *DataFrame {
 		earlier := label.Shift(1)
 		always := func(holds expr.Expr) expr.Expr { return holds.Or(at.Eq(0)).Not().Sum().Eq(0) }
 		rises, falls := always(label.Ge(earlier)), always(label.Le(earlier))
-		condition := expr.Lit(true)
+		condition, rising := expr.Lit(true), h.RisingLabels()
 		for end, bound := range []any{first, last} {
 			if bound == nil {
 				continue
@@ -170,7 +170,10 @@ func (df *DataFrame) LocRange(first, last any) *DataFrame {
 			if covers {
 				unsorted = within[end]
 			}
-			condition = condition.And(expr.When(rises).Then(within[end]).When(falls).Then(within[1-end]).Otherwise(unsorted))
+			if !rising {
+				within[end] = expr.When(rises).Then(within[end]).When(falls).Then(within[1-end]).Otherwise(unsorted)
+			}
+			condition = condition.And(within[end])
 		}
 		return h.Filter(ast.Expr(condition))
 	})

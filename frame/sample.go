@@ -32,10 +32,7 @@ func (df *DataFrame) Sample(options ...opt.ForSample) *DataFrame {
 		n = 1
 	}
 	again := bool(option.Get[opt.WithReplacement](options))
-	random := ast.Call(rows.Random, ast.Position(), ast.Literal(int64(option.Or(options, opt.Seed(rand.Int64())))))
-	first := func(h, of *handle.Frame) error {
-		return h.Filter(ast.Expr(expr.Position().Lt(h.RowCount(of).Mul(float64(frac)).Round(0))))
-	}
+	seed := ast.Literal(int64(option.Or(options, opt.Seed(rand.Int64()))))
 	return renumbered(options, df.step(call, func(h *handle.Frame) error {
 		switch {
 		case counted && shared:
@@ -44,24 +41,23 @@ func (df *DataFrame) Sample(options ...opt.ForSample) *DataFrame {
 			return fmt.Errorf("opt.N must be from 0 to %d, and opt.Frac from 0 to %d", column.MaxRows, mostRepeats)
 		case !again && frac > 1:
 			return errors.New("a share above 1 needs opt.WithReplacement(true)")
-		case !again && shared:
-			return errors.Join(h.Sort([]ast.Expr{random}), first(h, df.handle()))
-		case !again:
-			enough := func(count expr.Expr) expr.Expr { return count.Ge(int(n)) }
-			return errors.Join(h.Sort([]ast.Expr{random}), h.Slice(0, int(n)),
-				h.RequireCount(enough, call+": without opt.WithReplacement(true) there must be at least as many rows as opt.N:", ast.Literal(int(n))))
 		}
 		draws := h.Near(handle.OfData(&column.Table{Schema: dtype.NewSchema(), Len: int(n)}))
 		if shared {
 			draws, _ = handle.Below(slices.Repeat([]*handle.Frame{h}, max(1, int(math.Ceil(float64(frac))))), nil, true) // no columns to differ
-			if err := first(draws, h); err != nil {
+			if err := draws.Filter(ast.Expr(expr.Position().Lt(draws.RowCount(h).Mul(float64(frac)).Round(0)))); err != nil {
 				return err
 			}
 		}
-		if err := draws.Become("position", ast.Expr(expr.Expr(random).Mul(draws.RowCount(h)).AsType(dtype.Int64))); err != nil {
+		count := draws.RowCount(h)
+		drawn := ast.Call(rows.Shuffled, ast.Position(), ast.Expr(count), seed)
+		if again {
+			drawn = ast.Expr(expr.Expr(ast.Call(rows.Random, ast.Position(), seed)).Mul(count).AsType(dtype.Int64))
+		}
+		if err := draws.Become("position", drawn); err != nil {
 			return err
 		}
-		return h.Pick(draws, ast.Column("position"), ast.Position(), call+": there are no rows, so none at position")
+		return h.Pick(draws, ast.Column("position"), ast.Position(), call+": there are too few rows to draw from without opt.WithReplacement(true), only")
 	}))
 }
 

@@ -63,6 +63,6 @@ func TestCleaning(t *testing.T) {
 		same(`len(sales[sales.paid].sample(frac=2.5,replace=True))`, func(x data) any {
 			return got(x.sales().Filter(expr.Col("paid")).Sample(opt.Frac(2.5), opt.WithReplacement(true)).Len(x.ctx))
 		}),
-		fails(`sales.sample(n=8)`, "at least as many rows", func(x data) any { return x.sales().Sample(opt.N(8)) }),
+		fails(`sales.sample(n=8)`, "too few rows to draw from without opt.WithReplacement(true), only 7", func(x data) any { return x.sales().Sample(opt.N(8)) }),
 	)
 }

@@ -121,8 +121,8 @@ func TestSelection(t *testing.T) {
 
 		same(`sales.set_index('shop',append=True)`, func(x data) any { return x.sales().AppendIndex("shop") }),
 		same(`sales.set_index('shop',drop=False)`, func(x data) any { return x.sales().SetIndexBy(expr.Col("shop")) }),
-		fails(`sales.set_index('shop',verify_integrity=True)`, "two rows have the label \"north\"", func(x data) any {
-			return x.sales().SetIndex("shop").VerifyIntegrity()
+		fails(`sales.head(3).set_index('shop',verify_integrity=True)`, "two rows have the label \"north\"", func(x data) any {
+			return x.sales().Head(3).SetIndex("shop").VerifyIntegrity()
 		}),
 		same(`sales.set_index(['shop','item']).reset_index(level='item')`, func(x data) any {
 			return x.sales().SetIndex("shop", "item").ResetIndex(opt.Level{"item"})

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/quolldf/quoll/backend/plan"
-	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
@@ -191,14 +190,14 @@ func (f *Frame) labelLink(other *Frame, levels []string) (link Link, err error) 
 }
 
 // unlessAlike returns a link that pairs by position instead if both frames turn out to have one sequence of labels.
-// It also returns the keys of each side that are then its position, and else -1.
-func (f *Frame) unlessAlike(link Link, other *Frame) (_ Link, positions [2]ast.Expr, _ error) {
+// It also returns the key that is then f's position, and else -1.
+func (f *Frame) unlessAlike(link Link, other *Frame) (_ Link, none ast.Expr, _ error) {
 	alike := *f
 	position := []ast.Expr{ast.Position()}
 	at, _ := alike.Bind(ast.Position()) // before the join adds rows
 	theirs, err := alike.Attach(Link{Kind: plan.Full, Ours: position, Theirs: position}, other, append(position, link.Theirs...)...)
 	if err != nil {
-		return link, positions, err
+		return link, none, err
 	}
 	agree := expr.Expr(ast.Bound("", at)).Eq(expr.Expr(theirs[0]))
 	for i, level := range link.Ours {
@@ -209,12 +208,12 @@ func (f *Frame) unlessAlike(link Link, other *Frame) (_ Link, positions [2]ast.E
 		if _, mismatch := new(*f).Attach(link, other); mismatch != nil {
 			err = mismatch
 		}
-		return link, positions, err
+		return link, none, err
 	}
 	for side, frame := range []*Frame{f, other} {
 		flag, err := frame.Broadcast(&alike, ast.Column("alike"))
 		if err != nil {
-			return link, positions, err
+			return link, none, err
 		}
 		keys, isAlike := []*[]ast.Expr{&link.Ours, &link.Theirs}[side], expr.Expr(flag[0])
 		changed := make([]ast.Expr, len(*keys))
@@ -222,10 +221,9 @@ func (f *Frame) unlessAlike(link Link, other *Frame) (_ Link, positions [2]ast.E
 			changed[i] = ast.Expr(expr.When(isAlike).Then(nil).Otherwise(expr.Expr(key)))
 		}
 		at, _ := frame.Bind(ast.Position())
-		positions[side] = ast.Expr(expr.When(isAlike).Then(expr.Expr(ast.Bound("", at))).Otherwise(-1))
-		*keys = append(changed, positions[side])
+		*keys = append(changed, ast.Expr(expr.When(isAlike).Then(expr.Expr(ast.Bound("", at))).Otherwise(-1)))
 	}
-	return link, positions, nil
+	return link, link.Ours[len(link.Ours)-1], nil
 }
 
 // Alignment says which labels [Frame.Align] leaves.
@@ -257,16 +255,19 @@ func (f *Frame) Align(other *Frame, carried []ast.Expr, how Alignment) ([]ast.Ex
 		return nil, err
 	}
 	matched, wanted := link, slices.Concat(carried, link.Theirs)
-	var positions [2]ast.Expr
-	if !numbered && (!how.Unsorted || !right.DistinctLabels()) {
-		if link, positions, err = f.unlessAlike(link, &right); err != nil {
+	var order []ast.Expr
+	distinct := right.DistinctLabels()
+	if inOrder := how.Unsorted || f.Depth() == 1 && f.RisingLabels(); !distinct || !inOrder {
+		var position ast.Expr
+		if link, position, err = f.unlessAlike(link, &right); err != nil {
 			return nil, err
 		}
+		order = []ast.Expr{ast.Call(fn.FillNA, position, ast.Literal(-1))}
 	}
 	if link.Kind = plan.Full; how.Inner {
 		link.Kind = plan.Inner
 	}
-	if how.Distinct && !right.DistinctLabels() {
+	if how.Distinct && !distinct {
 		link.IfRepeats = "labels that stand twice cannot be aligned, unless all frames have the same labels in the same order"
 	}
 	results, err := f.Attach(link, &right, wanted...)
@@ -284,7 +285,7 @@ func (f *Frame) Align(other *Frame, carried []ast.Expr, how Alignment) ([]ast.Ex
 	if numbered {
 		f.labels = nil
 	} else if !how.Unsorted && err == nil {
-		err = f.Sort(append([]ast.Expr{ast.Call(fn.FillNA, positions[0], ast.Literal(-1))}, f.Labels()...))
+		err = f.Sort(append(order, f.Labels()...))
 	}
 	return results[:len(carried)], err
 }
@@ -305,40 +306,4 @@ func (f *Frame) alignToDeeper(other *Frame, carried []ast.Expr, how Alignment) (
 	}
 	*f = deeper
 	return results, f.Project(ours)
-}
-
-// DistinctLabels reports whether the plan shows that no two rows have the same labels.
-func (f *Frame) DistinctLabels() bool {
-	var names []string
-	for _, l := range f.labels {
-		if l.term.IsColumn() {
-			names = append(names, l.term.Name)
-		}
-	}
-	return f.labels == nil || distinct(f.base, names)
-}
-
-func distinct(n plan.Node, names []string) bool {
-	for {
-		switch step := n.(type) {
-		case *plan.Filter, *plan.Sort, *plan.Slice, *plan.Window:
-		case *plan.RowNumber:
-			if slices.Contains(names, step.Name) {
-				return true
-			}
-		case *plan.Project:
-			var sources []string
-			for _, name := range names {
-				if i := step.Schema().Index(name); i >= 0 && step.Terms[i].IsColumn() {
-					sources = append(sources, step.Terms[i].Name)
-				}
-			}
-			names = sources
-		case *plan.Aggregate:
-			return !slices.ContainsFunc(step.Keys, func(key dtype.Field) bool { return !slices.Contains(names, key.Name) })
-		default:
-			return false
-		}
-		n = n.Inputs()[0]
-	}
 }

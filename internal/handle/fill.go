@@ -23,7 +23,10 @@ func FillWhere(e, gap expr.Expr, value any) expr.Expr {
 		}
 		const unfit = "has a missing value that cannot be filled with"
 		filled, err := fn.Apply(fn.When, args[1], args[2], args[0])
+		rows, ofRows := s.(rowScope)
 		switch {
+		case ofRows && args[1].Func == fn.IsNA && rows.frame.knownComplete(args[1].Args[0]) && (err != nil || filled.Type == t || t == dtype.Bool):
+			return args[0], nil
 		case errors.Is(err, dtype.ErrType):
 			return unless(gap.And(value.NotNA()), own, unfit, ast.Expr(value))
 		case err != nil:
@@ -36,4 +39,10 @@ func FillWhere(e, gap expr.Expr, value any) expr.Expr {
 		}
 		return filled, nil
 	}, ast.Expr(e), ast.Expr(gap), ast.Expr(expr.Lit(value))))
+}
+
+// knownComplete reports whether a term is a column in memory without a missing value.
+func (f *Frame) knownComplete(term *fn.Term) bool {
+	c := f.inMemory(term)
+	return c != nil && c.Valid == nil
 }

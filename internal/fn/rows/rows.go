@@ -3,6 +3,7 @@ package rows
 
 import (
 	"errors"
+	"math/bits"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -45,6 +46,37 @@ var Random = Family.Define(&fn.Func{
 		return column.Of(dtype.Float64, out, nil)
 	},
 })
+
+// Shuffled takes a position, a number of rows above it and a seed. It gives the position's place in a random order of those rows.
+var Shuffled = Family.Define(&fn.Func{
+	Name: "Shuffled",
+	Bind: func(*fn.Func, []*fn.Term) (dtype.Type, error) { return dtype.Int64, nil },
+	Run: func(c *fn.Call) column.Column {
+		seed, out := mix(column.Values[uint64](c.Args[2])[0]), mem.Take[uint64](c.Arena, c.Len)
+		counts := column.Values[uint64](c.Arg(1))
+		for i, position := range column.Values[uint64](c.Arg(0)) {
+			if out[i] = position; position < counts[i] {
+				out[i] = permute(position, counts[i], seed)
+			}
+		}
+		return column.Of(dtype.Int64, out, nil)
+	},
+})
+
+// permute is a Feistel network over at least a byte, applied again until it lands below n.
+func permute(x, n, seed uint64) uint64 {
+	half := max(4, (bits.Len64(n-1)+1)/2)
+	mask := uint64(1)<<half - 1
+	for {
+		left, right := x>>half, x&mask
+		for round := range uint64(6) {
+			left, right = right, left^mix(seed+round<<32+right)&mask
+		}
+		if x = left<<half | right; x < n {
+			return x
+		}
+	}
+}
 
 // mix is the output function of SplitMix64.
 func mix(x uint64) uint64 {
