@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/storage"
 )
@@ -32,6 +35,23 @@ type Request struct {
 	Options []opt.ForRead
 	// Eager says that all rows are wanted in memory now.
 	Eager bool
+}
+
+// Uses returns whether the caller will use a column, for formats that gain by leaving out the others.
+func (r Request) Uses() func(name string) bool {
+	if _, narrowed := option.Find[opt.UseCols](r.Options); !narrowed {
+		return func(string) bool { return true }
+	}
+	used := map[string]bool{}
+	for _, name := range r.Named(nil) {
+		used[name] = true
+	}
+	return func(name string) bool { return used[name] }
+}
+
+// Named returns the columns that the files must have: those that are used or declared.
+func (r Request) Named(declared opt.Types) []string {
+	return slices.Concat([]string(option.Get[opt.UseCols](r.Options)), []string(option.Get[opt.IndexCol](r.Options)), slices.Sorted(maps.Keys(declared)))
 }
 
 // Contents are a Table, or else a Source that reads the rows when they are needed.

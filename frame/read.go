@@ -9,6 +9,7 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/csv"
+	"github.com/quolldf/quoll/format/json"
 	"github.com/quolldf/quoll/format/parquet"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/option"
@@ -37,6 +38,22 @@ func ReadCSV(ctx context.Context, path string, options ...opt.ForReadCSV) (*Data
 // ScanCSV is [Scan] for delimited text. It makes one pass now to learn the types.
 func ScanCSV(ctx context.Context, path string, options ...opt.ForReadCSV) *DataFrame {
 	return scan(ctx, "frame: ScanCSV", path, widen[opt.ForRead](options, As(csv.Format)))
+}
+
+// ReadJSON is [Read] for JSON in any of pandas' usual orients, and for JSON Lines.
+func ReadJSON(ctx context.Context, path string, options ...opt.ForReadJSON) (*DataFrame, error) {
+	return read(ctx, "frame: ReadJSON", path, widen[opt.ForRead](options, anyJSON()))
+}
+
+// ScanJSON is [Scan] for JSON and JSON Lines. It makes one pass now to learn the types.
+func ScanJSON(ctx context.Context, path string, options ...opt.ForReadJSON) *DataFrame {
+	return scan(ctx, "frame: ScanJSON", path, widen[opt.ForRead](options, anyJSON()))
+}
+
+func anyJSON() opt.ForRead {
+	f := json.Format
+	f.Extensions = slices.Concat(f.Extensions, json.Lines.Extensions)
+	return As(f)
 }
 
 // ReadParquet is [Read] for Parquet.

@@ -155,3 +155,28 @@ func (Encoding) readCSV()  {}
 func (Encoding) readJSON() {}
 func (Encoding) write()    {}
 func (Encoding) writeCSV() {}
+
+// ParseDates names the columns of a text file that hold dates or times, in any usual spelling or in a [Format].
+// [DayFirst] settles dates such as 01/02/2024 where no value shows the order.
+type ParseDates []string
+
+// InferDates says whether each text column whose values are all plainly dates or times becomes such a column.
+// Formats that have types of their own take it and change nothing.
+type InferDates bool
+
+func (ParseDates) read()     {}
+func (ParseDates) readCSV()  {}
+func (ParseDates) readJSON() {}
+
+func (Format) read()     {}
+func (Format) readCSV()  {}
+func (Format) readJSON() {}
+
+func (DayFirst) read()     {}
+func (DayFirst) readCSV()  {}
+func (DayFirst) readJSON() {}
+
+func (InferDates) read()      {}
+func (InferDates) readCSV()   {}
+func (InferDates) readJSON()  {}
+func (InferDates) everyRead() {}

@@ -151,3 +151,13 @@ func (f File) CheckSignature(head []byte) error {
 	}
 	return nil
 }
+
+// Parity sets each bit that has an odd number of bits at or below it: of a mask of quotes, those inside.
+func Parity(x uint64) uint64 {
+	x ^= x << 1
+	x ^= x << 2
+	x ^= x << 4
+	x ^= x << 8
+	x ^= x << 16
+	return x ^ x<<32
+}
