@@ -16,8 +16,8 @@ import (
 
 func TestWriteCSVWritesNamedLevelsAndTakesOptions(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
-		df := backendtest.CSV(t, b, "k:v\nb:1,5\na:2\n", opt.Separator(':')).SortValues("k")
-		backendtest.Equal(t, df, "k,v\na,2\nb,\"1,5\"\n")
+		df := backendtest.CSV(t, b, "k:v\nb:x,y\na:2\n", opt.Separator(':')).SortValues("k")
+		backendtest.Equal(t, df, "k,v\na,2\nb,\"x,y\"\n")
 
 		counts := df.GroupBy("k").Col("k").Count().ToFrame()
 		if names := counts.IndexNames(); !slices.Equal(names, []string{"k"}) {
@@ -26,7 +26,7 @@ func TestWriteCSVWritesNamedLevelsAndTakesOptions(t *testing.T) {
 		backendtest.Equal(t, counts, "k,k\na,1\nb,1\n")
 
 		var got strings.Builder
-		if err := df.SetIndex("v").WriteCSV(t.Context(), &got, opt.Separator(';'), opt.Header(false)); err != nil || got.String() != "2;a\n1,5;b\n" {
+		if err := df.SetIndex("v").WriteCSV(t.Context(), &got, opt.Separator(';'), opt.Header(false)); err != nil || got.String() != "2;a\nx,y;b\n" {
 			t.Errorf("got %q, %v", got.String(), err)
 		}
 	})

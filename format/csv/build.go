@@ -16,6 +16,7 @@ type builder struct {
 	*pass
 	dtype.Field // the type is Null unless it is declared
 	col         int
+	dialect     *dialect
 
 	mu    sync.Mutex
 	found evidence
@@ -25,6 +26,7 @@ type builder struct {
 // draft is a column of one type under construction.
 type draft struct {
 	typ   dtype.Type
+	mark  byte // the decimal mark of floats
 	parts *vec.Assembler
 	done  []bool // by chunk
 	text  *textDraft
@@ -35,14 +37,19 @@ func (b *builder) note(e evidence) (evidence, *draft) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.found |= e
-	typ := b.Type
+	typ, mark := b.Type, byte(0)
 	if typ == dtype.Null {
-		typ = b.found.typ(b.alone)
+		typ = b.dialect.typ(b.found)
 	}
-	if b.draft != nil && b.draft.typ == typ {
+	if typ == b.Type {
+		mark = b.dialect.decimal
+	} else if typ == dtype.Float64 {
+		mark = b.dialect.mark(b.found)
+	}
+	if b.draft != nil && b.draft.typ == typ && b.draft.mark == mark {
 		return b.found, b.draft
 	}
-	b.draft = &draft{typ: typ, done: make([]bool, len(b.chunks))}
+	b.draft = &draft{typ: typ, mark: mark, done: make([]bool, len(b.chunks))}
 	if b.keep {
 		parts, _ := vec.NewAssemblers([]dtype.Field{{Type: typ}}, b.rows()) // the pass has checked the size
 		b.draft.parts = &parts[0]
@@ -54,20 +61,20 @@ func (b *builder) note(e evidence) (evidence, *draft) {
 }
 
 // add parses the cells of chunk i. It returns the first row that does not fit a declared type, or -1.
-func (b *builder) add(c *cells, worker, i int) (misfit int) {
+func (b *builder) add(c *fields, worker, i int) (misfit int) {
 	declared, found := b.Type != dtype.Null, evidence(0)
 	if !declared {
 		found = c.probe(0, sawValue)
 	}
 	found, d := b.note(found)
 	for {
-		out := column.Column{Type: d.typ, Len: c.len()}
+		out := column.Column{Type: d.typ, Len: c.Len()}
 		switch {
 		case d.typ.IsText() && !declared:
-			found = c.probe(found, 0) // long integers are text only until a fraction turns up
+			found = c.probe(found, 0) // long integers and 1,234 are text only until a fraction turns up
 		case !d.typ.IsText():
 			out.Data = b.place(d, c, i)
-			if found, misfit = c.parse(&out, declared); misfit >= 0 {
+			if found, misfit = c.parse(&out, d.mark, declared); misfit >= 0 {
 				return misfit
 			}
 		}
@@ -86,14 +93,14 @@ func (b *builder) add(c *cells, worker, i int) (misfit int) {
 }
 
 // place returns the memory for the values of chunk i.
-func (b *builder) place(d *draft, c *cells, i int) []byte {
+func (b *builder) place(d *draft, c *fields, i int) []byte {
 	switch {
 	case d.typ == dtype.Bool:
-		return mem.Cast[byte](vec.NoBits(c.arena, c.len()))
+		return mem.Cast[byte](vec.NoBits(c.Arena, c.Len()))
 	case b.keep:
-		return d.parts.Place(b.firsts[i], c.len(), d.typ.Width())
+		return d.parts.Place(b.firsts[i], c.Len(), d.typ.Width())
 	}
-	return mem.Take[byte](c.arena, c.len()*d.typ.Width())
+	return mem.Take[byte](c.Arena, c.Len()*d.typ.Width())
 }
 
 // finish returns the column, once every chunk is done.

@@ -3,7 +3,9 @@ package csv
 import (
 	"bytes"
 	"context"
+	"math"
 
+	"github.com/quolldf/quoll/format/internal/textfile"
 	"github.com/quolldf/quoll/internal/par"
 )
 
@@ -15,10 +17,16 @@ type chunk struct {
 	blanks bool // some line holds only spaces
 }
 
-func byteSize(chunks []chunk) (size int64) {
-	for _, c := range chunks {
-		size += c.hi - c.lo
+func extents(chunks []chunk) []textfile.Chunk {
+	all := make([]textfile.Chunk, len(chunks))
+	for i, c := range chunks {
+		all[i] = textfile.Chunk{File: c.in.File, Lo: c.lo, Hi: c.hi, Rows: c.rows}
 	}
+	return all
+}
+
+func byteSize(chunks []chunk) int64 {
+	size, _ := textfile.Measure(extents(chunks))
 	return size
 }
 
@@ -34,27 +42,33 @@ type block struct {
 
 const (
 	unclosedQuote = "a quote opens a field and never closes"
-	hugeRow       = "the row is longer than the limit of 1 GiB"
+	allRows       = math.MaxInt
 )
 
-// cut divides the inputs into chunks of about size bytes. All cores scan blocks on the
-// guess that they start outside quotes; the few for which that proves wrong are scanned again.
-func cut(ctx context.Context, inputs []*input, size int) ([]chunk, error) {
+// cut divides the inputs, up to the most rows wanted, into chunks of about size bytes. All cores scan blocks
+// on the guess that they start outside quotes; the few for which that proves wrong are scanned again.
+func cut(ctx context.Context, inputs []*input, size int, most int64) ([]chunk, error) {
 	var blocks []block
 	for _, in := range inputs {
-		for lo := in.body; lo < in.Size; lo += int64(size) {
-			blocks = append(blocks, block{chunk: chunk{in: in, lo: lo, hi: min(lo+int64(size), in.Size)}})
+		for lo := in.body; lo < in.end; lo += int64(size) {
+			blocks = append(blocks, block{chunk: chunk{in: in, lo: lo, hi: min(lo+int64(size), in.end)}})
 		}
 	}
-	if err := par.Each(ctx, len(blocks), func(_, i int) error { return blocks[i].align(ctx) }); err != nil {
-		return nil, err
-	}
 	var (
-		chunks   []chunk
-		inQuotes bool
-		opened   int64
+		chunks       []chunk
+		inQuotes     bool
+		opened, rows int64
+		aligned      int
 	)
 	for i := range blocks {
+		if i == aligned {
+			if aligned = len(blocks); most != allRows { // a few rows need only the first blocks
+				aligned = min(aligned, 2*i+1)
+			}
+			if err := par.Each(ctx, aligned-i, func(_, k int) error { return blocks[i+k].align(ctx) }); err != nil {
+				return nil, err
+			}
+		}
 		b := &blocks[i]
 		if b.lo < b.hi {
 			if inQuotes {
@@ -63,11 +77,20 @@ func cut(ctx context.Context, inputs []*input, size int) ([]chunk, error) {
 				}
 				chunks[len(chunks)-1].hi = b.firstBreak
 			}
-			if b.problem != "" {
+			c := chunk{b.in, b.firstBreak, b.hi, b.rows, b.blanks}
+			if rows += int64(c.rows); rows > most {
+				if err := c.shorten(ctx, c.rows-int(rows-most)); err != nil {
+					return nil, err
+				}
+			}
+			if b.problem != "" && b.problemAt < c.hi {
 				return nil, b.in.ErrorAt(ctx, b.problemAt, "%s", b.problem)
 			}
-			if b.rows > 0 {
-				chunks = append(chunks, chunk{b.in, b.firstBreak, b.hi, b.rows, b.blanks})
+			if c.rows > 0 {
+				chunks = append(chunks, c)
+			}
+			if rows > most {
+				break
 			}
 			if inQuotes = b.endsInQuotes; b.opened > 0 {
 				opened = b.opened
@@ -80,13 +103,30 @@ func cut(ctx context.Context, inputs []*input, size int) ([]chunk, error) {
 	return chunks, nil
 }
 
+// shorten keeps the first rows of c.
+func (c *chunk) shorten(ctx context.Context, rows int) error {
+	s := newScanner()
+	defer s.free()
+	if err := s.load(ctx, c.in, c.lo, c.hi); err != nil {
+		return err
+	}
+	s.mark(c.in.separator, c.in.padded, false)
+	s.markBlankLines(c.in.separator)
+	s.findFields()
+	c.hi, c.rows = c.lo, rows
+	for row, rest := s.firstRow(s.fieldEnds); rows > 0; row, rest = s.firstRow(rest) {
+		c.hi, rows = s.fileOffset(int(row[len(row)-1])), rows-1
+	}
+	return nil
+}
+
 // align moves each end of the block forward to a line break, and scans it.
 func (b *block) align(ctx context.Context) error {
 	s := newScanner()
 	defer s.free()
 	size := int(b.hi - b.lo)
 	for extra := 1 << 10; ; extra *= 4 {
-		hi := min(b.hi+int64(min(extra, maxRow)), b.in.Size)
+		hi := min(b.hi+int64(min(extra, textfile.MaxRow)), b.in.end)
 		if err := s.load(ctx, b.in, b.lo, hi); err != nil {
 			return err
 		}
@@ -95,13 +135,13 @@ func (b *block) align(ctx context.Context) error {
 		case first == size: // all of it belongs to a line of an earlier block
 			b.hi = b.lo
 			return nil
-		case last < len(s.text()) || hi == b.in.Size:
+		case last < len(s.text()) || hi == b.in.end:
 			s.trim(first, last)
 			b.lo, b.hi = b.lo+int64(first), b.lo+int64(last)
 			b.scan(s, false)
 			return nil
-		case extra >= maxRow:
-			return b.in.ErrorAt(ctx, b.hi, hugeRow)
+		case extra >= textfile.MaxRow:
+			return b.in.ErrorAt(ctx, b.hi, textfile.HugeRow)
 		}
 	}
 }
@@ -124,7 +164,7 @@ func (b *block) rescanInQuotes(ctx context.Context) error {
 }
 
 func (b *block) scan(s *scanner, inQuotes bool) {
-	b.endsInQuotes = s.mark(b.in.separator, inQuotes)
+	b.endsInQuotes = s.mark(b.in.separator, b.in.padded, inQuotes)
 	b.blanks = s.markBlankLines(b.in.separator)
 	b.rows, b.firstBreak, b.opened = s.countRows(), b.hi, 0
 	for position := range s.breaks.Ones() {

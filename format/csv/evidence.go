@@ -11,7 +11,7 @@ import (
 )
 
 // evidence is the set of spellings met in a column. Sets join in any order to the same type.
-type evidence uint16
+type evidence uint32
 
 const (
 	sawInteger  evidence = 1 << iota
@@ -23,24 +23,58 @@ const (
 	sawText
 	sawMarker // None, or a marker in quotes or spaces: text among text, and missing among other values
 	sawEmpty  // "", likewise
-	sawValue  = sawInteger | sawFloat | sawBool | sawText
+
+	sawMarked    // a number whose value depends on the decimal mark, or that has marks to drop
+	sawPoint     // proof that the decimal mark is a point: 1.5 or 1,234,567
+	sawComma     // likewise: 1,5 or 1.234.567
+	sawLonePoint // 1.234, which may be either
+	sawLoneComma // 1,234
+	sawDots      // 1.234.567, which may be an address
+	sawSpaces    // 123 456, which may be a telephone number
+
+	sawValue = sawInteger | sawFloat | sawBool | sawText
 )
 
-// settled reports whether the column is text whatever else turns up.
-func (e evidence) settled() bool {
-	return e&sawText != 0 || e&sawBool != 0 && e&(sawInteger|sawFloat) != 0
+// dialect is how a column's values are spelled.
+type dialect struct {
+	*markers
+	// decimal is the mark that the user has named, or else that other columns prove, or 0.
+	decimal   byte
+	thousands rune
+	// refused is the proof that makes a column text: of another mark than the named one, or of commas between commas, as in a list.
+	refused evidence
+	// alone says that the column is the file's only one, where "" is how pandas spells a missing value.
+	alone bool
 }
 
-// typ returns the type of a column. If it is alone in its file, "" is how pandas spells a missing value.
-func (e evidence) typ(alone bool) dtype.Type {
+// settled reports whether the column is text whatever else turns up.
+func (d *dialect) settled(e evidence) bool {
+	return e&(sawText|d.refused) != 0 || e&sawBool != 0 && e&(sawInteger|sawFloat) != 0 || e&sawPoint != 0 && e&sawComma != 0
+}
+
+// mark returns a column's decimal mark, or 0 if that is in doubt.
+func (d *dialect) mark(e evidence) byte {
 	switch {
-	case e.settled():
+	case e&sawPoint != 0:
+		return '.'
+	case e&sawComma != 0:
+		return ','
+	case d.decimal == 0 && e&sawLoneComma == 0:
+		return '.'
+	}
+	return d.decimal
+}
+
+// typ returns the type of a column.
+func (d *dialect) typ(e evidence) dtype.Type {
+	switch mark := d.mark(e); {
+	case d.settled(e), mark == 0:
 		return dtype.String
 	case e&sawBool != 0:
 		return dtype.Bool
-	case e&sawFloat != 0, e == 0, e == sawEmpty && alone:
+	case e&(sawFloat|eitherWay(rune(mark))) != 0, e == 0, e == sawEmpty && d.alone:
 		return dtype.Float64
-	case e&sawInteger == 0, e&sawHuge != 0, e&sawUnsigned != 0 && e&sawNegative != 0:
+	case e&sawInteger == 0, e&(sawHuge|sawSpaces) != 0, e&sawDots != 0 && d.decimal != ',', e&sawUnsigned != 0 && e&sawNegative != 0:
 		return dtype.String
 	case e&sawUnsigned != 0:
 		return dtype.Uint64
@@ -48,47 +82,15 @@ func (e evidence) typ(alone bool) dtype.Type {
 	return dtype.Int64
 }
 
-// markers are pandas' spellings of a missing value, apart from None.
-var markers = []string{
-	"", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN",
-	"<NA>", "N/A", "NA", "NULL", "NaN", "n/a", "nan", "null",
-}
-
-// markerLengths has bit n set for the bytes that begin a marker of n bytes, and markersFrom lists those markers.
-var markerLengths, markersFrom = func() (lengths [256]uint64, from [256][]string) {
-	for first := range lengths {
-		lengths[first] = 1
-	}
-	for _, marker := range markers[1:] {
-		lengths[marker[0]] |= 1 << len(marker)
-		from[marker[0]] = append(from[marker[0]], marker)
-	}
-	return lengths, from
-}()
-
-func isMarker(cell []byte) bool {
-	if len(cell) == 0 {
-		return true
-	}
-	if markerLengths[cell[0]]>>len(cell)&1 != 0 {
-		for _, marker := range markersFrom[cell[0]] {
-			if marker == string(cell) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// classify returns what a cell says of its column, and its bits as an integer, a float or a boolean.
-func classify(cell []byte, quoted bool) (evidence, uint64) {
+// classify returns what a cell says of its column. Unless that has sawMarked, it also returns its bits as an integer, a float or a boolean.
+func (d *dialect) classify(cell []byte, quoted bool) (evidence, uint64) {
 	bare := text.Trim(cell)
-	switch marker := isMarker(bare); {
-	case marker && !quoted && len(bare) == len(cell):
+	switch {
+	case d.isMissing(cell, quoted):
 		return 0, 0
 	case len(cell) == 0:
 		return sawEmpty, 0
-	case marker || string(bare) == "None":
+	case d.isBlank(bare):
 		return sawMarker, 0
 	}
 	if value, ok := text.ParseBool(bare); ok {
@@ -98,22 +100,28 @@ func classify(cell []byte, quoted bool) (evidence, uint64) {
 	if digits[0] == '-' || digits[0] == '+' {
 		digits = digits[1:]
 	}
-	n := 0
-	for n < len(digits) && digits[n]-'0' <= 9 {
-		n++
-	}
-	switch {
-	case n == 0 && (len(digits) == 0 || digits[0] != '.' && digits[0]|0x20 != 'i'):
+	switch n := leadingDigits(digits); {
+	case n == 0 && (len(digits) == 0 || digits[0] != '.' && digits[0]|0x20 != 'i' && digits[0] != minusSign[0]):
 		return sawText, 0
 	case n < len(digits):
-		if f, ok := text.ParseFloat(mem.String(bare), 64); ok {
-			return sawFloat, math.Float64bits(f)
-		}
-		return sawText, 0
+		return d.classifyFloat(bare, digits[n] == '.')
 	case n > 1 && digits[0] == '0', n > 308: // a code, or too long even for a float
 		return sawText, 0
 	}
 	return classifyInteger(digits, bare[0] == '-')
+}
+
+func (d *dialect) classifyFloat(bare []byte, hasPoint bool) (evidence, uint64) {
+	if e := d.classifyMarked(bare); e != sawText {
+		return e, 0
+	}
+	switch f, ok := text.ParseFloat(mem.String(bare), 64); {
+	case ok && hasPoint:
+		return sawFloat | sawPoint, math.Float64bits(f)
+	case ok:
+		return sawFloat, math.Float64bits(f)
+	}
+	return sawText, 0
 }
 
 func classifyInteger(digits []byte, minus bool) (evidence, uint64) {

@@ -6,60 +6,94 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/quolldf/quoll/internal/option"
+	"github.com/quolldf/quoll/opt"
+
 	"github.com/quolldf/quoll/format/internal/textfile"
 )
 
-// separators are the ones that are found without being named, most likely first.
-const separators = ",;\t|"
-
-const (
-	titleAdvice = "if this line is a title, remove it, and if it is the header, name the separator"
-)
+// maxColumns is the most columns that a file may have.
+const maxColumns = 1_000_000
 
 // plainName matches names that no writer has to quote.
 var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\pN]*([ _][\pL\pN]+)*$`) })
 
 func needsQuotes(name []byte, separator byte) bool {
-	return !plainName().Match(name) || bytes.IndexByte(name, separator) >= 0 || isMarker(name) || string(name) == "None"
+	return !plainName().Match(name) || bytes.IndexByte(name, separator) >= 0 || usualMarkers.isBlank(name)
 }
 
-// readHeader sets the input's separator, names and body.
-func (in *input) readHeader(ctx context.Context, separator byte) error {
+// readHeader learns from the first rows all about the input but its end.
+func (in *input) readHeader(ctx context.Context, options []opt.ForRead) error {
 	s := newScanner()
 	defer s.free()
-	for size := int64(8 << 10); ; size = min(4*size, maxRow) {
-		whole := size >= in.Size
-		if err := s.load(ctx, in, 0, min(size, in.Size)); err != nil {
+	names, named := option.Find[opt.Names](options)
+	_, skips := option.Find[opt.SkipRows](options)
+	hasHeader, padded := bool(option.Or(options, opt.Header(!named))), bool(option.Or(options, opt.TrimSpaces(true)))
+	for size := int64(16 << 10); ; size = min(4*size, textfile.MaxRow) {
+		whole := in.body+size >= in.Size
+		if err := s.load(ctx, in, in.body, min(in.body+size, in.Size)); err != nil {
 			return err
 		}
 		if err := in.CheckSignature(s.text()); err != nil {
 			return err
 		}
-		var doubt error
-		if in.separator = cmp.Or(separator, s.skipPreamble()); in.separator == 0 {
-			in.separator, doubt = s.findSeparator(whole)
+		var (
+			rows  []sampleRow
+			doubt error
+		)
+		hinted := s.skipPreamble()
+		separator := cmp.Or(in.separator, hinted)
+		if separator == 0 {
+			separator, rows, doubt = s.findSeparator(padded, whole, hasHeader && !skips)
+		} else {
+			rows = s.sample(separator, padded, whole)
 		}
-		inQuotes := s.mark(in.separator, false)
-		s.markBlankLines(in.separator)
-		s.findFields()
-		header, _ := s.firstRow(s.fieldEnds)
 		switch {
-		// The header gets room to spare, so that rows below it can confirm the separator.
-		case header != nil && (whole || s.fileOffset(int(header[len(header)-1])) < size/2):
-			return in.setNames(ctx, s, header, separator == 0, doubt)
-		case whole && inQuotes:
+		case len(rows) > 0 && len(rows[0].cells) > maxColumns:
+			return s.errorAt(ctx, rows[0].start, "the row has more than the limit of %d columns", maxColumns)
+		// A few rows below the header confirm the separator.
+		case len(rows) > 4, len(rows) > 0 && (whole || size >= 4<<20):
+			in.separator, in.fromSpreadsheet, in.padded = separator, hinted != 0 || s.data[rows[0].end] == '\r', bool(option.Get[opt.TrimSpaces](options))
+			if !hasHeader {
+				in.headless = true
+				in.body, in.names, in.marks = s.fileOffset(rows[0].start)-1, numberedUnless(names, rows), provenMarks(rows)
+				return nil
+			}
+			if err := in.setNames(ctx, s, rows, !skips, padded, doubt); err != nil || !named {
+				return err
+			} else if len(names) != len(in.names) {
+				return fmt.Errorf("%s: opt.Names has %d names for %d columns", in.Path, len(names), len(in.names))
+			}
+			in.names, in.unnamed = names, 0
+			return nil
+		case whole && s.mark(separator, padded, false):
 			return s.errorAt(ctx, s.lastField(), unclosedQuote)
+		case whole && len(names) > 0:
+			in.separator, in.names, in.body = separator, names, in.Size
+			return nil
 		case whole:
 			return fmt.Errorf("%s is empty: it has no header line", in.Path)
-		case size == maxRow:
-			return in.ErrorAt(ctx, 0, hugeRow)
+		case size == textfile.MaxRow:
+			return in.ErrorAt(ctx, in.body, textfile.HugeRow)
 		}
 	}
+}
+
+// numberedUnless returns names or, if there are none, a number for each field of the widest row.
+func numberedUnless(names []string, rows []sampleRow) []string {
+	if len(names) > 0 {
+		return names
+	}
+	for _, row := range rows {
+		for len(names) < len(row.cells) {
+			names = append(names, strconv.Itoa(len(names)))
+		}
+	}
+	return names
 }
 
 // skipPreamble drops a byte order mark and Excel's line "sep=;", and returns that separator or 0.
@@ -72,83 +106,35 @@ func (s *scanner) skipPreamble() (separator byte) {
 	return separator
 }
 
-func (in *input) setNames(ctx context.Context, s *scanner, ends []uint32, guessed bool, doubt error) error {
-	start, end := s.rowAfter(0), int(ends[len(ends)-1])
-	if position, problem := s.checkEncoding(); problem != "" && position < end {
+func (in *input) setNames(ctx context.Context, s *scanner, rows []sampleRow, findTitles, findPadding bool, doubt error) error {
+	if titles := countTitles(rows); findTitles && titles > 0 {
+		rows, in.fromSpreadsheet = rows[titles:], true
+	}
+	header := &rows[0]
+	s.mark(in.separator, findPadding, false)
+	switch position, problem := s.checkEncoding(); {
+	case problem != "" && position < header.end:
 		return s.errorAt(ctx, position, "%s", problem)
+	case doubt != nil:
+		return s.errorAt(ctx, header.start, "%w", doubt)
+	case header.runaway:
+		return s.errorAt(ctx, header.start, runawayQuote)
 	}
-	if doubt != nil {
-		return s.errorAt(ctx, int(start), "%w", doubt)
-	}
-	in.body, in.names = s.fileOffset(end), make([]string, len(ends))
-	for i, end := range ends {
-		lo, hi, ok := unquote(s.data, start, end)
-		if !ok {
-			return s.errorAt(ctx, int(start), runawayQuote)
+	in.names = make([]string, len(header.cells))
+	for i, name := range header.cells {
+		field := bytes.Trim(header.fields[i], " \t")
+		in.padded = in.padded || findPadding && len(field) < len(header.fields[i])
+		in.quotesAll = in.quotesAll || bytes.HasPrefix(field, []byte(`"`)) && !needsQuotes(name, in.separator)
+		if in.names[i], in.unnamed = string(name), in.unnamed+1; len(name) > 0 {
+			in.unnamed = 0
 		}
-		in.quotesAll = in.quotesAll || lo > start && !needsQuotes(s.data[lo:hi], in.separator)
-		in.names[i], start = string(s.data[lo:hi]), end+1
 	}
-	if guessed && len(in.names) > 2 && in.names[0] != "" && strings.Join(in.names[1:], "") == "" {
-		return s.errorAt(ctx, int(ends[0]), "only the first of %d columns has a name; %s", len(in.names), titleAdvice)
+	if findTitles && len(rows) > 2 && isUnits(&rows[1], rows[2:]) {
+		rows = rows[1:]
 	}
+	in.body, in.marks = s.fileOffset(rows[0].end), provenMarks(rows[1:])
 	makeUnique(in.names)
 	return nil
-}
-
-// findSeparator picks, among the candidates in the header, the one that splits the
-// most rows, best into as many fields as the header, and then the one with the most fields.
-func (s *scanner) findSeparator(whole bool) (byte, error) {
-	var (
-		best                  = separators[0]
-		bestAgreed, bestWidth int
-		doubt                 error
-	)
-	for _, candidate := range []byte(separators) {
-		widths := s.rowWidths(candidate, whole)
-		if len(widths) == 0 {
-			continue
-		}
-		width, rows := widths[0], widths[1:]
-		agreed := 0
-		for _, w := range rows {
-			if w == width {
-				agreed += 2
-			} else if w > 1 {
-				agreed++
-			}
-		}
-		switch {
-		case width > 1 && (agreed > bestAgreed || agreed == bestAgreed && width > bestWidth):
-			best, bestAgreed, bestWidth = candidate, agreed, width
-		case width == 1 && len(rows) > 1:
-			if below := rows[len(rows)/2:]; slices.Min(below) > 1 && slices.Min(below) == slices.Max(below) && (len(below) > 1 || rows[0] == below[0]) {
-				doubt = fmt.Errorf("the header has one field, but rows below it have %d separated by %q; %s", below[0], candidate, titleAdvice)
-			}
-		}
-	}
-	if bestWidth > 0 {
-		return best, nil
-	}
-	return best, doubt
-}
-
-// rowWidths counts the fields of the first rows, or returns nil if the separator is nowhere.
-func (s *scanner) rowWidths(separator byte, whole bool) []int {
-	const sample = 32
-	if bytes.IndexByte(s.data, separator) < 0 {
-		return nil
-	}
-	s.mark(separator, false)
-	s.markBlankLines(separator)
-	s.findFields()
-	var widths []int
-	for row, rest := s.firstRow(s.fieldEnds); row != nil && len(widths) < sample; row, rest = s.firstRow(rest) {
-		if whole || len(rest) > 0 || widths == nil { // the last row may be cut short
-			widths = append(widths, len(row))
-		}
-	}
-	return widths
 }
 
 // makeUnique renames as pandas does: an empty name to "Unnamed: 2", repeats to a.1 and a.2.

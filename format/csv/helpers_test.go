@@ -95,7 +95,7 @@ func (z sizes) readByParts(ctx context.Context, pattern string, o reading) (*col
 // everyWay reads whole and by parts, kept and reparsed, in default chunks and in chunks of the given sizes.
 func everyWay(t *testing.T, pattern string, o reading, chunks []int, check func(way string, got *column.Table, err error)) {
 	t.Helper()
-	for i, chunk := range append([]int{defaultSizes.chunk}, chunks...) {
+	for i, chunk := range append([]int{defaultSizes.Chunk}, chunks...) {
 		ctx := par.WithThreads(t.Context(), 1+i%3)
 		for way, read := range map[string]func(context.Context, string, reading) (*column.Table, error){
 			"read":     sizes{chunk, 0, 1 << 20}.read,

@@ -3,6 +3,7 @@ package csv
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -15,17 +16,16 @@ type pass struct {
 	firsts   []int // the first row of each chunk, and then the total
 	builders []builder
 	workers  int
-	alone    bool // the files have one column
 	keep     bool // the values, and not just their types
 }
 
 func (l *layout) newPass(ctx context.Context, chunks []chunk, cols []int, keep bool) *pass {
-	p := &pass{chunks, make([]int, len(chunks)+1), make([]builder, len(cols)), par.Workers(ctx, len(chunks)), len(l.found) == 1, keep}
+	p := &pass{chunks, make([]int, len(chunks)+1), make([]builder, len(cols)), par.Workers(ctx, len(chunks)), keep}
 	for i, c := range chunks {
 		p.firsts[i+1] = p.firsts[i] + c.rows
 	}
 	for i, col := range cols {
-		p.builders[i] = builder{pass: p, Field: l.names.Fields[col], col: col, found: l.found[col]}
+		p.builders[i] = builder{pass: p, Field: l.names.Fields[col], col: col, dialect: &l.dialects[col], found: l.found[col]}
 	}
 	return p
 }
@@ -54,12 +54,12 @@ func (p *pass) sweep(ctx context.Context) error {
 				}
 			}
 			b := &p.builders[k]
-			c, err := s.column(ctx, b.col)
+			c, err := s.column(ctx, b.col, b.dialect)
 			if err != nil {
 				return err
 			}
 			if row := b.add(c, worker, i); row >= 0 {
-				return s.errorAt(ctx, int(c.starts[row]), "column %q: %w: %.80q does not fit %s", b.Name, dtype.ErrType, c.at(row), b.Type)
+				return s.errorAt(ctx, int(c.Starts[row]), "column %q: %w: %.80q does not fit %s", b.Name, dtype.ErrType, c.At(row), b.Type)
 			}
 		}
 		return nil
@@ -75,40 +75,51 @@ func (p *pass) schema() *dtype.Schema {
 	return dtype.NewSchema(fields...)
 }
 
-// learn finds the type of every column, and every fault of the files, without keeping any values.
-func (l *layout) learn(ctx context.Context) (*dtype.Schema, error) {
-	p := l.newPass(ctx, l.chunks, l.allColumns(), false)
-	if err := p.sweep(ctx); err != nil {
-		return nil, err
-	}
-	for k := range p.builders {
-		l.found[k] = p.builders[k].found
-	}
-	return p.schema(), nil
-}
-
-func (l *layout) read(ctx context.Context, chunks []chunk, cols []int) (*column.Table, error) {
-	p := l.newPass(ctx, chunks, cols, true)
-	if p.rows() > column.MaxRows {
-		return nil, fmt.Errorf("%s: %d rows are more than the %d that one process holds in a frame", chunks[0].in.Path, p.rows(), column.MaxRows)
-	}
-	// The second sweep reads only the chunks that came before a change of type, and the third those whose text had no place yet.
-	for range 2 {
-		if err := p.sweep(ctx); err != nil {
-			return nil, err
+// complete sweeps until no draft lacks a chunk. Later sweeps read only the chunks that came before a change of type.
+func (p *pass) complete(ctx context.Context) error {
+	for k := 0; k < len(p.builders); k++ {
+		if d := p.builders[k].draft; len(p.chunks) > 0 && (d == nil || slices.Contains(d.done, false)) {
+			if err := p.sweep(ctx); err != nil {
+				return err
+			}
+			k = -1
 		}
 	}
-	t := &column.Table{Schema: p.schema(), Columns: make([]column.Column, len(cols)), Len: p.rows()}
+	return nil
+}
+
+// learn finds the type of every column, and every fault of the files, without keeping any values.
+func (p *pass) learn(ctx context.Context) error {
+	if err := p.sweep(ctx); err != nil {
+		return err
+	}
+	for k := range p.builders {
+		// The loops for plain floats note no decimal mark, which matters only where there are two.
+		if b := &p.builders[k]; b.draft != nil && (b.dialect.settled(b.found) || b.found&(sawComma|sawLoneComma) == 0 && b.dialect.decimal != ',') {
+			b.draft.done = slices.Repeat([]bool{true}, len(p.chunks))
+		}
+	}
+	return p.complete(ctx)
+}
+
+func (p *pass) table(ctx context.Context) (*column.Table, error) {
+	if p.rows() > column.MaxRows {
+		return nil, fmt.Errorf("%s: %d rows are more than the %d that one process holds in a frame", p.chunks[0].in.Path, p.rows(), column.MaxRows)
+	}
+	if err := p.complete(ctx); err != nil {
+		return nil, err
+	}
+	t := &column.Table{Schema: p.schema(), Columns: make([]column.Column, len(p.builders)), Len: p.rows()}
 	for k := range p.builders {
 		if d := p.builders[k].draft; d.text != nil && d.text.unique {
 			d.text.fit()
 			d.done = d.text.placed
 		}
 	}
-	if err := p.sweep(ctx); err != nil {
+	if err := p.sweep(ctx); err != nil { // for the text that had no place yet
 		return nil, err
 	}
-	err := par.Each(par.WithThreads(ctx, p.workers), len(cols), func(_, k int) (err error) {
+	err := par.Each(par.WithThreads(ctx, p.workers), len(p.builders), func(_, k int) (err error) {
 		t.Columns[k], err = p.builders[k].draft.finish(ctx)
 		return err
 	})

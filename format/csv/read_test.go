@@ -28,7 +28,7 @@ func TestLayouts(t *testing.T) {
 		"tabs":                {"a\tb\n1\tx\n2\ty\n", plain},
 		"bars":                {"a|b\n1|x\n2|y\n", plain},
 		"Excel's hint":        {"sep=;\r\na;b\r\n1;x\r\n2;y\r\n", plain},
-		"commas in a name":    {"a, b, c;d\n1,5;2\n", `a, b, c string ["1,5"]; d int64 [2]`},
+		"commas in a name":    {"a, b, c;d\n1,5;2\n", `a, b, c float64 [1.5]; d int64 [2]`},
 		"bars in a name":      {"a|b|c,d\n1,2,\n", `a|b|c int64 [1]; d int64 [2]`},
 		"quoted separators":   {"\"a;b;c\",d\n1,2\n", `a;b;c int64 [1]; d int64 [2]`},
 		"a row of tabs":       {"a\tb\n\t\n1\t2\n", `a int64 [nil 1]; b int64 [nil 2]`},
@@ -47,7 +47,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestNamedSeparator(t *testing.T) {
-	expect(t, save(t, "a,b:c\n1,2:3\n"), reading{opt.Separator(':')}, `a,b string ["1,2"]; c int64 [3]`)
+	expect(t, save(t, "a,b:c\n1,2:3\n"), reading{opt.Separator(':')}, `a,b float64 [1.2]; c int64 [3]`)
 	expect(t, save(t, "tags\na;b\nc;d\n"), reading{opt.Separator(',')}, `tags string ["a;b" "c;d"]`)
 	expectError(t, save(t, "a\n"), reading{opt.Separator('"')}, "must be an ASCII character")
 }
@@ -150,8 +150,8 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		"a\x00,\x00b\x00\n\x00":          "UTF-16",
 		"\x1f\x8b\x08\x00":               "gzip",
 		"PK\x03\x04":                     "zip",
-		"Sales\n\na;b\n1;2\n3;4\n":       "line 1: the header has one field, but rows below it have 2 separated by ';'",
-		"Sales,,\n,,\na,b,c\n1,2,3\n":    "line 1: only the first of 3 columns has a name",
+		"Sales\na;b\nx;y\nz;w\n":         "line 1: the header has one field, but rows below it have 2 separated by ';'",
+		"a,b\né,2,3\n":                   "line 2, column 5: the row has 3 fields",
 	} {
 		t.Run(want, func(t *testing.T) { expectError(t, save(t, in), reading{}, want) })
 	}

@@ -6,18 +6,16 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/quolldf/quoll/format/internal/cells"
+
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/format/internal/textfile"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 )
 
-const (
-	// pad line breaks surround the text in a scanner. They read as blank lines, so no loop needs an edge case.
-	pad = simd.Margin
-	// maxRow keeps positions within 32 bits.
-	maxRow = 1 << 30
-)
+// pad line breaks surround the text in a scanner. They read as blank lines, so no loop needs an edge case.
+const pad = simd.Margin
 
 // scanner finds the rows and fields in a stretch of a file, 64 bytes at a time.
 type scanner struct {
@@ -28,9 +26,11 @@ type scanner struct {
 	// One bit a byte. Separators and line breaks inside quotes are left out.
 	separators, breaks, quoted, spare column.Bitmap
 	hasQuotes                         bool
+	marks                             column.Bitmap
+	swap                              []byte // see swapped
 
 	rowStarts, fieldEnds, grid []uint32
-	cells                      cells
+	cells                      fields
 	arena                      mem.Arena
 }
 
@@ -44,19 +44,15 @@ func (s *scanner) free() {
 	}
 }
 
-// resize returns n values with undefined contents, in the memory of s if it has room.
-func resize[S ~[]T, T any](s S, n int) S {
-	if n > cap(s) {
-		s = mem.Make[T](n + min(n/8, 1<<16))
-	}
-	return s[:n]
-}
-
 var padding = bytes.Repeat([]byte{'\n'}, pad)
 
 func (s *scanner) load(ctx context.Context, in *input, lo, hi int64) error {
-	s.in, s.offset, s.data = in, lo, resize(s.data, int(hi-lo)+2*pad)
+	s.in, s.offset, s.data = in, lo, cells.Resize(s.data, int(hi-lo)+2*pad)
 	s.trim(0, int(hi-lo))
+	if s.swap = s.swap[:0]; in.headless && lo == in.body && lo < hi {
+		s.data[pad] = '\n'
+		return in.ReadAt(ctx, s.text()[1:], lo+1)
+	}
 	return in.ReadAt(ctx, s.text(), lo)
 }
 
@@ -78,27 +74,35 @@ func (s *scanner) errorAt(ctx context.Context, position int, format string, args
 }
 
 func (s *scanner) match(mask column.Bitmap, a, b byte) column.Bitmap {
-	mask = resize(mask, column.Words(len(s.data)))
+	mask = cells.Resize(mask, column.Words(len(s.data)))
 	simd.Match(mask, s.data, a, b)
 	return mask
 }
 
 // mark sets the masks and reports whether the text ends inside quotes.
-func (s *scanner) mark(separator byte, inQuotes bool) bool {
+func (s *scanner) mark(separator byte, padded, inQuotes bool) bool {
 	s.separators, s.breaks = s.match(s.separators, separator, separator), s.match(s.breaks, '\n', '\r')
 	if s.hasQuotes = inQuotes || bytes.IndexByte(s.data, '"') >= 0; !s.hasQuotes {
 		return false
 	}
 	s.quoted = s.match(s.quoted, '"', '"')
 	quoted, separators, breaks := s.quoted, s.separators[:len(s.quoted)], s.breaks[:len(s.quoted)]
-	state, carry := -simd.Bit(inQuotes), uint64(0)
+	if padded {
+		s.spare = s.match(s.spare, ' ', '\t')
+	}
+	state, carry, afterEnd := -simd.Bit(inQuotes), uint64(0), uint64(0)
 	for w, quotes := range quoted {
 		ends := separators[w] | breaks[w]
-		inside := parity(quotes) ^ state
+		if padded { // a field starts after its spaces
+			spaces := s.spare[w] &^ ends
+			ends |= spaces &^ (spaces + (ends<<1|afterEnd)&spaces)
+			afterEnd = ends >> 63
+		}
+		inside := textfile.Parity(quotes) ^ state
 		// A quote opens only at the start of a field or as half of a pair. Any other is plain text.
 		for bare := quotes & inside &^ ((ends|quotes)<<1 | carry); bare != 0; bare = quotes & inside &^ ((ends|quotes)<<1 | carry) {
 			quotes &^= bare & -bare
-			inside = parity(quotes) ^ state
+			inside = textfile.Parity(quotes) ^ state
 		}
 		quoted[w], separators[w], breaks[w] = inside, separators[w]&^inside, breaks[w]&^inside
 		state, carry = uint64(int64(inside)>>63), (ends|quotes)>>63
@@ -114,16 +118,6 @@ func (s *scanner) lastField() int {
 		}
 	}
 	return 0
-}
-
-// parity sets each bit that has an odd number of bits at or below it.
-func parity(x uint64) uint64 {
-	x ^= x << 1
-	x ^= x << 2
-	x ^= x << 4
-	x ^= x << 8
-	x ^= x << 16
-	return x ^ x<<32
 }
 
 // markBlankLines turns lines of only spaces into breaks, and reports whether there are any.
@@ -168,13 +162,13 @@ func (s *scanner) countRows() int {
 
 // findFields lists where the fields of the marked text end.
 func (s *scanner) findFields() {
-	s.spare = resize(s.spare, len(s.breaks))
+	s.spare = cells.Resize(s.spare, len(s.breaks))
 	ends, separators, afterBreak := s.spare[:len(s.breaks)], s.separators[:len(s.breaks)], uint64(1)
 	for w, word := range s.breaks {
 		ends[w] = separators[w] | word&^(word<<1|afterBreak)
 		afterBreak = word >> 63
 	}
-	s.fieldEnds = simd.Positions(resize(s.fieldEnds, ends.Count()+simd.Margin), ends)
+	s.fieldEnds = simd.Positions(cells.Resize(s.fieldEnds, ends.Count()+simd.Margin), ends)
 }
 
 // rowAfter returns where the next row starts.

@@ -5,6 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/quolldf/quoll/format/internal/cells"
+	"github.com/quolldf/quoll/format/internal/textfile"
+
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
@@ -14,19 +17,19 @@ const runawayQuote = "a quoted field runs over several lines and closes in the m
 
 // split loads a chunk and lays out its fields as a grid, so that each column can be read on its own.
 func (s *scanner) split(ctx context.Context, c chunk) error {
-	if c.hi-c.lo > 2*maxRow {
-		return c.in.ErrorAt(ctx, c.lo+1, hugeRow)
+	if c.hi-c.lo > 2*textfile.MaxRow {
+		return c.in.ErrorAt(ctx, c.lo+1, textfile.HugeRow)
 	}
 	if err := s.load(ctx, c.in, c.lo, c.hi); err != nil {
 		return err
 	}
-	if s.mark(c.in.separator, false); c.blanks {
+	if s.mark(c.in.separator, c.in.padded, false); c.blanks {
 		s.markBlankLines(c.in.separator)
 	}
 	if s.findFields(); s.hasQuotes {
 		s.markInnerQuotes()
 	}
-	s.rowStarts = resize(s.rowStarts, c.rows)
+	s.rowStarts = cells.Resize(s.rowStarts, c.rows)
 	width, end := len(c.in.names), uint32(0)
 	regular := len(s.fieldEnds) == c.rows*width
 	for row := 0; regular && row < c.rows; row++ {
@@ -42,7 +45,7 @@ func (s *scanner) split(ctx context.Context, c chunk) error {
 
 // even gives short rows empty fields, and drops the empty fields that spare separators leave.
 func (s *scanner) even(ctx context.Context, width int) error {
-	s.grid = resize(s.grid, len(s.rowStarts)*width)
+	s.grid = cells.Resize(s.grid, len(s.rowStarts)*width)
 	var ends []uint32
 	rest, end := s.fieldEnds, uint32(0)
 	for row := range s.rowStarts {
@@ -50,7 +53,7 @@ func (s *scanner) even(ctx context.Context, width int) error {
 		ends, rest = s.firstRow(rest)
 		for i := width; i < len(ends); i++ {
 			if spare := text.Trim(s.data[ends[i-1]+1 : ends[i]]); len(spare) > 0 && string(spare) != `""` {
-				return s.errorAt(ctx, int(s.rowStarts[row]), "the row has %d fields, but the header has %d (separator %q)", len(ends), width, s.in.separator)
+				return s.errorAt(ctx, int(ends[i-1]+1), "the row has %d fields, but the header has %d (separator %q)", len(ends), width, s.in.separator)
 			}
 		}
 		even := s.grid[row*width:][:width]
@@ -65,26 +68,30 @@ func (s *scanner) even(ctx context.Context, width int) error {
 
 // column returns the cells of one column, which last until the next call. It unquotes
 // them in place, so it serves each column once.
-func (s *scanner) column(ctx context.Context, col int) (*cells, error) {
+func (s *scanner) column(ctx context.Context, col int, d *dialect) (*fields, error) {
 	c, rows, width := &s.cells, len(s.rowStarts), len(s.in.names)
 	s.arena.Reset()
-	*c = cells{s.data, resize(c.starts, rows), resize(c.ends, rows), &s.arena, s.in.quotesAll}
+	*c = fields{cells.Spans{Data: s.data, Starts: cells.Resize(c.Starts, rows), Ends: cells.Resize(c.Ends, rows), Arena: &s.arena}, d, s}
 	if col == 0 {
-		copy(c.starts, s.rowStarts)
-		for row := range c.ends {
-			c.ends[row] = s.fieldEnds[row*width]
+		copy(c.Starts, s.rowStarts)
+		for row := range c.Ends {
+			c.Ends[row] = s.fieldEnds[row*width]
 		}
 	} else {
-		neighbours(c.starts, c.ends, s.fieldEnds[col-1:], width)
+		neighbours(c.Starts, c.Ends, s.fieldEnds[col-1:], width)
 	}
-	if !s.hasQuotes || !slices.ContainsFunc(c.starts, func(start uint32) bool { return c.data[start] == '"' }) {
+	if s.in.padded {
+		c.trim()
+	}
+	if !s.hasQuotes || !slices.ContainsFunc(c.Starts, func(start uint32) bool { return c.Data[start] == '"' }) {
 		return c, nil
 	}
-	for _, row := range s.stripQuotes(mem.Take[uint32](c.arena, rows)) {
+	for _, row := range s.stripQuotes(mem.Take[uint32](c.Arena, rows)) {
 		var ok bool
-		if c.starts[row], c.ends[row], ok = unquote(s.data, c.starts[row]-1, c.ends[row]+1); !ok {
-			return nil, s.errorAt(ctx, int(c.starts[row]), "column %q: %s", s.in.names[col], runawayQuote)
+		if c.Starts[row], c.Ends[row], ok = unquote(s.data, c.Starts[row]-1, c.Ends[row]+1); !ok {
+			return nil, s.errorAt(ctx, int(c.Starts[row]), "column %q: %s", s.in.names[col], runawayQuote)
 		}
+		s.swap = s.swap[:0] // the text has moved
 	}
 	return c, nil
 }
@@ -100,7 +107,7 @@ func (s *scanner) markInnerQuotes() {
 
 // stripQuotes narrows the quoted cells, and lists those that may hold more quotes. It takes no branch on the data.
 func (s *scanner) stripQuotes(rest []uint32) []uint32 {
-	data, inner, starts, ends, n := s.data, s.spare, s.cells.starts, s.cells.ends[:len(s.cells.starts)], uint64(0)
+	data, inner, starts, ends, n := s.data, s.spare, s.cells.Starts, s.cells.Ends[:len(s.cells.Starts)], uint64(0)
 	for row, start := range starts {
 		quoted, size := simd.Bit(data[start] == '"'), ends[row]-start
 		starts[row], ends[row] = start+uint32(quoted), ends[row]-uint32(quoted)

@@ -4,9 +4,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/quolldf/quoll/format/internal/cells"
+
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -18,7 +19,7 @@ type textDraft struct {
 	*pass
 	typ          dtype.Type
 	codes        *vec.Assembler
-	dictionaries []dictionary // by worker
+	dictionaries []cells.Dictionary // by worker
 
 	mu      sync.Mutex
 	unique  bool
@@ -28,21 +29,16 @@ type textDraft struct {
 	plain   column.Column
 }
 
-type dictionary struct {
-	*hashtab.Interner
-	rows int
-}
-
 func newTextDraft(p *pass, typ dtype.Type, codes *vec.Assembler) *textDraft {
 	return &textDraft{
-		pass: p, typ: typ, codes: codes, dictionaries: make([]dictionary, p.workers),
+		pass: p, typ: typ, codes: codes, dictionaries: make([]cells.Dictionary, p.workers),
 		sizes: slices.Repeat([]int64{-1}, len(p.chunks)), offsets: []int64{0}, placed: make([]bool, len(p.chunks)),
 	}
 }
 
-func (d *textDraft) add(c *cells, worker, i int) {
-	out := column.Column{Type: d.typ, Len: c.len()}
-	unique, start := d.claim(i, c.dropMarkers(&out), vec.Present(c.arena, &out))
+func (d *textDraft) add(c *fields, worker, i int) {
+	out := column.Column{Type: d.typ, Len: c.Len()}
+	unique, start := d.claim(i, c.dropMarkers(&out), vec.Present(c.Arena, &out))
 	switch {
 	case !unique:
 		d.encode(c, &out, &d.dictionaries[worker], d.firsts[i])
@@ -94,39 +90,29 @@ func (d *textDraft) fit() {
 	d.plain.Data = d.plain.Data[:size]
 }
 
-func (d *textDraft) encode(c *cells, out *column.Column, dict *dictionary, first int) {
-	present := out.Len - out.Missing()
-	if present == 0 {
-		*out = vec.Missing(c.arena, d.typ, out.Len)
+func (d *textDraft) encode(c *fields, out *column.Column, dict *cells.Dictionary, first int) {
+	if out.Missing() == out.Len {
+		*out = vec.Missing(c.Arena, d.typ, out.Len)
 		d.codes.Put(first, out)
 		return
 	}
-	if dict.Interner == nil {
-		dict.Interner = hashtab.NewInterner(d.typ)
-	}
 	out.Data = d.codes.Place(first, out.Len, 4)
-	c.intern(out, dict.Interner)
+	dict.Encode(out, &c.Spans)
 	d.codes.Put(first, out)
-	if dict.rows += present; !dict.pays(d.rows()) {
+	if !dict.Pays(d.rows()) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		d.unique = true
 	}
 }
 
-// pays reports whether the dictionary is worth keeping up for a column of this many rows in all.
-func (d *dictionary) pays(total int) bool {
-	const few, large = 1 << 10, 8 << 20
-	return d.Pays(d.rows) && d.Len() <= max(few, total/4) && (d.Size() < large || d.Len() <= d.rows/2)
-}
-
 // dropMarkers empties the missing cells of a text column, and returns the bytes of the others.
-func (c *cells) dropMarkers(out *column.Column) (size int64) {
-	data, ends := c.data, c.ends[:len(c.starts)]
-	for row, start := range c.starts {
+func (c *fields) dropMarkers(out *column.Column) (size int64) {
+	data, ends, lengths := c.Data, c.Ends[:len(c.Starts)], &c.lengths
+	for row, start := range c.Starts {
 		n := ends[row] - start
-		if markerLengths[data[start]]>>(n&63)&1 != 0 && isMarker(c.at(row)) && !c.quoted(row) {
-			c.drop(out, row)
+		if lengths[data[start]]>>(n&63)&1 != 0 && c.isMissing(c.At(row), c.quoted(row)) {
+			c.Drop(out, row)
 			ends[row], n = start, 0
 		}
 		size += int64(n)
@@ -134,30 +120,17 @@ func (c *cells) dropMarkers(out *column.Column) (size int64) {
 	return size
 }
 
-// intern makes out, whose missing rows are known, codes into the interner's dictionary.
-func (c *cells) intern(out *column.Column, in *hashtab.Interner) {
-	for present := range out.Valid.Ones() { // stands in for missing rows, which must add no value
-		for row := range out.Valid.Zeros(out.Len) {
-			c.starts[row], c.ends[row] = c.starts[present], c.ends[present]
-		}
-		break
-	}
-	hashtab.Intern(in, out.Codes(), c.data, c.starts, c.ends)
-	out.Dict = in.Dictionary()
-	vec.ZeroMissing(out)
-}
-
 // copyTo puts the cells one after another in data, which starts at offset in its column, and sets where they end.
-func (c *cells) copyTo(data []byte, offset int64, ends []int64) {
+func (c *fields) copyTo(data []byte, offset int64, ends []int64) {
 	const stride = 64 // short texts move whole, without a branch on their length
 	at := 0
-	for row, start := range c.starts {
-		n := int(c.ends[row] - start)
+	for row, start := range c.Starts {
+		n := int(c.Ends[row] - start)
 		if n <= stride && at+stride <= len(data) {
-			whole := [stride]byte(c.data[start:]) // going through a variable avoids a call
+			whole := [stride]byte(c.Data[start:]) // going through a variable avoids a call
 			*(*[stride]byte)(data[at:]) = whole
 		} else {
-			copy(data[at:], c.at(row))
+			copy(data[at:], c.At(row))
 		}
 		at += n
 		ends[row] = offset + int64(at)

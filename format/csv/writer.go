@@ -76,7 +76,7 @@ func newStyle(schema *dtype.Schema, separator opt.Separator, options []opt.ForWr
 		s.special = s.specialInHeader
 	}
 	_, err := format.Narrow[opt.ForWriteCSV]("CSV", options)
-	return s, cmp.Or(err, checkSeparator(rune(separator)), checkDecimal(s.decimal), lines.CheckFloatFormat(s.floats))
+	return s, cmp.Or(err, checkCharacter("separator", rune(separator)), checkDecimal(s.decimal), lines.CheckFloatFormat(s.floats))
 }
 
 func checkDecimal(mark opt.Decimal) error {
@@ -134,7 +134,7 @@ func (s *style) appendValue(dst, cell []byte) []byte {
 
 // appendText also quotes what would read as a missing value or a blank line.
 func (s *style) appendText(dst, cell []byte) []byte {
-	return appendField(dst, cell, &s.special, isMarker(cell) || s.alone && len(text.Trim(cell)) == 0)
+	return appendField(dst, cell, &s.special, usualMarkers.has(cell) || s.alone && len(text.Trim(cell)) == 0)
 }
 
 func appendField(dst, field []byte, special *byteSet, quote bool) []byte {
