@@ -3,12 +3,14 @@ package local
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/eval"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -144,6 +146,7 @@ type batch struct {
 	worker, piece int
 	lo, hi        int   // its rows in the table or part, before any filter
 	position      int64 // of row lo
+	part          *mem.Arena
 }
 
 // each calls do for every batch of some pieces, before any filter. A worker gets its batches in order.
@@ -154,6 +157,9 @@ func (p *pipeline) each(from, to int, do func(b *batch) error) error {
 		for _, b := range batches {
 			if b.Evaluator != nil {
 				b.Close()
+			}
+			if b.part != nil {
+				partArenas.Put(b.part)
 			}
 		}
 	}()
@@ -181,13 +187,29 @@ func (p *pipeline) each(from, to int, do func(b *batch) error) error {
 		if p.scan == nil {
 			return feed(worker, piece, p.table, piece*p.piece, min((piece+1)*p.piece, p.total), p.first)
 		}
-		part := p.scan.Parts[piece : piece+1]
-		t, err := p.scan.Source.Read(par.WithThreads(ctx, 1), part, p.scan.Columns)
+		part := p.scan.Parts[piece]
+		t, err := batches[worker].read(ctx, p.scan, part)
 		if err != nil {
 			return err
 		}
-		return feed(worker, piece, t, 0, t.Len, p.starts[part[0]])
+		return feed(worker, piece, t, 0, t.Len, p.starts[part])
 	})
+}
+
+// partArenas are larger than package mem keeps.
+var partArenas = sync.Pool{New: func() any { return new(mem.Arena) }}
+
+// read returns a part of a scan, which lasts until the next.
+func (b *batch) read(ctx context.Context, scan *plan.Scan, part int) (*column.Table, error) {
+	lender, lends := scan.Source.(plan.Lender)
+	if !lends {
+		return scan.Source.Read(par.WithThreads(ctx, 1), []int{part}, scan.Columns)
+	}
+	if b.part == nil {
+		b.part = partArenas.Get().(*mem.Arena)
+	}
+	b.part.Reset()
+	return lender.Lend(ctx, b.part, part, scan.Columns)
 }
 
 // mask returns the rows of a batch that pass all conditions, or nil if there are none to pass, and their number.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
 )
 
 // Source is data that a [Scan] reads part by part, such as a list of files.
@@ -20,6 +21,12 @@ type Source interface {
 	// Read returns the given columns, which may be none, of the given parts, which rise.
 	// It fails if the data has changed since the source was opened.
 	Read(ctx context.Context, parts, cols []int) (*column.Table, error)
+}
+
+// Lender is a [Source] that can read a part on one goroutine into an arena, for a reader that keeps none of it.
+// Fresh memory for each part would cost as much as decoding it.
+type Lender interface {
+	Lend(ctx context.Context, a *mem.Arena, part int, cols []int) (*column.Table, error)
 }
 
 // Summary describes one column of a part. The zero Summary says nothing.

@@ -13,6 +13,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -99,11 +100,9 @@ func (l *leaf) convertDecimals(dst []decimal128.Num, v values) error {
 }
 
 func widen[T int32 | int64](dst []decimal128.Num, numbers []T, precision int) (fits bool) {
-	lo, hi := T(0), T(0)
-	for i, v := range numbers {
-		dst[i], lo, hi = decimal128.FromI64(int64(v)), min(lo, v), max(hi, v)
-	}
-	return column.FitsDigits(decimal128.FromI64(int64(lo)), precision) && column.FitsDigits(decimal128.FromI64(int64(hi)), precision)
+	simd.Widen(mem.Cast[simd.Wide](dst), numbers)
+	lo, hi := simd.Extremes(numbers)
+	return lo > hi || column.FitsDigits(decimal128.FromI64(lo), precision) && column.FitsDigits(decimal128.FromI64(hi), precision)
 }
 
 // fromBigEndian reads a two's complement number of any length.

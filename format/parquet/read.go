@@ -10,6 +10,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -52,6 +53,14 @@ func (o *output) deliver(ctx context.Context, n int) (err error) {
 }
 
 func (s *source) Read(ctx context.Context, parts, cols []int) (*column.Table, error) {
+	return s.read(ctx, nil, parts, cols)
+}
+
+func (s *source) Lend(ctx context.Context, a *mem.Arena, part int, cols []int) (*column.Table, error) {
+	return s.read(par.WithThreads(ctx, 1), a, []int{part}, cols)
+}
+
+func (s *source) read(ctx context.Context, a *mem.Arena, parts, cols []int) (*column.Table, error) {
 	schema, n := s.schema.Select(cols), 0
 	for _, part := range parts {
 		n += s.rows[part]
@@ -67,7 +76,7 @@ func (s *source) Read(ctx context.Context, parts, cols []int) (*column.Table, er
 	for i, col := range cols {
 		out := &outputs[i]
 		out.Assembler, out.result, out.typ, out.rows = &assemblers[i], &table.Columns[i], schema.Fields[i].Type, n
-		if out.typ.IsText() {
+		if out.Arena = a; out.typ.IsText() {
 			out.vocabularies = make([]*vocabulary, workers)
 			if out.KeepCodes = streaming; streaming {
 				out.pool = &s.vocabularies[col]

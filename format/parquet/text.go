@@ -102,10 +102,10 @@ func (d *decoder) readTexts(batch *column.Column, codes []uint32, stored values)
 		if int(slices.Max(codes)) >= d.entries.Len {
 			return errCode
 		}
-		spreadTexts(batch, vec.Take(nil, &d.entries, codes))
+		spreadTexts(batch, vec.Take(d.out.Arena, &d.entries, codes))
 		return nil
 	case codes == nil && d.out.plain.Load():
-		spreadTexts(batch, stored.text(nil, d.typ))
+		spreadTexts(batch, stored.text(d.out.Arena, d.typ))
 		return checkUTF8(batch)
 	}
 	v, dense := d.vocabulary(), d.place(batch, present, 4)

@@ -198,14 +198,7 @@ func (s *decimalSum) Grow(groups int) {
 }
 
 func (s *decimalSum) Add(ids []uint32, args []*column.Column, _ int64) {
-	values := args[0]
-	for i, v := range column.Values[decimal128.Num](values) {
-		old := s.low[ids[i]]
-		sum := old.Add(v)
-		if s.low[ids[i]] = sum; (old.HighBits()^sum.HighBits())&(v.HighBits()^sum.HighBits()) < 0 {
-			s.wraps[ids[i]] += v.HighBits()>>63 | 1
-		}
-	}
+	simd.AddWideInto(mem.Cast[simd.Wide](s.low), s.wraps, ids, column.Values[simd.Wide](args[0]))
 }
 
 func (s *decimalSum) Merge(ids []uint32, state []column.Column) {

@@ -138,6 +138,9 @@ func (op operator) bindTimes(args []*Term) (dtype.Type, bool) {
 }
 
 func (op operator) run(c *Call) column.Column {
+	if out, ok := smallDecimals(c, op); ok {
+		return out
+	}
 	x, y := c.Arg(0), c.Arg(1)
 	valid := vec.Both(c.Arena, x.Valid, y.Valid)
 	switch t := y.Type.Storage(); {

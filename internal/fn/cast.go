@@ -250,7 +250,18 @@ func convertFloats(c *Call, values []float64, bits int, valid column.Bitmap) col
 func convertDecimals(c *Call, values []decimal128.Num, scale int, valid column.Bitmap) column.Column {
 	switch {
 	case isDecimal(c.Type):
+		// The widest type has room for all that the quick ways give.
+		more, roomy := c.Type.Scale()-scale, c.Type.Precision() == dtype.MaxPrecision || holdsAll(c.Type, c.Args[0].Type)
+		if more == 0 && roomy {
+			return column.Of(c.Type, values, valid)
+		}
 		out := mem.Take[decimal128.Num](c.Arena, c.Len)
+		if more > 0 && roomy {
+			factor := []decimal128.Num{decimal128.GetScaleMultiplier(more)}
+			if simd.CombineSmall(mem.Cast[simd.Wide](out), mem.Cast[simd.Wide](values), mem.Cast[simd.Wide](factor), simd.Multiply) {
+				return column.Of(c.Type, out, valid)
+			}
+		}
 		for i, v := range values {
 			var fits bool
 			if out[i], fits = (column.Decimal{Unscaled: v, Scale: scale}).Rescale(c.Type); !fits {

@@ -5,8 +5,6 @@ import (
 	"math"
 	"sort"
 
-	"github.com/apache/arrow-go/v18/arrow/decimal128"
-
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/simd"
@@ -86,7 +84,7 @@ func (p comparison) run(c *Call) column.Column {
 		left, right, order = 1, 0, [...]simd.Order{simd.Equal: simd.Equal, simd.Greater: simd.Less, simd.Less: simd.Greater}[order]
 	}
 	x, y := c.Arg(left), c.Args[right]
-	if !y.Has(0) || y.Width() == 16 {
+	if !y.Has(0) {
 		y = c.Arg(right)
 	}
 	out := vec.NewBitmap(c.Arena, c.Len)
@@ -142,11 +140,7 @@ func compareNumbers[T vec.Number](out column.Bitmap, x, y *column.Column, order 
 }
 
 func compareDecimals(out column.Bitmap, x, y *column.Column, order simd.Order) {
-	clear(out)
-	right := column.Values[decimal128.Num](y)
-	for i, v := range column.Values[decimal128.Num](x) {
-		out[i>>6] |= simd.Bit(order.Holds(v.Cmp(right[i]))) << (i & 63)
-	}
+	simd.CompareWide(out, column.Values[simd.Wide](x), order, column.Values[simd.Wide](y))
 }
 
 func compareTexts(out column.Bitmap, x, y *column.Column, order simd.Order) {

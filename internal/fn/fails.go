@@ -27,12 +27,20 @@ func callCanFail(t *Term) bool {
 	case Add, Sub, Mul, Div, Neg, Abs:
 		return !t.Type.IsFloat() && (!isDecimal(t.Type) || t.Type.Precision() == dtype.MaxPrecision)
 	case cast:
-		from := t.Args[0].Type
-		common, _ := Common(from, t.Type)
-		if from.IsCategory() && t.Type == dtype.String {
-			return false
-		}
-		return !isNumber(from) || !isNumber(t.Type) || common != t.Type || isDecimal(common) && common.Precision() == dtype.MaxPrecision
+		return !holdsAll(t.Type, t.Args[0].Type)
 	}
 	return !t.Func.Infallible
+}
+
+// holdsAll reports whether every number of one type converts to another.
+func holdsAll(to, from dtype.Type) bool {
+	if !isNumber(from) || !isNumber(to) {
+		return false
+	}
+	if isDecimal(to) && !from.IsFloat() {
+		from = asDecimal(from)
+		return to.Scale() >= from.Scale() && to.Precision()-to.Scale() >= from.Precision()-from.Scale()
+	}
+	common, _ := Common(from, to)
+	return common == to
 }

@@ -187,6 +187,24 @@ func scaleDurations(c *Call, op operator, x, y *column.Column, valid column.Bitm
 	return Result(c, truncate[int64](c, column.Values[float64](&scaled)), scaled.Valid)
 }
 
+// smallDecimals is the quick way for decimals whose digits fit in 64 bits, as nearly all do.
+func smallDecimals(c *Call, op operator) (_ column.Column, ok bool) {
+	x, y := c.Args[0], c.Args[1]
+	if op > multiply || !isDecimal(c.Type) || op == multiply && x.Type.Scale()+y.Type.Scale() != c.Type.Scale() {
+		return column.Column{}, false
+	}
+	out, valid := mem.Take[simd.Wide](c.Arena, c.Len), column.Bitmap(nil)
+	if !simd.CombineSmall(out, column.Values[simd.Wide](x), column.Values[simd.Wide](y), simd.Operator(op)) {
+		return column.Column{}, false
+	}
+	for i, arg := range c.Args {
+		if arg.Valid != nil {
+			valid = vec.Both(c.Arena, valid, c.Arg(i).Valid)
+		}
+	}
+	return Result(c, out, valid), true
+}
+
 func decimals(c *Call, op operator, left, right []decimal128.Num, valid column.Bitmap) column.Column {
 	out, widest := mem.Take[decimal128.Num](c.Arena, c.Len), c.Type.Precision() == dtype.MaxPrecision
 	if op >= floorDivide {

@@ -51,3 +51,17 @@ func addIntegers(sums *int64, groups uint32, ids *uint32, values *int64, n int) 
 
 //go:noescape
 func addFloats(sums *Compensated, groups uint32, ids *uint32, values *float64, n int) int
+
+//go:noescape
+func extremes64(lanes *[2][8]int64, values *int64, n int)
+
+//go:noescape
+func extremes32(lanes *[2][8]int32, values *int32, n int)
+
+//go:noescape
+func widen64(dst *Wide, values unsafe.Pointer, n int)
+
+// compareSmall is compareInt64 for the low halves of wide values. It reports whether they all fit in those.
+//
+//go:noescape
+func compareSmall(out *uint64, values *Wide, words int, o Order, limit int64) bool

@@ -22,3 +22,8 @@ var (
 	addFloats      func(*Compensated, uint32, *uint32, *float64, int) int
 	extractBits    func(_, _ uint64) uint64
 )
+
+func extremes64(*[2][8]int64, *int64, int)                {}
+func extremes32(*[2][8]int32, *int32, int)                {}
+func widen64(*Wide, unsafe.Pointer, int)                  {}
+func compareSmall(*uint64, *Wide, int, Order, int64) bool { return false }

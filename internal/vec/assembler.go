@@ -18,6 +18,8 @@ import (
 type Assembler struct {
 	// KeepCodes leaves text whose pieces share one dictionary unsorted, for results that are used once.
 	KeepCodes bool
+	// Arena, if set, holds the values. Only one goroutine may then deliver them.
+	Arena *mem.Arena
 
 	// oneBatch says that the rows are too few to repay merging large dictionaries.
 	oneBatch bool
@@ -56,7 +58,7 @@ func (b *Assembler) Place(at, n, width int) []byte {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.data == nil {
-		b.data = take64(nil, b.n*width)
+		b.data = take64(b.Arena, b.n*width)
 	}
 	return b.data[at*width : (at+n)*width]
 }

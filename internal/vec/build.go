@@ -174,10 +174,7 @@ func Measure(c *column.Column) column.Bounds {
 
 func measure[T Integer](c *column.Column) column.Bounds {
 	values := column.Values[T](c)
-	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
-	for _, v := range values {
-		lo, hi = min(lo, int64(v)), max(hi, int64(v))
-	}
+	lo, hi := simd.Extremes(values)
 	if c.Valid != nil && (lo == 0 || hi == 0) { // the zero may be a missing row's
 		lo, hi = math.MaxInt64, math.MinInt64
 		for i := range c.Valid.Ones() {

@@ -129,7 +129,7 @@ func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {
 		return err
 	}
 	starts := b.spanStarts()
-	out.Dict, out.Data, out.Offsets = nil, mem.Make[byte](int(starts[len(b.pieces)])), mem.Make[int64](b.n+1)
+	out.Dict, out.Data, out.Offsets = nil, mem.Take[byte](b.Arena, int(starts[len(b.pieces)])), mem.Take[int64](b.Arena, b.n+1)
 	out.Offsets[0] = 0
 	return par.Each(ctx, len(b.pieces), func(_, i int) error {
 		p := &b.pieces[i]
