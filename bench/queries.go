@@ -59,6 +59,19 @@ var queries = []query{
 	}),
 	chain("g4", func(g *frame.DataFrame) *frame.DataFrame { return g.GroupBy("id4").Select("v1", "v2", "v3").Mean() }),
 	chain("g5", func(g *frame.DataFrame) *frame.DataFrame { return g.GroupBy("id6").Select("v1", "v2", "v3").Sum() }),
+	chain("g6", func(g *frame.DataFrame) *frame.DataFrame {
+		return g.GroupBy("id4", "id5").Agg(expr.Col("v3").Median().As("v1"), expr.Col("v3").Std().As("v2"))
+	}),
+	chain("g7", func(g *frame.DataFrame) *frame.DataFrame {
+		return g.GroupBy("id3").Agg(expr.Col("v1").Max().Sub(expr.Col("v2").Min()))
+	}),
+	chain("g8", func(g *frame.DataFrame) *frame.DataFrame {
+		present := g.Select("id6", "v3").Filter(expr.Col("v3").NotNA())
+		return present.SortBy(expr.Col("v3").Desc()).GroupBy("id6").Head(2).SortValues("id6")
+	}),
+	chain("g9", func(g *frame.DataFrame) *frame.DataFrame {
+		return g.GroupBy("id2", "id4").Agg(expr.Col("v1").Corr(expr.Col("v2")).Pow(2))
+	}),
 	chain("g10", func(g *frame.DataFrame) *frame.DataFrame {
 		return g.GroupBy("id1", "id2", "id3", "id4", "id5", "id6").Agg(expr.Col("v3").Sum(), expr.Size().As("v1"))
 	}),

@@ -21,9 +21,8 @@ var (
 	addIntegers    func(*int64, uint32, *uint32, *int64, int) int
 	addFloats      func(*Compensated, uint32, *uint32, *float64, int) int
 	extractBits    func(_, _ uint64) uint64
+	extremes64     func(*[2][8]int64, *int64, int)
+	extremes32     func(*[2][8]int32, *int32, int)
+	widen64        func(*Wide, unsafe.Pointer, int)
+	compareSmall   func(*uint64, *Wide, int, Order, int64) bool
 )
-
-func extremes64(*[2][8]int64, *int64, int)                {}
-func extremes32(*[2][8]int32, *int32, int)                {}
-func widen64(*Wide, unsafe.Pointer, int)                  {}
-func compareSmall(*uint64, *Wide, int, Order, int64) bool { return false }
