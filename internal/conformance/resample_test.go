@@ -151,6 +151,9 @@ func TestResample(t *testing.T) {
 		same(`ledger.set_index('at').v.resample('MS').median()`, func(x data) any { return x.table("ledger").SetIndex("at").Col("v").Resample("MS").Median() }),
 		same(`ledger.set_index('at').v.resample('MS').prod()`, func(x data) any { return x.table("ledger").SetIndex("at").Col("v").Resample("MS").Prod() }),
 		same(`ledger.set_index('at').v.resample('MS').nunique()`, func(x data) any { return x.table("ledger").SetIndex("at").Col("v").Resample("MS").NUnique() }),
+		same(`ledger.set_index('at').v.resample('MS').transform('sum')`, func(x data) any {
+			return x.table("ledger").SetIndex("at").Col("v").Resample("MS").Transform(expr.Expr.Sum)
+		}),
 		same(`ledger.set_index('at').groupby('k').resample('2MS').sum()`, func(x data) any { return x.table("ledger").SetIndex("at").GroupBy("k").Resample("2MS").Sum() }),
 		same(`meter.dropna(subset='at').set_index('at').groupby('k').resample('50min',origin='start').w.first()`, func(x data) any {
 			return x.table("meter").GroupBy("k").Resample("50min", opt.On{"at"}, opt.Origin("start")).Col("w").First()
