@@ -154,6 +154,9 @@ func TestResample(t *testing.T) {
 		same(`ledger.set_index('at').v.resample('MS').transform('sum')`, func(x data) any {
 			return x.table("ledger").SetIndex("at").Col("v").Resample("MS").Transform(expr.Expr.Sum)
 		}),
+		differs(`ledger.set_index('at').v.resample('QS',group_keys=True).apply(lambda s:s.head(2)*2)`, `ledger.set_index('at').v.resample('QS',group_keys=True).apply(lambda s:s.head(2)*2).rename_axis(['at',None])`, func(x data) any {
+			return got(x.table("ledger").SetIndex("at").Col("v").Resample("QS").ApplySeries(x.ctx, func(s *frame.Series) (*frame.Series, error) { return of(s.Head(2), v.Mul(2)), nil }))
+		}),
 		same(`ledger.set_index('at').groupby('k').resample('2MS').sum()`, func(x data) any { return x.table("ledger").SetIndex("at").GroupBy("k").Resample("2MS").Sum() }),
 		same(`meter.dropna(subset='at').set_index('at').groupby('k').resample('50min',origin='start').w.first()`, func(x data) any {
 			return x.table("meter").GroupBy("k").Resample("50min", opt.On{"at"}, opt.Origin("start")).Col("w").First()
