@@ -20,7 +20,9 @@ var (
 	Max = &Func{Name: "Max", types: orderedTypes, start: func(c Call) Accumulator { return &extreme{cells: cells{typ: c.Args[0]}, sign: 1} }}
 )
 
-func orderedTypes(t dtype.Type) (_, _ dtype.Type, _ bool) { return t, t, !t.IsCategory() || t.Ordered() }
+func orderedTypes(t dtype.Type) (_, _ dtype.Type, _ bool) {
+	return t, t, !t.IsCategory() || t.Ordered()
+}
 
 type extreme struct {
 	cells

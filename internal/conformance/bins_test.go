@@ -48,6 +48,23 @@ func TestBins(t *testing.T) {
 		fails(`pd.cut(S([1,7,5,4,6,3]),[0,3,9],labels=['a','a'])`, "must be distinct", func(x data) any {
 			return of(x.S(1, 7, 5, 4, 6, 3), v.Cut([]int{0, 3, 9}, opt.Labels{"a", "a"}))
 		}),
+		same(`z=lambda *a:ts(*a).tz_localize('Europe/Berlin');pd.cut(S(z('2024-03-31 01:30','2024-03-31 03:30')),z('2024-03-31','2024-03-31 03:00','2024-04-01'))`, func(x data) any {
+			zoned := v.Dt().TzLocalize("Europe/Berlin")
+			return of(x.S(ts("2024-03-31 01:30", "2024-03-31 03:30")...), zoned.Cut([]string{"2024-03-31", "2024-03-31 03:00", "2024-04-01"}))
+		}),
+		same(`pd.qcut(S(ts('2024-01-01','2024-01-02','2024-01-05','2024-01-09')),2)`, func(x data) any {
+			return got(x.S(ts("2024-01-01", "2024-01-02", "2024-01-05", "2024-01-09")...).QCut(x.ctx, 2))
+		}),
+		same(`pd.cut(S([0.1,0.5],dtype='float32'),[0,0.1,1])`, func(x data) any {
+			return of(x.S(float32(0.1), float32(0.5)), v.Cut([]float64{0, 0.1, 1}))
+		}),
+		same(`pd.cut(S(np.arange(60)*1.7),np.arange(0,102,3),labels=False)`, func(x data) any {
+			points, edges := make(values, 60), make([]int, 34)
+			for i := range points {
+				points[i], edges[i%34] = float64(i)*1.7, i%34*3
+			}
+			return of(x.S(points...), v.Cut(edges, opt.Codes(true)))
+		}),
 		fails(`pd.cut(S(['a']),[0,3])`, "only numbers and times", func(x data) any { return of(x.S("a"), v.Cut([]int{0, 3})) }),
 		same(`pd.cut(S(ts('2024-01-05','2024-03-01',None)),ts('2024-01-01','2024-02-01 12:00','2024-03-01'))`, func(x data) any {
 			return of(x.S(ts("2024-01-05", "2024-03-01", "")...), v.Cut([]string{"2024-01-01", "2024-02-01 12:00", "2024-03-01"}))

@@ -115,6 +115,17 @@ func TestCategories(t *testing.T) {
 		same(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi'],True)).cat.remove_unused_categories()`, func(x data) any {
 			return got(grades(x, true).RemoveUnusedCategories(x.ctx))
 		}),
+		same(`S(['é',None,'b'],dtype='category').str.upper().astype(str)`, func(x data) any {
+			return of(ran(x.S("é", nil, "b").AsCategory(x.ctx)), v.Str().Upper())
+		}),
+		same(`pd.concat([S(['a'],dtype='category'),S(['b'],dtype='category')])`, func(x data) any {
+			a, b := ran(x.S("a").AsCategory(x.ctx)), ran(x.S("b").AsCategory(x.ctx))
+			return frame.Concat([]*frame.DataFrame{a.ToFrame(), b.ToFrame()}).Col("v")
+		}),
+		same(`pd.concat([S(['a'],dtype=pd.CategoricalDtype(['a','b'])),S(['b'],dtype=pd.CategoricalDtype(['b','a']))])`, func(x data) any {
+			a, b := of(x.S("a"), v.AsType(dtype.Category("a", "b"))), of(x.S("b"), v.AsType(dtype.Category("b", "a")))
+			return frame.Concat([]*frame.DataFrame{a.ToFrame(), b.ToFrame()}).Col("v")
+		}),
 		fails(`S(['a']).cat.codes`, "needs a category", func(x data) any { return of(x.S("a"), v.Cat().Codes()) }),
 		same(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi']))=='lo'`, func(x data) any { return of(grades(x, false), v.Eq("lo")) }),
 		same(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi']))!='none'`, func(x data) any { return of(grades(x, false), v.Ne("none")) }),

@@ -87,6 +87,12 @@ func TestNested(t *testing.T) {
 			return of(x.S(2, 0, 9, -1), expr.Lit([]string{"a", "b", "c"}).List().Get(v))
 		}),
 		same(`S([2,5,None]).isin([1,2,nan])`, func(x data) any { return of(x.S(2, 5, nil), expr.Lit(values{1, 2, nil}).List().Contains(v)) }),
+		same(`S([(1,2),(),None,(1,2),(1,)]).rank()`, func(x data) any {
+			return of(x.S([]int{1, 2}, []int{}, nil, []int{1, 2}, []int{1}), v.Rank())
+		}),
+		same(`pd.concat([S([[1],None]),S([[0.5,2]])])`, func(x data) any {
+			return frame.Concat([]*frame.DataFrame{x.S([]int{1}, nil).ToFrame(), x.S([]float64{0.5, 2}).ToFrame()}).Col("v")
+		}),
 		fails(`S([1]).list.len()`, "needs a list", func(x data) any { return of(x.S(1), v.List().Len()) }),
 		same(`D({'v':[1,2],'w':[0.5,nan]}).apply(lambda r:[r.v,r.w,7],axis=1)`, func(x data) any {
 			return x.D("v", values{1, 2}, "w", values{0.5, nil}).Assign("v", expr.ListOf(v, expr.Col("w"), 7)).Col("v")

@@ -83,9 +83,6 @@ func unify(terms []*fn.Term) error {
 	common := dtype.Null
 	for _, term := range terms {
 		t, ok := fn.Common(common, term.Type)
-		if textual := func(t dtype.Type) bool { return t == dtype.String || t.IsCategory() }; common != term.Type && textual(common) && textual(term.Type) {
-			t, ok = dtype.String, true
-		}
 		if !ok {
 			return fmt.Errorf("%w: no column holds both %s and %s; convert one with AsType", dtype.ErrType, common, term.Type)
 		}
