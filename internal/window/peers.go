@@ -40,9 +40,11 @@ func markChanges(marks column.Bitmap, c *column.Column, lo, hi int) {
 		}
 	}
 	switch width := c.Width(); {
-	case c.Type.IsStruct():
-		for i := range c.Children {
-			markChanges(marks, &c.Children[i], lo, hi)
+	case c.Type.IsNested() && lo < hi:
+		packed := c.Slice(lo-1, hi)
+		packed = vec.Packed(nil, &packed)
+		for i := lo; i < hi; i++ {
+			marks[i>>6] |= simd.Bit(!bytes.Equal(packed.Bytes(i-lo), packed.Bytes(i-lo+1))) << (i & 63)
 		}
 	case c.Type == dtype.Float64:
 		markDifferent(marks, column.Values[float64](c), lo, hi)

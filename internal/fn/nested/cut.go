@@ -93,7 +93,7 @@ func edgesFor(t dtype.Type, list *fn.Term, dropDuplicates bool) (edges column.Co
 	if edges = list.Value.Elements(); edges.Len < 2 || edges.Missing() > 0 {
 		return edges, fmt.Errorf("bins need at least two edges, none of them missing, but have %s", list)
 	}
-	to := t
+	var to dtype.Type
 	switch from := edges.Type; {
 	case from == dtype.String && t.Kind() == dtype.KindTimestamp:
 		to = dtype.Timestamp(max(t.Unit(), dtype.Microsecond), t.Zone())

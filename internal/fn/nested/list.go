@@ -174,7 +174,7 @@ func bindJoin(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
 func join(c *fn.Call, x *column.Column) column.Column {
 	elements, separator, out := x.Elements(), c.Args[1].Bytes(0), column.Column{Type: c.Type, Len: c.Len, Valid: x.Valid}
 	if elements.Valid != nil {
-		out.Valid = append(vec.NewBitmap(c.Arena, c.Len)[:0], vec.Present(c.Arena, x)...)
+		out.Valid = mem.Clone(vec.Present(c.Arena, x))
 		rows := owners(c, x)
 		for at := range elements.Valid.Zeros(elements.Len) {
 			out.Valid.Clear(int(rows[at]))
