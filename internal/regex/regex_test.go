@@ -1,0 +1,61 @@
+package regex
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func pick(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(choices))] }
+
+func randomPattern(r *rand.Rand, depth int) string {
+	if depth == 0 {
+		return pick(r, "a", "b", "é", "ab", ".", "[^a]", `\w`, `\s`, "[]a]", "[[:alpha:]é]", "^", "$", `\b`, `\B`, "(?m:^)", "(?m:$)", "(?i:A)", "(?s:.)", "")
+	}
+	a, b := randomPattern(r, depth-1), randomPattern(r, r.IntN(depth))
+	return pick(r, a+b, b+a, a+"|"+b, "("+a+")"+b, "(?:"+a+")"+pick(r, "*", "+", "?", "*?", "+?", "{1,2}")+b, "("+b+")"+pick(r, "*", "+", "??")+a)
+}
+
+func TestMatchesAndGroupsAreThoseOfPackageRegexp(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		pattern := randomPattern(r, r.IntN(5))
+		p, err := Compile(pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, reference := p.NewMatcher(), regexp.MustCompile(pattern)
+		for range 12 {
+			text := ""
+			for range r.IntN(8) {
+				text += pick(r, "a", "a", "b", "é", "日", " ", "\n")
+			}
+			var got [][]int
+			for groups := range m.All(text, -1) {
+				got = append(got, slices.Clone(groups))
+			}
+			want := reference.FindAllStringSubmatchIndex(text, -1)
+			if !reflect.DeepEqual(got, want) || m.Matches(text) != (want != nil) || want != nil && !strings.Contains(text, p.Needle) {
+				t.Fatalf("%#q in %q: got %v with the needle %q, want %v", pattern, text, got, p.Needle, want)
+			}
+		}
+	}
+}
+
+func TestAnAutomatonThatOutgrowsItsRoomStartsAfresh(t *testing.T) {
+	r, text := rand.New(rand.NewPCG(3, 4)), make([]byte, 20_000)
+	for i := range text {
+		text[i] = "ab"[r.IntN(2)]
+	}
+	p, err := Compile(`a[ab]{20}c`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := p.NewMatcher()
+	if m.Matches(string(text)) || !m.Matches(string(text)+strings.Repeat("a", 21)+"c") || m.size > 2*roomy {
+		t.Errorf("a wrong answer, or an automaton of %d bytes", m.size)
+	}
+}
