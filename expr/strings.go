@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/strs"
@@ -30,7 +31,17 @@ func (s Str) call(f *fn.Func, args ...any) Expr {
 func (s Str) test(f *fn.Func) Expr { return s.call(f).FillNA(false) }
 
 // Len is the number of characters, or of a list's elements.
-func (s Str) Len() Expr { return s.call(strs.Len) }
+func (s Str) Len() Expr {
+	return s.e.bound(func(e Expr, t dtype.Type) Expr {
+		if t.IsList() {
+			return e.List().Len()
+		}
+		return e.Str().call(strs.Len)
+	})
+}
+
+// Join is [List.Join].
+func (s Str) Join(separator string) Expr { return s.e.List().Join(separator) }
 
 // Lower turns capitals into small letters.
 func (s Str) Lower() Expr { return s.call(strs.Lower) }
@@ -114,6 +125,8 @@ func (s Str) Get(position int) Expr {
 	return s.e.byType(func(x *fn.Term) Expr {
 		if part := strs.PartOf[x.Func]; part != nil { // which needs no list
 			return Expr(ast.Call(part, opened(append(eachOf(x.Args, func(t *fn.Term) Expr { return ofTerm(t, nil) }), Lit(position)))...))
+		} else if x.Type.IsList() {
+			return ofTerm(x, nil).List().Get(position)
 		}
 		return ofTerm(x, nil).Str().call(strs.Get, position)
 	})
