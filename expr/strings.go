@@ -34,7 +34,7 @@ func (s Str) test(f *fn.Func) Expr { return s.call(f).FillNA(false) }
 func (s Str) Len() Expr {
 	return s.e.bound(func(e Expr, t dtype.Type) Expr {
 		if t.IsList() {
-			return e.List().Len()
+			return e.List().Len().AsType(dtype.Int64)
 		}
 		return e.Str().call(strs.Len)
 	})

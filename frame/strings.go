@@ -62,7 +62,7 @@ func (t Str) expand(ctx context.Context, call string, lists expr.Expr) (*DataFra
 	}
 	get := lists.Str().Get
 	if n > few {
-		get = lists.List().Get
+		get = func(i int) expr.Expr { return lists.List().Get(i) }
 	}
 	parts := make([]expr.Expr, n)
 	for i := range parts {

@@ -95,14 +95,11 @@ func (p *parser) function(name token) value {
 	if f, ok := maths[name.text]; ok {
 		return f(p.arguments(name, "x").expr("x"))
 	}
-	switch name.text {
-	case "arctan2":
+	if name.text == "arctan2" {
 		c := p.arguments(name, "y x")
 		return c.expr("y").ArcTan2(c.expr("x"))
-	case "Timestamp":
-		return expr.Timestamp(p.arguments(name, "ts_input").text("ts_input"))
 	}
-	return p.unknown(name, maps.Keys(maths), slices.Values([]string{"arctan2", "Timestamp"}))
+	return p.unknown(name, maps.Keys(maths), slices.Values([]string{"arctan2"}))
 }
 
 func (p *parser) attribute(of value, name token) value {
@@ -132,23 +129,16 @@ func (p *parser) attribute(of value, name token) value {
 	}
 }
 
-// subscript reads str[position] or str[start:stop:step].
+// subscript reads str[position].
 func (p *parser) subscript(bracket token, of value) value {
 	s, ok := of.(expr.Str)
 	if !ok {
 		return p.fail(bracket, "there is no support for a subscript, other than of str")
 	}
-	c := call{p, bracket, map[string]value{}}
-	for _, parameter := range []string{"start", "stop", "step"} {
-		if !p.peek().is(":", "]") {
-			c.given[parameter] = p.expression()
-		}
-		if parameter == "start" && c.given[parameter] != nil && p.accept("]") {
-			return s.Get(c.integer(parameter, 0))
-		} else if !p.accept(":") {
-			break
-		}
+	c := call{p, bracket, map[string]value{"position": p.expression()}}
+	if p.peek().is(":") {
+		return p.fail(p.peek(), "there is no support for a slice in brackets; use str.slice")
 	}
 	p.expect("]")
-	return sliced(s, c)
+	return s.Get(c.integer("position", 0))
 }
