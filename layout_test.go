@@ -11,7 +11,7 @@ const module = "github.com/quolldf/quoll/"
 
 // layers lists every package. Each may import only from rows above its own.
 var layers = [][]string{
-	{"dtype", "internal/checked", "internal/regex", "internal/par", "internal/option"},
+	{"dtype", "internal/checked", "internal/regex", "internal/meter", "internal/par", "internal/option"},
 	{"internal/mem", "opt"},
 	{"column", "internal/simd"},
 	{"internal/hashtab", "internal/radix", "internal/calendar"},

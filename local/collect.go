@@ -16,6 +16,7 @@ const fewCalls = 1
 
 // collect returns all of a pipeline's rows.
 func (p *pipeline) collect() (*column.Table, error) {
+	defer p.steps.top.Time(0).Time(0)
 	var err error
 	switch s := p.scan; {
 	case s != nil && !p.filters() && s.Parts[len(s.Parts)-1]-s.Parts[0] < len(s.Parts):

@@ -56,7 +56,9 @@ func (p *pipeline) startJoin(e *execution, n *plan.Join, schema *dtype.Schema, n
 
 // joinWhole turns the pipeline's probe into a table.
 func (p *pipeline) joinWhole() (err error) {
+	defer p.steps.source.Time(0).Time(0)
 	if p.table, err = p.probe.whole(p.ctx); err == nil {
+		p.steps.source.Count(p.table.Len)
 		p.probe, p.total = nil, p.table.Len
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/checked"
+	"github.com/quolldf/quoll/internal/meter"
 	"github.com/quolldf/quoll/internal/par"
 )
 
@@ -31,6 +32,7 @@ func (Backend) Name() string { return "local" }
 // Compute runs the plans and returns a [plan.Table] for each.
 func (b Backend) Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, error) {
 	e, results := b.execution(ctx), plan.Optimize(plans...)
+	e.expect(results...)
 	for i, p := range results {
 		t, err := e.run(p)
 		if err != nil {
@@ -44,7 +46,9 @@ func (b Backend) Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, 
 // Stream runs a plan and yields its rows. Row-by-row work on a scan holds only a few parts at a time.
 func (b Backend) Stream(ctx context.Context, p plan.Node) iter.Seq2[*column.Table, error] {
 	return func(yield func(*column.Table, error) bool) {
-		rows, err := b.execution(ctx).pipeline(plan.Optimize(p)[0], nil)
+		e, optimized := b.execution(ctx), plan.Optimize(p)[0]
+		e.expect(optimized)
+		rows, err := e.pipeline(optimized, nil)
 		if err == nil {
 			err = rows.stream(func(t *column.Table) bool { return yield(t, nil) })
 		}
@@ -65,10 +69,11 @@ type execution struct {
 	batchRows int
 	shared    map[*plan.Shared]*column.Table
 	sizes     plan.Estimator
+	meter     *meter.Meter
 }
 
 func (b Backend) execution(ctx context.Context) *execution {
-	e := &execution{ctx: ctx, batchRows: defaultBatchRows}
+	e := &execution{ctx: ctx, batchRows: defaultBatchRows, meter: meter.Of(ctx)}
 	if b.Threads > 0 {
 		e.ctx = par.WithThreads(ctx, b.Threads)
 	}
@@ -78,7 +83,9 @@ func (b Backend) execution(ctx context.Context) *execution {
 	return e
 }
 
-func (e *execution) run(n plan.Node) (t *column.Table, err error) {
+func (e *execution) run(n plan.Node) (*column.Table, error) { return e.metered(n, e.runStep) }
+
+func (e *execution) runStep(n plan.Node) (t *column.Table, err error) {
 	if err := e.ctx.Err(); err != nil {
 		return nil, err
 	}

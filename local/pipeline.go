@@ -23,6 +23,7 @@ type pipeline struct {
 	terms   int
 	rows    int // of a batch
 	piece   int // rows of a table that one goroutine takes at a time: whole batches
+	steps   fused
 
 	table  *column.Table
 	scan   *plan.Scan
@@ -37,7 +38,8 @@ const pieceBatches = 16
 
 // pipeline fuses the top of n and runs what lies below. Its outputs are the named columns of n, or all if nil.
 func (e *execution) pipeline(n plan.Node, names []string) (p *pipeline, err error) {
-	p = &pipeline{ctx: e.ctx, schema: n.Schema()}
+	p = &pipeline{ctx: e.ctx, schema: n.Schema(), steps: e.meterFused(n)}
+	defer p.steps.lowest.Time(0).Time(0)
 	var terms []*fn.Term
 	terms, n = p.outputs(n, names)
 	if filter, ok := n.(*plan.Filter); ok {
@@ -117,8 +119,10 @@ func (p *pipeline) load() (err error) {
 	if len(p.scan.Parts) > 0 {
 		p.first = p.starts[p.scan.Parts[0]]
 	}
+	defer p.steps.source.Time(0).Time(0)
 	p.table, err = p.scan.Source.Read(p.ctx, p.scan.Parts, p.scan.Columns)
 	p.scan = nil
+	p.steps.source.Scanned(p.total)
 	return err
 }
 
@@ -178,7 +182,11 @@ func (p *pipeline) each(from, to int, do func(b *batch) error) error {
 		return err
 	}
 	if p.probe != nil {
+		reader := p.steps.source.Time(0)
+		defer reader.Time(0)
 		return p.probe.each(ctx, workers, from, to, func(b *batch, t *column.Table) error {
+			p.steps.source.Count(t.Len)
+			defer reader.Time(b.worker).Time(b.worker)
 			return feed(b.worker, b.piece, t, 0, t.Len, b.position)
 		})
 	}
@@ -188,10 +196,12 @@ func (p *pipeline) each(from, to int, do func(b *batch) error) error {
 			return feed(worker, piece, p.table, piece*p.piece, min((piece+1)*p.piece, p.total), p.first)
 		}
 		part := p.scan.Parts[piece]
+		reader := p.steps.source.Time(worker)
 		t, err := batches[worker].read(ctx, p.scan, part)
-		if err != nil {
+		if reader.Time(worker); err != nil {
 			return err
 		}
+		p.steps.source.Scanned(t.Len)
 		return feed(worker, piece, t, 0, t.Len, p.starts[part])
 	})
 }
@@ -213,8 +223,11 @@ func (b *batch) read(ctx context.Context, scan *plan.Scan, part int) (*column.Ta
 }
 
 // mask returns the rows of a batch that pass all conditions, or nil if there are none to pass, and their number.
-func (p *pipeline) mask(b *batch) (keep column.Bitmap, n int, _ error) {
-	return passing(b.Evaluator, len(p.schema.Fields), p.terms)
+func (p *pipeline) mask(b *batch) (keep column.Bitmap, n int, err error) {
+	defer p.steps.filter.Time(b.worker).Time(b.worker)
+	keep, n, err = passing(b.Evaluator, len(p.schema.Fields), p.terms)
+	p.steps.filter.Count(n)
+	return keep, n, err
 }
 
 // passing is mask for a range of an evaluator's terms. Each counts only on the rows that passed those before it.
@@ -244,11 +257,13 @@ func (p *pipeline) eachKept(from, to int, do func(b *batch, columns []*column.Co
 			outputs[b.worker] = make([]*column.Column, len(p.schema.Fields))
 		}
 		columns := outputs[b.worker]
+		reader := p.steps.top.Time(b.worker)
 		for i := range columns {
 			if columns[i], err = b.Value(i, nil); err != nil {
 				return err
 			}
 		}
+		reader.Time(b.worker)
 		return do(b, columns)
 	})
 }

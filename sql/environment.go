@@ -13,6 +13,7 @@ import (
 	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/local"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/sql/internal/lower"
 	"github.com/quolldf/quoll/sql/internal/syntax"
 )
@@ -52,7 +53,7 @@ func newEnvironment(ctx context.Context, options []Option) (*environment, error)
 }
 
 func scan(ctx context.Context, path string) (*frame.DataFrame, error) {
-	return frame.Scan(ctx, path), nil
+	return frame.Scan(ctx, path, opt.InferDates(true)), nil
 }
 
 func (env *environment) lower(text string, s *syntax.Statement) (*handle.Frame, error) {

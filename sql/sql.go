@@ -69,7 +69,7 @@ func run(ctx context.Context, text string, options []Option) (*handle.Frame, err
 	case syntax.Explain:
 		return lines(df.Explain())
 	case syntax.ExplainAnalyze:
-		return nil, fmt.Errorf("EXPLAIN ANALYZE is %w", ErrUnsupported)
+		return lines(df.ExplainAnalyze(ctx))
 	case syntax.Describe:
 		return described(df.Schema())
 	case syntax.CreateView:
@@ -103,21 +103,3 @@ func described(s *dtype.Schema) (*handle.Frame, error) {
 	}
 	return texts([]string{"name", "type"}, s.Names(), types)
 }
-
-// Split returns the statements of a script that a semicolon ends, and what follows them unless that is only blanks and comments.
-func Split(script string) (statements []string, rest string) {
-	parts, last := syntax.Split(script)
-	for _, part := range parts {
-		statements = append(statements, script[part.At:part.End])
-	}
-	return statements, script[last.At:last.End]
-}
-
-// Quote returns a table's or column's name as a statement must spell it: in double quotes, unless it is a plain word.
-func Quote(name string) string { return syntax.Quote(name) }
-
-// Keywords returns the dialect's main keywords, sorted.
-func Keywords() []string { return syntax.Keywords() }
-
-// Functions returns the names of the dialect's functions, sorted.
-func Functions() []string { return lower.Functions() }

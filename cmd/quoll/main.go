@@ -1,64 +1,52 @@
-// Quoll runs a cluster's workers.
+// Quoll asks questions of files, converts them, and runs a cluster's workers.
 //
+//	quoll sql "SELECT item, sum(qty) FROM 'sales.csv' GROUP BY item"
+//	quoll head|schema|describe FILE
+//	quoll convert FROM TO
 //	quoll keygen
 //	quoll worker [--listen HOST:PORT] [--join HOST:PORT]...
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"log/slog"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"github.com/quolldf/quoll/distributed"
 )
 
 func main() {
+	signal.Ignore(syscall.SIGPIPE) // so that a write fails instead, and the command ends in good order
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run returns the exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{Use: "quoll", Short: "Quoll is pandas for Go", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(keygenCommand(), workerCommand())
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := root.ExecuteContext(ctx)
-	if stop(); err != nil {
-		fmt.Fprintln(os.Stderr, "quoll:", err)
-		os.Exit(1)
+	root.AddCommand(sqlCommand(), headCommand(), schemaCommand(), describeCommand(), convertCommand(), keygenCommand(), workerCommand())
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil || errors.Is(err, syscall.EPIPE) && errors.As(err, new(closedOutput)):
+		return 0
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "quoll: interrupted")
+		return 128 + int(syscall.SIGINT)
+	default:
+		fmt.Fprintln(stderr, "quoll:", explained(err))
+		return 1
 	}
 }
 
-func keygenCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "keygen",
-		Short:   "Print a new cluster key",
-		Example: "  export " + distributed.KeyVariable + "=$(quoll keygen)",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), distributed.NewKey())
-			return err
-		},
-	}
-}
-
-func workerCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "worker",
-		Short: "Run a worker until interrupted",
-		Long:  "Run a worker until interrupted. The cluster's key comes from " + distributed.KeyVariable + ".",
-		Args:  cobra.NoArgs,
-	}
-	listen := cmd.Flags().String("listen", distributed.DefaultAddress, "`HOST:PORT` to take TCP and UDP on")
-	join := cmd.Flags().StringArray("join", nil, "`HOST:PORT` of any worker of the cluster; may be repeated")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-		worker, err := distributed.StartWorker(cmd.Context(), distributed.Listen(*listen), distributed.Join(*join), distributed.Logger(logger))
-		if err != nil {
-			return err
-		}
-		logger.Info("worker ready", "address", worker.Addr())
-		<-cmd.Context().Done()
-		return worker.Close()
-	}
-	return cmd
+// interruptible returns a context that Ctrl-C ends. A second one ends the process.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

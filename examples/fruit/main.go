@@ -1,4 +1,4 @@
-// Fruit runs one pipeline in this process and then on a cluster of three workers.
+// Fruit runs one pipeline in this process, in SQL, and then on a cluster of three workers.
 package main
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/series"
+	"github.com/quolldf/quoll/sql"
 )
 
 func main() {
@@ -30,6 +31,9 @@ func run(ctx context.Context) (err error) {
 		series.Of("count", []int64{5, 8, 3, 7, 2, 1}),
 	)
 	fmt.Printf("In this process:\n%s\n\n", top(fruit))
+
+	const query = "SELECT name, sum(count) AS count FROM fruit WHERE count > 2 GROUP BY name ORDER BY count"
+	fmt.Printf("In SQL:\n%s\n\n", sql.Query(ctx, query, sql.Table("fruit", fruit)))
 
 	cluster, err := distributed.StartLocal(ctx, 3)
 	if err != nil {

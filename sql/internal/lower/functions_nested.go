@@ -9,9 +9,12 @@ import (
 
 func nestedFunctions() map[string]function {
 	return map[string]function{
-		"array":        {1, many, func(c site) *fn.Term { return c.do(nested.ListOf, c.unified(c.Span, c.name, c.args)...) }},
-		"named_struct": {2, many, namedStruct},
-		"get":          {2, 2, element},
+		"array":                       {1, many, func(c site) *fn.Term { return c.do(nested.ListOf, c.unified(c.Span, c.name, c.args)...) }},
+		"named_struct":                {2, many, namedStruct},
+		"get":                         {2, 2, element},
+		"element_at":                  {2, 2, func(c site) *fn.Term { return c.do(nested.Get, c.list(), c.fromOne(c.whole(1))) }},
+		"size cardinality array_size": {1, 1, func(c site) *fn.Term { return c.do(nested.Len, c.list()) }},
+		"array_contains":              {2, 2, func(c site) *fn.Term { return known(c.do(nested.Contains, c.list(), c.args[1]), c.args[1]) }},
 	}
 }
 
@@ -34,6 +37,11 @@ func element(c site) *fn.Term {
 	if c.args[0].Type.IsStruct() && c.args[1].Type == dtype.String {
 		return c.field(c.args[0], syntax.Name{Span: c.Args[1].Span, Text: c.constantText(c.Span, "a field's name", c.args[1])})
 	}
-	c.refuse(c.Span, "a list's element")
-	return nil
+	at := c.whole(1)
+	return c.do(nested.Get, c.list(), when(call(fn.Ge, at, integer(0)), at))
+}
+
+func (c site) list() *fn.Term {
+	c.need(0, c.args[0].Type.IsList(), "a list")
+	return c.args[0]
 }

@@ -106,10 +106,15 @@ func (c site) separator() *fn.Term {
 	return c.args[1]
 }
 
+// fromOne turns a position that counts from 1, or from the end if negative, into one that counts from 0. Zero is no position.
+func (l *lowerer) fromOne(n *fn.Term) *fn.Term {
+	return choose(call(fn.Lt, n, integer(0)), n, call(fn.Sub, l.nonZero(n), integer(1)))
+}
+
 // splitPart counts from 1, or from the end if negative. A part that is not there is empty.
 func splitPart(c site) *fn.Term {
 	x, n := c.text(0), c.whole(2)
-	part := c.do(strs.SplitPart, x, c.separator(), integer(-1), choose(call(fn.Lt, n, integer(0)), n, call(fn.Sub, c.nonZero(n), integer(1))))
+	part := c.do(strs.SplitPart, x, c.separator(), integer(-1), c.fromOne(n))
 	return call(fn.FillNA, part, when(call(fn.And, call(fn.NotNA, x), call(fn.NotNA, n)), words("")))
 }
 

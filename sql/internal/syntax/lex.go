@@ -168,3 +168,15 @@ func Split(script string) (statements []Span, rest Span) {
 	}
 	return statements, rest
 }
+
+// OneLine returns the tokens of text with one space wherever blanks or comments stood between them.
+func OneLine(text string) string {
+	var b strings.Builder
+	for t, last := scan(text, 0), 0; t.kind != end; t, last = scan(text, t.End), t.End {
+		if last > 0 && t.At > last {
+			b.WriteByte(' ')
+		}
+		b.WriteString(text[t.At:t.End])
+	}
+	return b.String()
+}
