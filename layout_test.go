@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"series"},
 	{"convert", "sql"},
 	{"format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
-	{"backend/backendtest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/export"},
+	{"backend/backendtest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/export"},
 	{"internal/randomtest", "internal/conformance"},
 }
 
