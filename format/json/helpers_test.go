@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/quolldf/quoll/internal/text"
+
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/internal/textfile"
@@ -20,7 +22,7 @@ import (
 func show(table *column.Table) string {
 	columns := make([]string, len(table.Columns))
 	for i, f := range table.Schema.Fields {
-		spell, values := orNull(&table.Columns[i]), make([]string, table.Len)
+		spell, values := text.JSON(&table.Columns[i]), make([]string, table.Len)
 		for row := range values {
 			values[row] = string(spell(nil, row))
 		}

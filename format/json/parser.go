@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/quolldf/quoll/internal/text"
+
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/format/internal/cells"
 	"github.com/quolldf/quoll/format/internal/textfile"
@@ -247,7 +249,7 @@ func (p *parser) key(n *node, next *link, from int) (_ *node, at int) {
 func (p *parser) text(n *node, open int) int {
 	data := p.data
 	for at := open + 1; ; {
-		found := unplain(binary.LittleEndian.Uint64(data[at:]))
+		found := text.Unplain(binary.LittleEndian.Uint64(data[at:]))
 		if found == 0 {
 			at += 8
 			continue
@@ -270,6 +272,7 @@ func (p *parser) text(n *node, open int) int {
 }
 
 func digitsEnd(data []byte, at int) int {
+	const eachByte = 0x0101010101010101
 	for ; ; at += 8 {
 		word := binary.LittleEndian.Uint64(data[at:]) ^ '0'*eachByte
 		if others := (word + 0x76*eachByte | word) & (0x80 * eachByte); others != 0 {

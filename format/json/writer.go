@@ -131,12 +131,12 @@ func writeSplit(ctx context.Context, w io.Writer, data *column.Table, labels *co
 
 // keysOf returns how to spell labels as the keys of an object, and refuses one that repeats.
 func keysOf(ctx context.Context, labels *column.Column) (text.Appender, error) {
-	value, seen := orNull(labels), make(map[string]struct{}, labels.Len)
+	value, seen := text.JSON(labels), make(map[string]struct{}, labels.Len)
 	key := lines.Escaped(value, func(dst, cell []byte) []byte {
 		if cell[0] == '"' {
 			return append(dst, cell...)
 		}
-		return appendString(dst, cell)
+		return text.AppendJSONString(dst, cell)
 	})
 	for row := range labels.Len {
 		if seen[mem.String(key(nil, row))] = struct{}{}; len(seen) <= row {

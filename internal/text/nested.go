@@ -168,24 +168,6 @@ func (s style) quote(dst, text []byte) []byte {
 	return append(dst, byte(mark))
 }
 
-// AppendJSONString appends text in quotes. Package json would allocate for each.
-func AppendJSONString(dst, text []byte) []byte {
-	dst = append(dst, '"')
-	done := 0
-	for i, b := range text {
-		if b >= ' ' && b != '"' && b != '\\' {
-			continue
-		}
-		dst, done = append(dst, text[done:i]...), i+1
-		if at := strings.IndexByte("\"\\\t\n\r", b); at >= 0 {
-			dst = append(dst, '\\', `"\tnr`[at])
-		} else {
-			dst = fmt.Appendf(dst, `\u%04x`, b)
-		}
-	}
-	return append(append(dst, text[done:]...), '"')
-}
-
 // AppendBinary appends bytes as Python spells them: b'a\x00'.
 func AppendBinary(dst, value []byte) []byte {
 	dst = append(dst, "b'"...)

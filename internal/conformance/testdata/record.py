@@ -24,10 +24,14 @@ def csv(text):
     return pd.read_csv(io.StringIO(text), parse_dates=[c for c in header if re.search(r"(^|_)at$", c)], date_format="ISO8601")
 
 
+def file(content):
+    return io.BytesIO(content) if isinstance(content, bytes) else io.StringIO(content)
+
+
 def run(code):
     """Run statements separated by semicolons, and return the value of the last."""
     names = {path.stem: csv(path.read_text()) for path in HERE.glob("*.csv") if path.stem in code}
-    names |= dict(pd=pd, np=np, nan=np.nan, S=pd.Series, D=pd.DataFrame, csv=csv, ts=lambda *a: pd.to_datetime(list(a), format="ISO8601"))
+    names |= dict(pd=pd, np=np, nan=np.nan, S=pd.Series, D=pd.DataFrame, csv=csv, file=file, ts=lambda *a: pd.to_datetime(list(a), format="ISO8601"))
     *statements, last = ast.parse(code).body
     exec(compile(ast.Module(statements, []), "case", "exec"), names)
     return eval(compile(ast.Expression(last.value), "case", "eval"), names)
