@@ -63,11 +63,12 @@ func (e Expr) Diff(periods int) Expr {
 		if t.IsInteger() {
 			e = e.AsType(dtype.Int64)
 		}
-		earlier := e.Shift(periods)
-		if t == dtype.Bool {
+		if earlier := e.Shift(periods); t == dtype.Bool {
 			return When(e.NotNA().And(earlier.NotNA())).Then(e.Ne(earlier)).Otherwise(nil)
 		}
-		return e.Sub(earlier)
+		f := window.Shift(int64(periods))
+		f.Subtracts = true
+		return e.window(f)
 	})
 }
 

@@ -12,54 +12,94 @@ type decayed struct {
 	mean, variance, weight, ofSquares float64
 }
 
+// decayer adds rows to a decayed state.
+type decayer struct {
+	Decay
+	kept, fresh  float64 // of the old weight, and the weight of a new value
+	least        int64
+	spread, root bool
+}
+
 func (j *job) decaying() (column.Column, error) {
-	c, d := j.args[0], j.Func.Decay
-	all, kept, fresh, least := j.floats(0), 1-d.Alpha, 1.0, max(j.Func.Frame.MinPeriods, 1)
+	d := &decayer{j.Func.Decay, 1 - j.Func.Decay.Alpha, 1, max(j.Func.Frame.MinPeriods, 1), j.Func.Aggregate != "Mean", j.Func.Aggregate == "Std"}
 	if !d.Adjust {
-		fresh = d.Alpha
+		d.fresh = d.Alpha
 	}
-	mean, root := j.Func.Aggregate == "Mean", j.Func.Aggregate == "Std"
+	all, valid := j.floats(0), j.args[0].Valid
 	return running(j, decayed{}, false, func(states []decayed, ids []uint32, out []float64, first int) bool {
-		values, out := all[first:][:len(ids)], out[:len(ids)]
+		if j.ids == nil && (valid == nil || valid.Slice(first, first+len(ids)).Count() == len(ids)) && d.settled(&states[0]) {
+			d.addSettled(&states[0], out, all[first:][:len(ids)])
+			return true
+		}
 		for i, id := range ids {
-			s, present := &states[id], c.Has(first+i)
-			old, squares := s.weight, s.ofSquares
-			if present || !d.IgnoreMissing {
-				old, squares = old*kept, squares*(kept*kept)
+			s := &states[id]
+			if valid == nil || valid.Get(first+i) {
+				d.add(s, all[first+i])
+			} else if !d.IgnoreMissing {
+				s.weight, s.ofSquares = s.weight*d.kept, s.ofSquares*(d.kept*d.kept)
 			}
-			if !present {
-				s.weight, s.ofSquares = old, squares
-			} else {
-				v, total := values[i], old+fresh
-				past, share := old/total, fresh/total
-				if distance := v - s.mean; !mean {
-					s.variance, s.ofSquares = past*s.variance+past*share*distance*distance, squares+fresh*fresh
-				}
-				if v != s.mean {
-					s.mean = past*s.mean + share*v
-				}
-				if s.count, s.weight = s.count+1, total; !d.Adjust {
-					s.weight, s.ofSquares = 1, s.ofSquares/(total*total)
-				}
-			}
-			if out[i] = s.mean; !mean {
-				out[i] = s.unbiased(root)
-			}
-			if s.count < least {
+			if out[i] = s.mean; s.count < d.least {
 				out[i] = math.NaN()
+			} else if d.spread {
+				out[i] = d.finish(s.variance * s.unbiasing())
 			}
 		}
 		return true
 	})
 }
 
-func (s *decayed) unbiased(root bool) float64 {
+// shares returns the parts that the past and a new value have in the new mean.
+func (d *decayer) shares(s *decayed) (past, share, total float64) {
+	total = s.weight*d.kept + d.fresh
+	return s.weight * d.kept / total, d.fresh / total, total
+}
+
+func blend(mean, variance, v, past, share float64) (_, _ float64) {
+	distance := v - mean
+	if distance != 0 { // or rounding would move a constant
+		mean = past*mean + share*v
+	}
+	return mean, past*variance + past*share*distance*distance
+}
+
+func (d *decayer) add(s *decayed, v float64) {
+	past, share, total := d.shares(s)
+	s.mean, s.variance = blend(s.mean, s.variance, v, past, share)
+	if s.count, s.weight, s.ofSquares = s.count+1, total, s.ofSquares*(d.kept*d.kept)+d.fresh*d.fresh; !d.Adjust {
+		s.weight, s.ofSquares = 1, s.ofSquares/(total*total)
+	}
+}
+
+// settled reports whether another value leaves the weights as they are, which is so after some dozen spans.
+func (d *decayer) settled(s *decayed) bool {
+	next := *s
+	d.add(&next, s.mean)
+	return s.count >= d.least && next.weight == s.weight && next.ofSquares == s.ofSquares
+}
+
+func (d *decayer) addSettled(s *decayed, out, values []float64) {
+	past, share, _ := d.shares(s)
+	mean, variance, unbiasing := s.mean, s.variance, s.unbiasing()
+	for i, v := range values {
+		if mean, variance = blend(mean, variance, v, past, share); d.spread {
+			out[i] = d.finish(variance * unbiasing)
+		} else {
+			out[i] = mean
+		}
+	}
+	s.count, s.mean, s.variance = s.count+int64(len(values)), mean, variance
+}
+
+func (s *decayed) unbiasing() float64 {
 	free := s.weight*s.weight - s.ofSquares
 	if free <= 0 || s.count < 2 {
 		return math.NaN()
 	}
-	variance := s.variance * (s.weight * s.weight / free)
-	if root {
+	return s.weight * s.weight / free
+}
+
+func (d *decayer) finish(variance float64) float64 {
+	if d.root {
 		return math.Sqrt(variance)
 	}
 	return variance

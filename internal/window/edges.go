@@ -2,18 +2,8 @@ package window
 
 import (
 	"errors"
-	"fmt"
-	"math"
-	"slices"
-	"sort"
-
-	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/par"
-	"github.com/quolldf/quoll/internal/vec"
 )
 
 // edges finds where the frame of each position starts and ends. Neither ever moves back.
@@ -49,71 +39,13 @@ func (s *step) edgesOf(frame Frame, key *column.Column) (e *edges, err error) {
 	return e, err
 }
 
-func (e *edges) readKey() error {
-	switch t := e.key.Type; {
-	case t == dtype.Float64:
-		e.floats = column.Values[float64](e.key)
-	case t == dtype.Float32:
-		e.floats = vec.Convert[float64](nil, column.Values[float32](e.key))
-	case t == dtype.Uint64:
-		e.ints = mem.Make[int64](e.n)
-		for i, v := range column.Values[int64](e.key) {
-			e.ints[i] = v ^ math.MinInt64
-		}
-	case t.Kind() == dtype.KindDecimal:
-		e.ints = mem.Make[int64](e.n)
-		for i, v := range column.Values[decimal128.Num](e.key) {
-			if e.ints[i] = int64(v.LowBits()); v.HighBits() != e.ints[i]>>63 {
-				return errors.New("a frame cannot measure distances between decimals of more than 18 digits")
-			}
-		}
-	case t.IsInteger() || t.IsTemporal() || t == dtype.Null:
-		e.ints = vec.Int64s(nil, e.key)
-	default:
-		return fmt.Errorf("%w: a frame cannot measure distances in %s", dtype.ErrType, t)
-	}
-	return nil
-}
-
-// ErrUnsorted is the error for a key of a frame that is AlongLast.
-var ErrUnsorted = errors.New("the times of a rolling window must be present and rise or fall throughout; sort by them first")
-
-func (e *edges) checkKey() error {
-	if e.key.Missing() > 0 {
-		return ErrUnsorted
-	}
-	return par.Ranges(e.ctx, e.n, e.pieceRows(), func(_, from, to int) (err error) {
-		e.eachPartition(from, to, func(start, end, lo, hi int) {
-			if !monotonic(e.ints, start, end, lo, hi) || !monotonic(e.floats, start, end, lo, hi) {
-				err = ErrUnsorted
-			}
-		})
-		return err
-	})
-}
-
-func monotonic[T int64 | float64](key []T, start, end, lo, hi int) bool {
-	if key == nil {
-		return true
-	}
-	if lo = max(lo-1, start); key[start] <= key[end-1] {
-		return slices.IsSorted(key[lo:hi])
-	}
-	for i := lo + 1; i < hi; i++ {
-		if key[i] > key[i-1] {
-			return false
-		}
-	}
-	return true
-}
-
 // find sets the frames of the positions that begin at first. An empty frame ends where it starts.
 func (e *edges) find(starts, ends []int32, first int) {
 	e.eachPartition(first, first+len(starts), func(start, end, lo, hi int) {
 		e.edge(starts[lo-first:hi-first], e.frame.Start, 0, start, end, lo)
 		e.edge(ends[lo-first:hi-first], e.frame.End, 1, start, end, lo)
 	})
-	if f := e.frame; f.Start.Offset > 0 || f.End.Offset < 0 || f.has(ByDistance) {
+	if f := e.frame; f.Start.Offset > 0 || f.End.Offset < 0 || f.Start.Open && f.Start.Offset == 0 || f.End.Open || f.Start.Float > 0 || f.End.Float < 0 {
 		for i, start := range starts {
 			ends[i] = max(ends[i], start)
 		}
@@ -130,8 +62,12 @@ func (e *edges) edge(out []int32, b Bound, past, start, end, first int) {
 		}
 	case ByRows:
 		at := first + int(b.Offset) + past
-		for i := range out {
-			out[i] = int32(min(max(at+i, start), end))
+		ramp(out, int32(at))
+		for i := range min(start-at, len(out)) {
+			out[i] = int32(start)
+		}
+		for i := max(end-at+1, 0); i < len(out); i++ {
+			out[i] = int32(end)
 		}
 	case ByPeers:
 		peerEdges(out, e.newPeers, first, past == 1)
@@ -140,56 +76,12 @@ func (e *edges) edge(out []int32, b Bound, past, start, end, first int) {
 	}
 }
 
-func (e *edges) distanceEdges(out []int32, b Bound, past, start, end, first int) {
-	// The rows with a missing key are peers at one end of the partition.
-	lo, hi, missing := start, end, [2]int{}
-	if key := e.key; !key.Has(start) {
-		lo += sort.Search(end-start, func(i int) bool { return key.Has(start + i) })
-		missing = [2]int{start, lo}
-	} else if !key.Has(end - 1) {
-		hi = start + sort.Search(end-start, func(i int) bool { return !key.Has(start + i) })
-		missing = [2]int{hi, end}
+// ramp sets the numbers from first.
+func ramp(out []int32, first int32) {
+	for ; len(out) >= 4; out, first = out[4:], first+4 {
+		out[0], out[1], out[2], out[3] = first, first+1, first+2, first+3
 	}
-	for at := max(first, missing[0]); at < min(first+len(out), missing[1]); at++ {
-		out[at-first] = int32(missing[past])
-	}
-	from, to := max(first, lo), min(first+len(out), hi)
-	if from >= to {
-		return
-	}
-	out, beyond := out[from-first:to-first], b.Open != (past == 1)
-	if e.floats != nil {
-		reach(out, e.floats[:hi], b.Float, math.Inf(1), beyond, lo, from)
-	} else {
-		reach(out, e.ints[:hi], b.Offset, math.MaxInt64, beyond, lo, from)
-	}
-}
-
-// reach sets, for each position from first, the first one from lo whose key is distance further on, or beyond that.
-// The keys rise or fall.
-func reach[T int64 | float64](out []int32, key []T, distance, greatest T, beyond bool, lo, first int) {
-	falling, hi := key[lo] > key[len(key)-1], len(key)
-	if falling {
-		distance = -distance
-	}
-	short := func(v, target T) bool { return v != target && v > target == falling || v == target && beyond }
-	at := -1
 	for i := range out {
-		own := key[first+i]
-		target := own + distance
-		switch {
-		case distance > 0 && own > greatest-distance || distance < 0 && own < -greatest-1-distance:
-			out[i] = int32(lo)
-			if distance > 0 != falling {
-				out[i] = int32(hi)
-			}
-			continue
-		case at < 0:
-			at = lo + sort.Search(hi-lo, func(j int) bool { return !short(key[lo+j], target) })
-		}
-		for at < hi && short(key[at], target) {
-			at++
-		}
-		out[i] = int32(at)
+		out[i] = first + int32(i)
 	}
 }

@@ -41,19 +41,19 @@ func (x wide) float() float64 {
 }
 
 // adder returns the function that adds a row of c.
-func adder(c *column.Column) func(wide, int) wide {
+func adder(c *column.Column) func(to, sum *wide, row int) {
 	words := column.Values[uint64](c)
 	switch {
 	case c.Type == dtype.Uint64:
-		return func(sum wide, row int) wide { return sum.plus(wide{low: words[row]}) }
+		return func(to, sum *wide, row int) { *to = sum.plus(wide{low: words[row]}) }
 	case c.Type.Kind() == dtype.KindDecimal:
 		decimals := column.Values[decimal128.Num](c)
-		return func(sum wide, row int) wide {
+		return func(to, sum *wide, row int) {
 			high := uint64(decimals[row].HighBits())
-			return sum.plus(wide{decimals[row].LowBits(), high, sign(high)})
+			*to = sum.plus(wide{decimals[row].LowBits(), high, sign(high)})
 		}
 	}
-	return func(sum wide, row int) wide { return sum.plus(wide{words[row], sign(words[row]), sign(words[row])}) }
+	return func(to, sum *wide, row int) { *to = sum.plus(wide{words[row], sign(words[row]), sign(words[row])}) }
 }
 
 func (j *job) exactSums() (column.Column, error) {
@@ -61,25 +61,25 @@ func (j *job) exactSums() (column.Column, error) {
 	switch {
 	case result.IsFloat():
 		unit := math.Pow10(j.argType().Scale())
-		return slide(j, monoid[wide, float64]{add: add, answer: func(front, back wide, count int64) (float64, bool) {
-			return front.plus(back).float() / (unit * float64(count)), true
+		return slide(j, monoid[wide, float64]{add: add, answer: func(front, back *wide, count int64) (float64, bool) {
+			return front.plus(*back).float() / (unit * float64(count)), true
 		}})
 	case j.Func.Aggregate == "Mean": // of times, which rounds toward zero
-		return slide(j, monoid[wide, uint64]{add: add, least: 1, answer: func(front, back wide, count int64) (uint64, bool) {
-			sum := front.plus(back)
+		return slide(j, monoid[wide, uint64]{add: add, least: 1, answer: func(front, back *wide, count int64) (uint64, bool) {
+			sum := front.plus(*back)
 			mean, _ := bits.Div64(sum.magnitude().middle, sum.magnitude().low, uint64(max(count, 1)))
 			return mean ^ sign(sum.high) - sign(sum.high), true
 		}})
 	case result.Kind() == dtype.KindDecimal:
-		return slide(j, monoid[wide, decimal128.Num]{add: add, answer: func(front, back wide, _ int64) (decimal128.Num, bool) {
-			sum := front.plus(back)
+		return slide(j, monoid[wide, decimal128.Num]{add: add, answer: func(front, back *wide, _ int64) (decimal128.Num, bool) {
+			sum := front.plus(*back)
 			n := decimal128.New(int64(sum.middle), sum.low)
 			return n, sum.high == sign(sum.middle) && column.FitsDigits(n, dtype.MaxPrecision)
 		}})
 	}
 	signed := -simd.Bit(!result.IsUnsigned())
-	return slide(j, monoid[wide, uint64]{add: add, answer: func(front, back wide, _ int64) (uint64, bool) {
-		sum := front.plus(back)
+	return slide(j, monoid[wide, uint64]{add: add, answer: func(front, back *wide, _ int64) (uint64, bool) {
+		sum := front.plus(*back)
 		return sum.low, sum.middle == sign(sum.low)&signed
 	}})
 }
@@ -96,12 +96,12 @@ func (j *job) integerProducts() (column.Column, error) {
 	words := column.Values[uint64](j.args[0])
 	return slide(j, monoid[product, uint64]{
 		none: product{magnitude: 1},
-		add: func(p product, row int) product {
+		add: func(to, p *product, row int) {
 			s := sign(words[row])
-			return p.times(product{words[row] ^ s - s, s})
+			*to = p.times(product{words[row] ^ s - s, s})
 		},
-		answer: func(front, back product, _ int64) (uint64, bool) {
-			p := front.times(back)
+		answer: func(front, back *product, _ int64) (uint64, bool) {
+			p := front.times(*back)
 			return p.magnitude ^ p.sign - p.sign, p.magnitude <= math.MaxInt64-p.sign
 		},
 	})

@@ -23,6 +23,8 @@ type Func struct {
 	N         int64
 	// SkipMissing makes a Pick count only present values.
 	SkipMissing bool
+	// Subtracts makes a Pick return the row's own value less the picked one.
+	Subtracts bool
 	// KeepMissing makes the result missing wherever the first argument is.
 	KeepMissing bool
 	// FiniteOnly takes infinite arguments for missing ones, as pandas' moving windows do.
@@ -132,6 +134,12 @@ func (f Func) Bind(args []*fn.Term) (_ dtype.Type, err error) {
 		}
 		return dtype.Null, fmt.Errorf("there is no aggregate %s", f.Aggregate)
 	case Pick:
+		if f.Subtracts {
+			both := []*fn.Term{args[0], args[0]}
+			result, err := fn.Sub.Bind(fn.Sub, both)
+			args[0] = both[0]
+			return result, err
+		}
 		if len(args) > 1 {
 			if _, err = fn.FillNA.Bind(fn.FillNA, args); err != nil {
 				return dtype.Null, fmt.Errorf("%w: %s (%s) cannot stand in for %s (%s)", dtype.ErrType, args[1], args[1].Type, args[0], args[0].Type)
@@ -190,6 +198,8 @@ func (f Func) fills(backward bool) bool {
 // Name returns what f is called in a message.
 func (f Func) Name() string {
 	switch {
+	case f.Subtracts:
+		return "Diff"
 	case f.isShift():
 		return "Shift"
 	case f.fills(false):

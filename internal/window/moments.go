@@ -39,12 +39,9 @@ func (j *job) spreads() (column.Column, error) {
 	root, ofMean := j.Func.Aggregate != "Var", j.Func.Aggregate == "Sem"
 	return slide(j, monoid[spread, float64]{
 		least: max(lost, 0) + 1,
-		add: func(s spread, row int) spread {
-			s, _ = s.plus(values[row])
-			return s
-		},
-		answer: func(front, back spread, count int64) (float64, bool) {
-			variance := front.squaresWith(back) / float64(count-lost)
+		add:   func(to, s *spread, row int) { *to, _ = s.plus(values[row]) },
+		answer: func(front, back *spread, count int64) (float64, bool) {
+			variance := front.squaresWith(*back) / float64(count-lost)
 			if ofMean {
 				variance /= float64(count)
 			}
@@ -66,17 +63,21 @@ func (j *job) covariances() (column.Column, error) {
 	xs, ys, lost, correlates := j.floats(0), j.floats(1), int64(j.Func.Params.DDOF()), j.Func.Aggregate == "Corr"
 	return slide(j, monoid[pairs, float64]{
 		least: max(lost, 0) + 1,
-		add: func(p pairs, row int) pairs {
+		add: func(to, p *pairs, row int) {
 			x, dx := p.x.plus(xs[row])
 			y, dy := p.y.plus(ys[row])
-			return pairs{x, y, p.products + dx*dy*(p.x.n*(1/x.n))}
+			to.x, to.y, to.products = x, y, p.products+dx*dy*(p.x.n*(1/x.n))
 		},
-		answer: func(front, back pairs, count int64) (float64, bool) {
+		answer: func(front, back *pairs, count int64) (float64, bool) {
 			dx, weight := front.x.gap(back.x)
 			dy, _ := front.y.gap(back.y)
 			products := front.products + back.products + dx*dy*weight
 			if correlates {
-				return max(-1, min(1, products/(math.Sqrt(front.x.squaresWith(back.x))*math.Sqrt(front.y.squaresWith(back.y))))), true
+				r := products / (math.Sqrt(front.x.squares+back.x.squares+dx*dx*weight) * math.Sqrt(front.y.squares+back.y.squares+dy*dy*weight))
+				if math.Abs(r) > 1 {
+					r = math.Copysign(1, r)
+				}
+				return r, true
 			}
 			return products / float64(count-lost), true
 		},
@@ -108,9 +109,9 @@ func (j *job) shapes() (column.Column, error) {
 	values, skew := j.floats(0), j.Func.Aggregate == "Skew"
 	return slide(j, monoid[shape, float64]{
 		least: 4 - int64(simd.Bit(skew)),
-		add:   func(s shape, row int) shape { return s.with(shape{spread: spread{n: 1, origin: values[row]}}) },
-		answer: func(front, back shape, _ int64) (float64, bool) {
-			switch s := front.with(back); {
+		add:   func(to, s *shape, row int) { *to = s.with(shape{spread: spread{n: 1, origin: values[row]}}) },
+		answer: func(front, back *shape, _ int64) (float64, bool) {
+			switch s := front.with(*back); {
 			case s.squares == 0 && !skew && j.Func.FiniteOnly:
 				return -3, true // as pandas' moving windows have it
 			case s.squares == 0:

@@ -40,8 +40,7 @@ func (j *job) pick() (column.Column, error) {
 					sources[i] = uint32(at)
 				}
 			}
-			j.putPicked(out, f.arena, f.first, sources)
-			return nil
+			return j.putPicked(out, f.arena, f.first, sources)
 		}
 	}))
 }
@@ -58,10 +57,15 @@ func (j *job) shifted() (column.Column, error) {
 		}
 		out.Adopt(lacking[0], &others)
 	}
-	return j.picked(out, par.Ranges(j.ctx, hi-lo, j.pieceRows(), func(_, from, to int) error {
-		moved := j.args[0].Slice(lo-by+from, lo-by+to)
-		out.Adopt(lo+from, &moved)
-		return nil
+	return j.picked(out, par.Ranges(j.ctx, hi-lo, j.pieceRows(), func(_, from, to int) (err error) {
+		a := mem.NewArena()
+		defer a.Free()
+		for ; from < to && err == nil; from += j.BatchRows {
+			moved := j.args[0].Slice(lo-by+from, lo-by+min(from+j.BatchRows, to))
+			err = j.put(out, a, lo+from, &moved)
+			a.Reset()
+		}
+		return err
 	}))
 }
 
@@ -71,16 +75,26 @@ func (j *job) picker() *vec.Assembler {
 }
 
 // putPicked puts the first argument at each source. Where there is none it puts the second, or a missing value.
-func (j *job) putPicked(out *vec.Assembler, a *mem.Arena, first int, sources []uint32) {
+func (j *job) putPicked(out *vec.Assembler, a *mem.Arena, first int, sources []uint32) error {
 	rows, found := vec.SplitNoRow(a, sources)
-	if found == nil || len(j.args) < 2 {
-		out.PutFound(a, first, j.args[0], rows, found)
-		return
+	taken, n := vec.TakeFound(a, j.args[0], rows, found), len(sources)
+	if found != nil && len(j.args) > 1 {
+		condition, others := column.OfBits(n, found, nil), j.args[1].Slice(first, first+n)
+		taken = fn.When.Run(&fn.Call{Arena: a, Type: j.Result.Type, Len: n, Args: []*column.Column{&condition, &taken, &others}})
 	}
-	n := len(sources)
-	condition, taken, others := column.OfBits(n, found, nil), vec.TakeFound(a, j.args[0], rows, found), j.args[1].Slice(first, first+n)
-	chosen := fn.When.Run(&fn.Call{Arena: a, Type: j.Result.Type, Len: n, Args: []*column.Column{&condition, &taken, &others}})
-	out.Put(first, &chosen)
+	return j.put(out, a, first, &taken)
+}
+
+func (j *job) put(out *vec.Assembler, a *mem.Arena, first int, picked *column.Column) error {
+	if j.Func.Subtracts {
+		own := j.args[0].Slice(first, first+picked.Len)
+		call := &fn.Call{Arena: a, Type: j.Result.Type, Len: own.Len, Args: []*column.Column{&own, picked}}
+		if *picked = fn.Sub.Run(call); call.Failed != nil {
+			return j.overflow()
+		}
+	}
+	out.Put(first, picked)
+	return nil
 }
 
 func (j *job) picked(out *vec.Assembler, err error) (column.Column, error) {

@@ -9,7 +9,6 @@ import (
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
-	"github.com/quolldf/quoll/internal/vec"
 )
 
 // Input is the rows of one step, and how they are partitioned and ordered.
@@ -31,11 +30,13 @@ type step struct {
 	ids   []uint32
 	slots int
 
-	// rows has the row at each arranged position and places the reverse. Either is enough, and both are nil if no row moves.
-	rows, places []uint32
+	dealing, sorting permutation
 	// starts has the position of each partition's first row, and then n.
-	starts   []uint32
-	arranged map[int]*column.Column
+	starts []uint32
+	// used has the id of each of those partitions.
+	used []uint32
+	// The columns that have been moved, by their place in the table.
+	dealt, arranged map[int]*column.Column
 	// newPeers marks each position whose row is no peer of the one before.
 	newPeers column.Bitmap
 }
@@ -76,12 +77,13 @@ func idColumn(ids []uint32, slots int) column.Column {
 	return c
 }
 
-// arrange finds the position of each row.
+// arrange finds the position of each row. It deals them into partitions first, so that sorting stays within the cache.
 func (s *step) arrange() (err error) {
 	if s.starts != nil {
 		return nil
 	}
-	s.arranged = map[int]*column.Column{}
+	s.arranged, s.dealt = map[int]*column.Column{}, map[int]*column.Column{}
+	t, by := &column.Table{Len: s.n}, []keys.Sort(nil)
 	if s.ids == nil {
 		s.starts = []uint32{0, uint32(s.n)}
 	} else if err = s.deal(); err != nil {
@@ -90,13 +92,20 @@ func (s *step) arrange() (err error) {
 	if len(s.Order) == 0 || s.ids == nil && inOrder(s.Table, s.Order) {
 		return nil
 	}
-	t, by := s.Table, s.Order
 	if s.ids != nil {
-		t = &column.Table{Columns: append(slices.Clip(t.Columns), idColumn(s.ids, s.slots)), Len: s.n}
-		by = append([]keys.Sort{{Column: len(s.Table.Columns)}}, by...)
+		ids, _ := s.arrangedIDs() // only dealing can fail
+		t.Columns, by = append(t.Columns, idColumn(ids, s.slots)), append(by, keys.Sort{})
 	}
-	if s.rows, err = keys.Order(s.ctx, t, by); slices.IsSorted(s.rows) {
-		s.rows = nil
+	for _, key := range s.Order {
+		c, err := s.dealtColumn(key.Column)
+		if err != nil {
+			return err
+		}
+		key.Column = len(t.Columns)
+		t.Columns, by = append(t.Columns, *c), append(by, key)
+	}
+	if s.sorting.sources, err = keys.Order(s.ctx, t, by); slices.IsSorted(s.sorting.sources) {
+		s.sorting.sources = nil
 	}
 	return err
 }
@@ -107,7 +116,7 @@ func inOrder(t *column.Table, by []keys.Sort) bool {
 	return len(by) == 1 && !by[0].Descending && c.Valid == nil && c.Type.Storage() == dtype.Int64 && slices.IsSorted(column.Values[int64](c))
 }
 
-// deal counts the partitions' rows. Without an order that is enough to place them.
+// deal counts the partitions' rows, which then keep their order.
 func (s *step) deal() error {
 	shares := par.Workers(s.ctx, s.n/max(s.pieceRows(), 4*s.slots))
 	share, next := par.Pieces(s.n, shares), make([][]uint32, shares)
@@ -129,15 +138,15 @@ func (s *step) deal() error {
 			at, counts[id] = at+counts[id], at
 		}
 		if at > start {
-			s.starts = append(s.starts, start)
+			s.starts, s.used = append(s.starts, start), append(s.used, uint32(id))
 		}
 	}
-	if s.starts = append(s.starts, at); len(s.Order) > 0 || slices.IsSorted(s.ids) {
+	if s.starts = append(s.starts, at); slices.IsSorted(s.ids) {
 		return nil
 	}
-	s.places = mem.Make[uint32](s.n)
+	s.dealing.targets = mem.Make[uint32](s.n)
 	return par.Ranges(s.ctx, s.n, share, func(_, lo, hi int) error {
-		next, places := next[lo/share], s.places[lo:hi]
+		next, places := next[lo/share], s.dealing.targets[lo:hi]
 		for i, id := range s.ids[lo:hi] {
 			places[i] = next[id]
 			next[id]++
@@ -146,77 +155,19 @@ func (s *step) deal() error {
 	})
 }
 
-// byPosition returns a column of rows as they are arranged, and byRow undoes that.
-func (s *step) byPosition(c *column.Column) (*column.Column, error) {
-	return s.move(c, &s.rows, s.places)
-}
-func (s *step) byRow(c *column.Column) (*column.Column, error) { return s.move(c, &s.places, s.rows) }
-
-// move takes c's values from sources. If only their targets are known, it sends plain words there, which spares finding the sources.
-func (s *step) move(c *column.Column, sources *[]uint32, targets []uint32) (_ *column.Column, err error) {
-	switch {
-	case *sources != nil:
-	case targets == nil:
-		return c, nil
-	case c.Width() == 8 && c.Missing() <= c.Len/8:
-		words, out := column.Values[uint64](c), mem.Make[uint64](s.n)
-		moved := column.Of(c.Type, out, nil)
-		if moved.Bounds = c.Bounds; c.Valid != nil {
-			moved.Valid = vec.Present(nil, &moved)
-			for i := range c.Valid.Zeros(s.n) {
-				moved.Valid.Clear(int(targets[i]))
-			}
-		}
-		return &moved, s.inPieces(func(lo, hi int) { scatter(out, words[lo:hi], targets[lo:hi]) })
-	default:
-		*sources = mem.Make[uint32](s.n)
-		err = s.inPieces(func(lo, hi int) {
-			for i, target := range targets[lo:hi] {
-				(*sources)[target] = uint32(lo + i)
-			}
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	t, err := vec.TakeTable(s.ctx, tableOf(*c), *sources)
-	if err != nil {
-		return nil, err
-	}
-	return &t.Columns[0], nil
-}
-
-//go:noinline
-func scatter(out, words []uint64, targets []uint32) {
-	words = words[:len(targets)]
-	for i, target := range targets {
-		out[target] = words[i]
-	}
-}
-
-func tableOf(c column.Column) *column.Table {
-	return &column.Table{Schema: dtype.NewSchema(dtype.Field{Type: c.Type}), Columns: []column.Column{c}, Len: c.Len}
-}
-
-// arrangedColumn returns a column of the table by position.
-func (s *step) arrangedColumn(i int) (_ *column.Column, err error) {
-	if s.arranged[i] == nil {
-		s.arranged[i], err = s.byPosition(&s.Table.Columns[i])
-	}
-	return s.arranged[i], err
-}
-
-// arrangedIDs returns the partition at each position. It is nil without partitions.
+// arrangedIDs returns the id at each position, or nil without partitions.
 func (s *step) arrangedIDs() ([]uint32, error) {
-	if err := s.arrange(); err != nil || s.ids == nil {
-		return nil, err
+	if err := s.arrange(); err != nil || s.dealing.targets == nil {
+		return s.ids, err
 	}
-	ids := idColumn(s.ids, s.slots)
-	moved, err := s.byPosition(&ids)
-	if err != nil {
-		return nil, err
+	ids := mem.Make[uint32](s.n)
+	for i, id := range s.used {
+		partition := ids[s.starts[i]:s.starts[i+1]]
+		for at := range partition {
+			partition[at] = id
+		}
 	}
-	return column.Values[uint32](moved), nil
+	return ids, nil
 }
 
 // partitionAt returns the index in starts of the partition with a position.

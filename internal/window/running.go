@@ -62,6 +62,15 @@ func (j *job) runningFloatSum() (column.Column, error) {
 	all := j.floats(0)
 	return running(j, simd.Compensated{}, false, func(sums []simd.Compensated, ids []uint32, out []float64, first int) bool {
 		values, out := all[first:][:len(ids)], out[:len(ids)]
+		if len(sums) == 1 { // it stays in registers
+			sum := sums[0]
+			for i, v := range values {
+				sum = sum.Plus(v)
+				out[i] = restored(sum.Sum, sum.Lost)
+			}
+			sums[0] = sum
+			return true
+		}
 		for i, id := range ids {
 			sum := sums[id].Plus(values[i])
 			sums[id], out[i] = sum, restored(sum.Sum, sum.Lost)
@@ -134,8 +143,7 @@ func (j *job) runningPick() (column.Column, error) {
 			}
 			sources[i], latest[ids[i]] = source, row
 		}
-		j.putPicked(out, a, first, sources)
-		return nil
+		return j.putPicked(out, a, first, sources)
 	})
 	return j.picked(out, err)
 }

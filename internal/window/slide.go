@@ -43,8 +43,8 @@ func (s *stacks[S]) turn(start, end int32) []S {
 // monoid is an aggregate whose states merge. Add gets the rows in which all arguments are present, in either direction.
 type monoid[S, T any] struct {
 	none   S
-	add    func(s S, row int) S
-	answer func(front, back S, count int64) (_ T, fits bool)
+	add    func(to, s *S, row int)
+	answer func(front, back *S, count int64) (_ T, fits bool)
 	least  int64 // count that has an answer
 }
 
@@ -59,22 +59,23 @@ func slide[S, T any](j *job, m monoid[S, T]) (column.Column, error) {
 			for i, start := range f.starts {
 				end := f.ends[i]
 				if start > s.mid {
-					front, state := s.turn(start, end), m.none
+					front := s.turn(start, end)
 					for k := 1; k < len(front); k++ {
 						if row := int(end) - k; valid == nil || valid.Get(row) {
-							state = m.add(state, row)
+							m.add(&front[k], &front[k-1], row)
+						} else {
+							front[k] = front[k-1]
 						}
-						front[k] = state
 					}
 					s.back, s.mid, s.end = m.none, end, end
 				}
 				for ; s.end < end; s.end++ {
 					if valid == nil || valid.Get(int(s.end)) {
-						s.back = m.add(s.back, int(s.end))
+						m.add(&s.back, &s.back, int(s.end))
 					}
 				}
 				var fits bool
-				if out[i], fits = m.answer(s.front[s.mid-start], s.back, f.counts[i]); !fits && f.answered.Get(i) {
+				if out[i], fits = m.answer(&s.front[s.mid-start], &s.back, f.counts[i]); !fits && f.answered.Get(i) {
 					return j.overflow()
 				}
 			}
@@ -139,14 +140,16 @@ func restored(sum, lost float64) float64 {
 	return sum + lost
 }
 
-// divideSums divides what the rounded quotient leaves over too, so that the mean of equal values is that value.
+// divideSums divides what a rough quotient leaves over too, so that the mean of equal values is that value.
 func divideSums(sums, lost []float64, counts []int64) {
 	sums, lost = sums[:len(counts)], lost[:len(counts)]
 	for i, count := range counts {
 		n := float64(count)
 		share := 1 / n
 		mean := sums[i] * share
-		sums[i] = restored(mean, (math.FMA(-mean, n, sums[i])+lost[i])*share)
+		// Half its digits times a count of up to 2²⁷ is exact, and so is what that leaves.
+		high := math.Float64frombits(math.Float64bits(mean) &^ (1<<27 - 1))
+		sums[i] = restored(high, (sums[i]-high*n+lost[i])*share)
 	}
 }
 
@@ -154,7 +157,7 @@ func (j *job) floatProducts() (column.Column, error) {
 	values := j.floats(0)
 	return slide(j, monoid[float64, float64]{
 		none:   1,
-		add:    func(product float64, row int) float64 { return product * values[row] },
-		answer: func(front, back float64, _ int64) (float64, bool) { return front * back, true },
+		add:    func(to, product *float64, row int) { *to = *product * values[row] },
+		answer: func(front, back *float64, _ int64) (float64, bool) { return *front * *back, true },
 	})
 }

@@ -1,6 +1,8 @@
 package window
 
 import (
+	"slices"
+
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
@@ -30,12 +32,20 @@ func (j *job) walk(slides bool, newVisitor func() visitor) error {
 	return par.Each(j.ctx, len(cuts)-1, func(_, i int) (err error) {
 		a := mem.NewArena()
 		defer a.Free()
-		visit, f := newVisitor(), &frames{arena: a}
+		visit, f, steady := newVisitor(), &frames{arena: a}, []int64(nil)
 		for f.first = cuts[i]; f.first < cuts[i+1] && err == nil; f.first += j.batchRows() {
 			n := min(j.batchRows(), cuts[i+1]-f.first)
-			f.starts, f.ends, f.counts, f.answered = mem.Take[int32](a, n), mem.Take[int32](a, n), mem.Take[int64](a, n), vec.NewBitmap(a, n)
+			f.starts, f.ends, f.answered = mem.Take[int32](a, n), mem.Take[int32](a, n), vec.NewBitmap(a, n)
 			j.find(f.starts, f.ends, f.first)
-			present.count(f.counts, f.starts, f.ends, j.Share.Carry.Count)
+			if width := j.steadyWidth(f); width >= 0 && present.between(f.starts[0], f.ends[n-1]) == int64(f.ends[n-1]-f.starts[0]) {
+				if steady == nil {
+					steady = slices.Repeat([]int64{width}, n)
+				}
+				f.counts = steady[:n]
+			} else {
+				f.counts = mem.Take[int64](a, n)
+				present.count(f.counts, f.starts, f.ends, j.Share.Carry.Count)
+			}
 			simd.CompareTo(f.answered, f.counts, simd.Greater, j.frame.MinPeriods-1)
 			if j.Func.KeepMissing {
 				f.answered = vec.Both(a, f.answered, j.args[0].Valid.Slice(f.first, f.first+n))
@@ -47,6 +57,16 @@ func (j *job) walk(slides bool, newVisitor func() visitor) error {
 		}
 		return err
 	})
+}
+
+// steadyWidth returns the rows in each frame of a batch if no end of a partition cuts one short, and else -1.
+func (e *edges) steadyWidth(f *frames) int64 {
+	width, last := e.frame.End.Offset-e.frame.Start.Offset+1, len(f.starts)-1
+	if e.frame.Start.Unit != ByRows || e.frame.End.Unit != ByRows || int64(f.ends[0]-f.starts[0]) != width ||
+		int64(f.ends[last]-f.starts[last]) != width || e.partitionAt(f.first) != e.partitionAt(f.first+last) {
+		return -1
+	}
+	return width
 }
 
 // cuts returns where runs begin, each at a word of a bitmap.

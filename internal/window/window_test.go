@@ -107,7 +107,7 @@ func randomCall(r *rand.Rand, o over) (window.Func, []ast.Expr) {
 		if r.IntN(2) == 0 {
 			return window.Func{Kind: window.Interpolated}, []ast.Expr{x, ast.Expr(expr.CumCount())}
 		}
-		return window.Func{Kind: window.Decaying, Aggregate: "Mean", Decay: window.Decay{Alpha: 0.1, Adjust: true}}, []ast.Expr{x}
+		return window.Func{Kind: window.Decaying, Aggregate: "Mean", Decay: window.Decay{Alpha: oneOf(r, 0.1, 0.6), Adjust: true}}, []ast.Expr{x}
 	}
 	f.Aggregate = oneOf(r, "Size", "Count", "Sum", "Sum", "Mean", "Min", "Max", "Var", "Skew", "Cov", "Quantile", "NUnique", "First", "Last", "Mode")
 	f.Frame.MinPeriods = oneOf[int64](r, 0, 0, 1, 3)
