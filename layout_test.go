@@ -11,10 +11,10 @@ const module = "github.com/quolldf/quoll/"
 
 // layers lists every package. Each may import only from rows above its own.
 var layers = [][]string{
-	{"dtype", "internal/checked", "internal/regex", "internal/meter", "internal/par", "internal/option"},
+	{"dtype", "internal/checked", "internal/meter", "internal/par", "internal/option"},
 	{"internal/mem", "opt"},
 	{"column", "internal/simd"},
-	{"internal/hashtab", "internal/radix", "internal/calendar"},
+	{"internal/hashtab", "internal/radix", "internal/regex", "internal/calendar"},
 	{"internal/text"},
 	{"internal/vec"},
 	{"internal/fn", "internal/keys", "internal/display", "internal/govalue", "internal/arrowdata"},

@@ -62,7 +62,7 @@ func Any(values ...Expr) Expr {
 func Coalesce(values ...any) Expr { return folded(eachOf(values, Lit), Expr.FillNA, nil) }
 
 // RowCount is how many of the values are present.
-func RowCount(values ...Expr) Expr { return RowSum(eachOf(values, Expr.NotNA)...) }
+func RowCount(values ...Expr) Expr { return Expr(ast.Call(maths.RowCount, opened(values)...)) }
 
 // RowSum adds the values of each row, and is 0 where there are none. Texts are joined.
 func RowSum(values ...Expr) Expr {

@@ -17,21 +17,19 @@ type state struct {
 }
 
 // origin says how a thread got past a character: from which thread, and which group boundaries it set before it.
+// Walking origins backwards finds the groups of a match, so the forward search need not track any.
 type origin struct {
-	thread int32 // or started
-	marks  []uint32
+	thread int32  // or started
+	marks  uint32 // the last of them, or 0
 }
 
 const started = -1
 
-// edge has the origin of each thread of the next state, and that of a match that ends before the character.
-// Walking edges backwards finds the groups of a match, so the forward search need not track any.
-type edge struct {
-	threads []origin
-	match   origin
-}
+// mark is a group boundary in a list of them.
+type mark struct{ boundary, previous uint32 }
 
-// move is a cell of the table: an edge's number in the high half, and the next state's row plus flags in the low half.
+// move is a cell of the table. The low half has the next state's row plus flags. The high half is its edge: where in origins
+// that of a match before the character stands, followed by that of each thread of the next state.
 type move uint64
 
 const (
@@ -65,15 +63,17 @@ type Matcher struct {
 	// Exhausted is set once a search has needed more than the largest automaton, and so has reported no match.
 	Exhausted bool
 
-	table  []move
-	wide   map[[2]uint32]move // by row and character, beyond ASCII
-	states []state
-	rows   map[string]uint32
-	edges  []edge
-	size   int
-	starts [4]uint32 // by the kind of previous character
+	table   []move
+	wide    map[[2]uint32]move // by row and character, beyond ASCII
+	states  []state
+	rows    map[string]uint32
+	origins []origin
+	marks   []mark
+	sieve   *sieve
+	size    int
+	starts  [4]uint32 // by the kind of previous character
 
-	visited []uint32 // the number of the edge on which each instruction was last reached
+	visited []uint32 // the edge on which each instruction was last reached
 	path    []uint32
 	groups  []int
 }
@@ -88,7 +88,8 @@ func (p *Pattern) NewMatcher() *Matcher {
 var befores = [4]rune{noCharacter, '\n', 'a', ' '}
 
 func (m *Matcher) forget() {
-	m.table, m.states, m.edges, m.size = m.table[:0], m.states[:0], append(m.edges[:0], edge{}), 0
+	m.table, m.states, m.size, m.sieve = m.table[:0], m.states[:0], 0, nil
+	m.origins, m.marks = append(m.origins[:0], origin{}), append(m.marks[:0], mark{})
 	m.wide, m.rows = map[[2]uint32]move{}, map[string]uint32{}
 	clear(m.visited)
 	for i, before := range befores {
@@ -130,7 +131,8 @@ func (m *Matcher) rowOf(s state) uint32 {
 // step works out the move from a row over a character. If final, $ matches before it.
 func (m *Matcher) step(row uint32, r rune, final bool) move {
 	from, after := m.states[row/rowLength], befores[m.kind(r)]
-	next, number := state{before: after}, uint32(len(m.edges))
+	next, number := state{before: after}, uint32(len(m.origins))
+	m.origins = append(m.origins, origin{})
 	holds := syntax.EmptyOpContext(from.before, after)
 	if final {
 		holds |= syntax.EmptyEndText
@@ -140,7 +142,6 @@ func (m *Matcher) step(row uint32, r rune, final bool) move {
 		origin
 	}
 	var (
-		e     edge
 		stack []pending
 		found = known
 	)
@@ -161,19 +162,19 @@ func (m *Matcher) step(row uint32, r rune, final bool) move {
 		switch inst.Op {
 		case syntax.InstFail:
 		case syntax.InstMatch:
-			e.match, found = at.origin, known|matched
+			m.origins[number], found = at.origin, known|matched
 		case syntax.InstAlt, syntax.InstAltMatch:
 			stack = append(stack, pending{inst.Arg, at.origin}, onward)
 		case syntax.InstCapture:
-			onward.marks = append(slices.Clip(at.marks), inst.Arg)
-			stack, m.size = append(stack, onward), m.size+4*len(onward.marks)
+			onward.marks = uint32(len(m.marks))
+			stack, m.marks, m.size = append(stack, onward), append(m.marks, mark{inst.Arg, at.marks}), m.size+8
 		case syntax.InstNop, syntax.InstEmptyWidth:
 			if inst.Op == syntax.InstNop || syntax.EmptyOp(inst.Arg)&^holds == 0 {
 				stack = append(stack, onward)
 			}
 		default:
 			if r != noCharacter && inst.MatchRune(r) {
-				next.threads, e.threads = append(next.threads, inst.Out), append(e.threads, at.origin)
+				next.threads, m.origins = append(next.threads, inst.Out), append(m.origins, at.origin)
 			}
 		}
 	}
@@ -181,6 +182,6 @@ func (m *Matcher) step(row uint32, r rune, final bool) move {
 	if !next.searching && next.threads == nil {
 		found |= dead
 	}
-	m.edges, m.size = append(m.edges, e), m.size+96+32*len(e.threads)
+	m.size += 48 + 8*len(next.threads)
 	return move(number)<<32 | move(m.rowOf(next)) | found
 }

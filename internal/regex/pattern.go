@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -28,6 +29,10 @@ type Pattern struct {
 
 	program            *syntax.Prog
 	python, softDollar bool
+	// openers has the bytes that a match can start with. It is nil if a match can be empty, or must start the text.
+	openers *[256]bool
+	// class is the whole pattern if that is one class of characters or a run of them, perhaps in a group.
+	class *syntax.Regexp
 }
 
 // Compile checks a pattern.
@@ -38,12 +43,58 @@ func Compile(pattern string) (*Pattern, error) {
 	if err != nil {
 		return nil, explain(source, err)
 	}
-	p := &Pattern{Names: tree.CapNames(), python: python, softDollar: python && !strings.Contains(translated, `\z`)}
+	p := &Pattern{Names: tree.CapNames(), python: python, softDollar: python && strings.Contains(source, "$") && !strings.Contains(translated, `\z`)}
 	tree = tree.Simplify()
 	p.Needle = needle(tree)
 	p.Literal = tree.Op == syntax.OpLiteral && p.Needle != ""
-	p.program, err = syntax.Compile(tree)
-	return p, err
+	if p.program, err = syntax.Compile(tree); err != nil {
+		return nil, err
+	}
+	p.openers, p.class = openers(p.program), onlyClass(tree)
+	return p, nil
+}
+
+func openers(program *syntax.Prog) *[256]bool {
+	if program.StartCond()&syntax.EmptyBeginText != 0 {
+		return nil
+	}
+	can, seen := new([256]bool), make([]bool, len(program.Inst))
+	for stack := []uint32{uint32(program.Start)}; len(stack) > 0; {
+		pc := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; seen[pc] {
+			continue
+		}
+		seen[pc] = true
+		switch inst := &program.Inst[pc]; inst.Op {
+		case syntax.InstFail:
+		case syntax.InstMatch:
+			return nil
+		case syntax.InstAlt, syntax.InstAltMatch:
+			stack = append(stack, inst.Out, inst.Arg)
+		case syntax.InstCapture, syntax.InstNop, syntax.InstEmptyWidth:
+			stack = append(stack, inst.Out)
+		default:
+			wide := slices.ContainsFunc(inst.Rune, func(r rune) bool { return r >= utf8.RuneSelf }) || syntax.Flags(inst.Arg)&syntax.FoldCase != 0
+			for b := range can {
+				can[b] = can[b] || b >= utf8.RuneSelf && wide || b < utf8.RuneSelf && inst.MatchRune(rune(b))
+			}
+		}
+	}
+	return can
+}
+
+func onlyClass(tree *syntax.Regexp) *syntax.Regexp {
+	for tree.Op == syntax.OpCapture {
+		tree = tree.Sub[0]
+	}
+	one := tree
+	if tree.Op == syntax.OpPlus && tree.Flags&syntax.NonGreedy == 0 {
+		one = tree.Sub[0]
+	}
+	if one.Op == syntax.OpCharClass || one.Op == syntax.OpLiteral && len(one.Rune) == 1 {
+		return tree
+	}
+	return nil
 }
 
 func explain(pattern string, err error) error {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/quolldf/quoll/column"
 )
 
 func pick(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(choices))] }
@@ -40,6 +42,34 @@ func TestMatchesAndGroupsAreThoseOfPackageRegexp(t *testing.T) {
 			want := reference.FindAllStringSubmatchIndex(text, -1)
 			if !reflect.DeepEqual(got, want) || m.Matches(text) != (want != nil) || want != nil && !strings.Contains(text, p.Needle) {
 				t.Fatalf("%#q in %q: got %v with the needle %q, want %v", pattern, text, got, p.Needle, want)
+			}
+		}
+	}
+}
+
+func TestManyRowsMatchAsEachDoesAlone(t *testing.T) {
+	r, offsets, data := rand.New(rand.NewPCG(5, 6)), []int64{2}, []byte("aa")
+	for range 2100 {
+		for range r.IntN(9) {
+			data = append(data, pick(r, "a", "a", "b", "b", " ", "\n", pick(r, "A", "A", "é", "\x7f"))...)
+		}
+		offsets = append(offsets, int64(len(data)))
+	}
+	patterns := []string{`a[ab ]{8}$`, `[^\s\S]`}
+	for range 150 {
+		patterns = append(patterns, randomPattern(r, 3))
+	}
+	for _, pattern := range patterns {
+		p, err := Compile(pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		n, reference := len(offsets)-1, regexp.MustCompile(pattern)
+		rows := make(column.Bitmap, column.Words(n)).Fill(n)
+		p.NewMatcher().MatchRows(rows, data, offsets)
+		for i := range n {
+			if text := data[offsets[i]:offsets[i+1]]; rows.Get(i) != reference.Match(text) {
+				t.Fatalf("%#q in row %d, %q: got %v", pattern, i, text, rows.Get(i))
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package regex
 
 import (
 	"iter"
+	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
 )
@@ -73,6 +74,21 @@ func (m *Matcher) Matches(text string) bool {
 // Find returns where each group of the first match from a position on starts and ends, with -1 for one that took no part.
 // It returns nil without a match. The result lasts until the next search.
 func (m *Matcher) Find(text string, from int) []int {
+	if m.openers != nil {
+		for from < len(text) && !m.openers[text[from]] {
+			from++
+		}
+		if from == len(text) {
+			return nil
+		} else if m.class != nil && text[from] < utf8.RuneSelf {
+			if end, ok := m.runEnd(text, from); ok {
+				for i := 0; i < len(m.groups); i += 2 {
+					m.groups[i], m.groups[i+1] = from, end
+				}
+				return m.groups
+			}
+		}
+	}
 	if m.size > roomy {
 		m.forget()
 	}
@@ -117,15 +133,26 @@ func (m *Matcher) Find(text string, from int) []int {
 	return m.retrace(end)
 }
 
+// runEnd returns where the match of a class that starts at an opener ends, unless that takes more than ASCII to tell.
+func (m *Matcher) runEnd(text string, from int) (end int, ok bool) {
+	if end = from + 1; m.class.Op != syntax.OpPlus {
+		return end, true
+	}
+	for end < len(text) && text[end] < utf8.RuneSelf && m.openers[text[end]] {
+		end++
+	}
+	return end, end == len(text) || !m.openers[text[end]]
+}
+
 // retrace follows the thread that matched back to its start.
 func (m *Matcher) retrace(end int) []int {
-	groups, edges, path := m.groups, m.edges, m.path
+	groups, origins, path := m.groups, m.origins, m.path
 	for i := 2; i < len(groups); i++ {
 		groups[i] = -1
 	}
-	for at, o := end, &edges[path[end]].match; ; o = &edges[path[at]].threads[o.thread] {
-		for _, mark := range o.marks {
-			groups[mark] = max(groups[mark], at)
+	for at, o := end, origins[path[end]]; ; o = origins[path[at]+1+uint32(o.thread)] {
+		for i := o.marks; i != 0; i = m.marks[i].previous {
+			groups[m.marks[i].boundary] = max(groups[m.marks[i].boundary], at)
 		}
 		if o.thread == started {
 			groups[0], groups[1] = at, end

@@ -2,10 +2,9 @@ package maths
 
 import (
 	"bytes"
+	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -23,15 +22,16 @@ type index struct {
 	direct     bool
 	base, seed uint64
 	shift      uint
+	wideSeed   maphash.Seed
 }
 
 // newIndex ignores missing keys. Of equal ones the last counts.
 func newIndex(keys *column.Column) *index {
-	const sparse = 1 << 12 // slots that cost little to clear, and make collisions rare
-	in := &index{keys: keys, seed: rand.Uint64()}
+	const sparse = 1 << 13 // slots that cost little to clear, and make collisions rare
+	in := &index{keys: keys, seed: rand.Uint64(), wideSeed: maphash.MakeSeed()}
 	in.words = append([]uint64{0}, in.wordsOf(nil, keys)...)
 	size := max(4<<bits.Len(uint(keys.Len)), min(keys.Len*64, sparse))
-	if b := vec.Measure(keys); b.Known && uint64(b.Max-b.Min) < uint64(max(2*size, 4*sparse)) {
+	if b := vec.Measure(keys); b.Known && uint64(b.Max-b.Min) < uint64(max(2*size, 2*sparse)) {
 		in.direct, in.base, in.slots = true, uint64(b.Min), make([]uint32, b.Max-b.Min+2)
 	} else {
 		in.slots, in.shift = make([]uint32, 1<<(bits.Len(uint(size))-1)), uint(65-bits.Len(uint(size)))
@@ -68,12 +68,12 @@ func (in *index) wordsOf(a *mem.Arena, x *column.Column) []uint64 {
 	words := mem.Take[uint64](a, x.Len)
 	if x.Offsets != nil {
 		for i := range words {
-			words[i] = xxh3.HashSeed(x.Data[x.Offsets[i]:x.Offsets[i+1]], in.seed)
+			words[i] = maphash.Bytes(in.wideSeed, x.Data[x.Offsets[i]:x.Offsets[i+1]])
 		}
 		return words
 	}
 	for i := range words {
-		words[i] = xxh3.HashSeed(bytesAt(x, i), in.seed)
+		words[i] = maphash.Bytes(in.wideSeed, bytesAt(x, i))
 	}
 	return words
 }

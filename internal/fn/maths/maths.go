@@ -18,20 +18,16 @@ var Family fn.Family
 
 // The functions that give a float64. Outside its domain each is missing.
 var (
-	Sqrt = overFloats("Sqrt", func(out, values []float64) {
-		for i, v := range values {
-			out[i] = math.Sqrt(v)
-		}
-	})
+	Sqrt    = overFloats("Sqrt", simd.Sqrt)
 	Cbrt    = ofFloat("Cbrt", math.Cbrt)
-	Exp     = ofFloat("Exp", math.Exp)
+	Exp     = overFloats("Exp", simd.Exp)
 	Expm1   = ofFloat("Expm1", math.Expm1)
-	Log     = ofFloat("Log", math.Log)
-	Log2    = ofFloat("Log2", log2)
-	Log10   = ofFloat("Log10", log10)
+	Log     = overFloats("Log", simd.Log)
+	Log2    = logarithm("Log2", math.Log2E, func(n int) float64 { return math.Ldexp(1, n) })
+	Log10   = logarithm("Log10", math.Log10E, math.Pow10)
 	Log1p   = ofFloat("Log1p", math.Log1p)
-	Sin     = ofFloat("Sin", math.Sin)
-	Cos     = ofFloat("Cos", math.Cos)
+	Sin     = overFloats("Sin", sines(0, math.Sin))
+	Cos     = overFloats("Cos", sines(1, math.Cos))
 	Tan     = ofFloat("Tan", math.Tan)
 	ArcSin  = ofFloat("ArcSin", math.Asin)
 	ArcCos  = ofFloat("ArcCos", math.Acos)
@@ -117,19 +113,15 @@ func ofFloat(name string, f func(float64) float64) *fn.Func {
 	})
 }
 
-// log2 avoids the digits that math.Log2 cancels just above 1.
-func log2(v float64) float64 {
-	if v > 1 && v < 2 {
-		return math.Log(v) * math.Log2E
-	}
-	return math.Log2(v)
-}
-
-// log10 is exact for powers of ten, which math.Log10 is not, so that its floor counts digits.
-func log10(v float64) float64 {
-	near := math.Log(v) * math.Log10E
-	if whole := math.Floor(near + 0.5); math.Abs(near-whole) < 1e-9 && math.Pow10(int(whole)) == v {
-		return whole
-	}
-	return near
+// logarithm is exact for the powers of its base, so that its floor counts digits.
+func logarithm(name string, ofE float64, power func(int) float64) *fn.Func {
+	return overFloats(name, func(out, values []float64) {
+		simd.Log(out, values)
+		for i, natural := range out {
+			out[i] = natural * ofE
+			if whole := math.RoundToEven(out[i]); math.Abs(out[i]-whole) < 1e-9 && power(int(whole)) == values[i] {
+				out[i] = whole
+			}
+		}
+	})
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/vec"
 )
 
 // The roundings take a number and, if they keep other than 0 places after the point, an integer literal.
@@ -26,11 +28,11 @@ var (
 type rounding uint8
 
 const (
-	halfEven rounding = iota
-	halfAway
-	down
-	up
-	towardZero
+	halfEven   = rounding(simd.ToEven)
+	down       = rounding(simd.Down)
+	up         = rounding(simd.Up)
+	towardZero = rounding(simd.ToZero)
+	halfAway   = towardZero + 1
 )
 
 func (r rounding) named(name string) *fn.Func {
@@ -72,9 +74,9 @@ func (r rounding) run(c *fn.Call) column.Column {
 	}
 	switch {
 	case x.Type == dtype.Float64:
-		return roundFloats[float64](c, r, x, places)
+		return column.Of(c.Type, r.floats(c.Arena, column.Values[float64](x), places), x.Valid)
 	case x.Type == dtype.Float32:
-		return roundFloats[float32](c, r, x, places)
+		return column.Of(c.Type, r.singles(c.Arena, column.Values[float32](x), places), x.Valid)
 	case !x.Type.IsNumeric() || places >= x.Type.Scale():
 		return *x
 	case x.Type == dtype.Int64:
@@ -85,63 +87,45 @@ func (r rounding) run(c *fn.Call) column.Column {
 	return roundDecimals(c, r, x, places)
 }
 
-// roundFloats scales, rounds and scales back as NumPy does, but keeps a value that scaling would overflow.
-func roundFloats[T float32 | float64](c *fn.Call, r rounding, x *column.Column, places int) column.Column {
-	values, out := column.Values[T](x), mem.Take[T](c.Arena, c.Len)
-	scale := T(math.Pow10(max(places, -places)))
-	if places == 0 {
-		whole(r, out, values)
-		return column.Of(c.Type, out, x.Valid)
-	}
-	if places < 0 {
+// floats scales, rounds and scales back as NumPy does, but keeps a value that scaling would overflow.
+func (r rounding) floats(a *mem.Arena, values []float64, places int) []float64 {
+	out, scale := mem.Take[float64](a, len(values)), math.Pow10(min(max(places, -places), 308))
+	switch {
+	case places < 0:
 		for i, v := range values {
 			out[i] = v / scale
 		}
-		whole(r, out, out)
-		for i, v := range out {
-			if v != 0 { // the scale may be infinite
-				out[i] = v * scale
+		for i, v := range r.floats(a, out, 0) {
+			out[i] = v * scale
+		}
+	case r == halfAway:
+		for i, v := range values {
+			if out[i] = math.Round(v*scale) / scale; math.IsInf(out[i], 0) {
+				out[i] = v
 			}
 		}
-		return fn.Result(c, out, x.Valid)
+	default:
+		simd.Round(out, values, scale, simd.Rounding(r))
 	}
-	for i, v := range values {
-		out[i] = v * scale
-	}
-	whole(r, out, out)
-	for i, v := range out {
-		if out[i] = v / scale; v-v != 0 {
-			out[i] = values[i]
-		}
-	}
-	return column.Of(c.Type, out, x.Valid)
+	return out
 }
 
-// whole has a loop for each rounding, in which the compiler makes it one instruction.
-func whole[T float32 | float64](r rounding, out, values []T) {
-	out = out[:len(values)]
-	switch r {
-	case halfEven:
-		for i, v := range values {
-			out[i] = T(math.RoundToEven(float64(v)))
-		}
-	case halfAway:
-		for i, v := range values {
-			out[i] = T(math.Round(float64(v)))
-		}
-	case down:
-		for i, v := range values {
-			out[i] = T(math.Floor(float64(v)))
-		}
-	case up:
-		for i, v := range values {
-			out[i] = T(math.Ceil(float64(v)))
-		}
-	default:
-		for i, v := range values {
-			out[i] = T(math.Trunc(float64(v)))
+// singles scales in single precision, as NumPy does, so that the float32 nearest to a half is that half.
+func (r rounding) singles(a *mem.Arena, values []float32, places int) []float32 {
+	wide := vec.Convert[float64](a, values)
+	if places <= 0 || places > 10 {
+		return vec.Convert[float32](a, r.floats(a, wide, places))
+	}
+	out, scale := mem.Take[float32](a, len(values)), math.Pow10(places)
+	for i, v := range wide {
+		if wide[i] = v * scale; math.Abs(wide[i]) < 1<<24 {
+			wide[i] = float64(float32(wide[i]))
 		}
 	}
+	for i, v := range r.floats(a, wide, 0) {
+		out[i] = float32(v / scale)
+	}
+	return out
 }
 
 // grows reports whether an inexact quotient moves away from zero. Half is how its remainder compares with one half.

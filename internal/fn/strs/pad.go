@@ -1,6 +1,8 @@
 package strs
 
 import (
+	"encoding/binary"
+
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
@@ -45,9 +47,11 @@ func (b *batch) repeated(dst []byte, row int, s string, n int64) []byte {
 	case n > 1 && (n > mostGrowth || (n-1)*int64(len(s)) > mostGrowth):
 		b.Fail(row, "would grow by more than the limit of 1 MiB for a")
 	case len(s) == 1:
-		for range n {
-			dst = append(dst, s[0])
+		end := len(dst) + int(n)
+		for len(dst) < end {
+			dst = binary.LittleEndian.AppendUint64(dst, uint64(s[0])*lowBits)
 		}
+		dst = dst[:end]
 	default:
 		for range n {
 			dst = append(dst, s...)

@@ -2,6 +2,7 @@ package strs
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -30,6 +31,8 @@ type search struct {
 	// possible has the rows that can match.
 	possible column.Bitmap
 	template regex.Template
+	// common says that the needle has been seen in most rows, so that one byte is not worth looking for.
+	common bool
 }
 
 func definePattern(name string, result dtype.Type, kernel func(*batch, *search) column.Column, parameters ...dtype.Type) *fn.Func {
@@ -41,7 +44,12 @@ func definePattern(name string, result dtype.Type, kernel func(*batch, *search) 
 			s, _ := newSearch(b.Args) // Bind has checked them
 			return s
 		})
-		s.possible = b.containing(s.Needle)
+		if s.common && len(s.Needle) == 1 && !s.Literal {
+			s.possible = b.containing("")
+		} else {
+			s.possible = b.containing(s.Needle)
+			s.common = s.possible.Count() > b.Len/2+8
+		}
 		return kernel(b, s)
 	}, append([]dtype.Type{str}, parameters...)...)
 	bindTypes := f.Bind
@@ -93,19 +101,17 @@ func group(groups []int, number int64) (start, end int) {
 func matches(b *batch, s *search) column.Column {
 	out := s.possible
 	if !s.Literal {
-		out = vec.NoBits(b.Arena, b.Len)
-		for row := range s.possible.Ones() {
-			if s.Matches(b.at(row)) {
-				out.Set(row)
-			}
-		}
+		out = append(vec.NewBitmap(b.Arena, b.Len)[:0], out...)
+		s.MatchRows(out, b.data, b.offsets)
 	}
 	return column.OfBits(b.Len, out, b.valid)
 }
 
 func countMatches(b *batch, s *search) column.Column {
 	return b.count(func(row int, text string) (n int) {
-		if s.possible.Get(row) {
+		if s.Literal {
+			return strings.Count(text, s.Needle)
+		} else if s.possible.Get(row) {
 			for range s.All(text, -1) {
 				n++
 			}

@@ -1,6 +1,7 @@
 package strs
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -35,7 +37,7 @@ type parts [][2]int
 type splitter func(out parts, row int, s string) parts
 
 func (b *batch) lists(split splitter) column.Column {
-	offsets, spans := mem.Take[int64](b.Arena, b.Len+1), parts(mem.Take[[2]int](b.Arena, 4*b.Len)[:0])
+	offsets, spans := mem.Take[int64](b.Arena, b.Len+1), parts(mem.Take[[2]int](b.Arena, b.Len+min(len(b.all())/4, 1<<20))[:0])
 	offsets[0] = 0
 	for row := range b.Len {
 		if b.valid == nil || b.valid.Get(row) {
@@ -86,6 +88,9 @@ func (b *batch) limits() integers {
 
 func (b *batch) fromLeft() splitter {
 	separators, limits := b.texts(1), b.limits()
+	if len(separators.constant) == 1 && len(b.all()) < math.MaxInt32 {
+		return b.atByte(separators.constant[0], limits)
+	}
 	return func(out parts, row int, s string) parts {
 		separator, left, done := separators.at(row), limits.at(row), 0
 		if separator == "" {
@@ -98,6 +103,23 @@ func (b *batch) fromLeft() splitter {
 			}
 			out, done = append(out, [2]int{done, done + at}), done+at+len(separator)
 		}
+		return append(out, [2]int{done, len(s)})
+	}
+}
+
+// atByte finds the separators of all rows at once. It must see the rows in order.
+func (b *batch) atByte(separator byte, limits integers) splitter {
+	found := vec.NewBitmap(b.Arena, len(b.all()))
+	simd.Match(found, b.all(), separator, separator)
+	places, next := append(simd.Positions(mem.Take[uint32](b.Arena, found.Count()+simd.Margin), found), math.MaxInt32), 0
+	return func(out parts, row int, s string) parts {
+		base, left, done, i := int(b.offsets[row]-b.offsets[0]), limits.at(row), 0, next
+		for ; int(places[i])-base < len(s); i++ {
+			if at := int(places[i]) - base; left != 0 {
+				out, done, left = append(out, [2]int{done, at}), at+1, left-1
+			}
+		}
+		next = i
 		return append(out, [2]int{done, len(s)})
 	}
 }

@@ -186,7 +186,7 @@ func (b *batch) cut(f func(row int, s string) (start, end int)) column.Column {
 
 // write returns the text that f appends for each present row.
 func (b *batch) write(f func(dst []byte, row int, s string) []byte) column.Column {
-	data, offsets := mem.Take[byte](b.Arena, 2*len(b.all())+16*b.Len)[:0], mem.Take[int64](b.Arena, b.Len+1)
+	data, offsets := mem.Take[byte](b.Arena, len(b.all())*5/2+16*b.Len)[:0], mem.Take[int64](b.Arena, b.Len+1)
 	offsets[0] = 0
 	for row := range b.Len {
 		if b.valid == nil || b.valid.Get(row) {

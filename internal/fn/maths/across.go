@@ -8,6 +8,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
 )
 
 // RowMedian is the median of those of its arguments that are present.
@@ -37,3 +38,21 @@ var RowMedian = Family.Define(&fn.Func{Name: "RowMedian", Bind: takesFloats(dtyp
 	}
 	return fn.Result(c, out, nil)
 }})
+
+// RowCount is how many of its arguments are present.
+var RowCount = Family.Define(&fn.Func{
+	Name: "RowCount", Infallible: true,
+	Bind: func(*fn.Func, []*fn.Term) (dtype.Type, error) { return dtype.Int64, nil },
+	Run: func(c *fn.Call) column.Column {
+		all := column.Of(c.Type, []int64{int64(len(c.Args))}, nil)
+		out := vec.Repeat(c.Arena, &all, c.Len)
+		out.Bounds = column.Bounds{Max: int64(len(c.Args)), Known: true}
+		counts := column.Values[int64](&out)
+		for i := range c.Args {
+			for row := range c.Arg(i).Valid.Zeros(c.Len) {
+				counts[row]--
+			}
+		}
+		return out
+	},
+})

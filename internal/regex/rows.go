@@ -1,0 +1,129 @@
+package regex
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/mem"
+)
+
+// sieve runs many short texts through the known moves of an automaton at once. One text alone keeps the processor waiting for each
+// move before it can look up the next; four stretches of one buffer do not. A byte with its high bit set starts the next text.
+type sieve struct {
+	// moves has 256 cells for each state, with the number of the next times 256. Those of the automaton follow three that only a new text leaves.
+	moves    [1 << 16]uint16
+	verdicts [256]verdict // for a text that ends in each state
+	origins  int          // that the automaton had when these were copied
+	symbols  []byte
+	trace    []uint16
+}
+
+type verdict uint8
+
+const (
+	unsure verdict = iota
+	yes
+	no
+	firstState = 3
+)
+
+// beyond stands for all bytes beyond ASCII, and makes the sieve unsure.
+const beyond = 0x7f
+
+// learn copies what the automaton knows.
+func (s *sieve) learn(m *Matcher) {
+	states := min(len(m.states), len(s.verdicts)-firstState)
+	s.origins, s.verdicts[yes], s.verdicts[no] = len(m.origins), yes, no
+	settled := func(v move) verdict {
+		if v&matched != 0 {
+			return yes
+		} else if v&dead != 0 {
+			return no
+		}
+		return unsure
+	}
+	for state := range states {
+		row, cells := m.table[state*rowLength:], s.moves[(firstState+state)<<8:]
+		s.verdicts[firstState+state] = settled(row[endOfText])
+		for symbol, v := range row[:beyond] {
+			next := int(settled(v))
+			if to := int(v.row() / rowLength); v&flags == known && to < states {
+				next = firstState + to
+			}
+			cells[symbol] = uint16(next << 8)
+		}
+	}
+	for symbol := range beyond + 1 {
+		s.moves[int(yes)<<8+symbol], s.moves[int(no)<<8+symbol] = uint16(yes)<<8, uint16(no)<<8
+	}
+	for state := range firstState + states {
+		copy(s.moves[state<<8+128:][:128], s.moves[firstState<<8:])
+	}
+}
+
+// run leaves in trace the state after each byte, and returns the length of a stretch.
+func (s *sieve) run(data []byte, offsets []int64) int {
+	const high = 0x8080808080808080
+	stretch := (len(data) + 3) / 4
+	s.symbols, s.trace = slices.Grow(s.symbols[:0], len(data)+8)[:len(data)+8], slices.Grow(s.trace[:0], 4*stretch)[:4*stretch]
+	copy(s.symbols, data)
+	for rest := s.symbols; len(rest) > 8; rest = rest[8:] {
+		word := binary.LittleEndian.Uint64(rest)
+		binary.LittleEndian.PutUint64(rest, (word|(word&high-word&high>>7))&^high)
+	}
+	for _, offset := range offsets {
+		s.symbols[offset-offsets[0]] |= 0x80
+	}
+	runStretches(&s.moves, s.symbols[:4*stretch], s.trace, stretch)
+	return stretch
+}
+
+//go:noinline
+func runStretches(moves *[1 << 16]uint16, symbols []byte, trace []uint16, n int) {
+	var a, b, c, d uint16
+	first, second, third, fourth := symbols[:n], symbols[n:][:n], symbols[2*n:][:n], symbols[3*n:][:n]
+	for i := range mem.Cast[uint64](trace)[:n] {
+		a, b, c, d = moves[a|uint16(first[i])], moves[b|uint16(second[i])], moves[c|uint16(third[i])], moves[d|uint16(fourth[i])]
+		*(*[4]uint16)(trace[4*i:]) = [4]uint16{a, b, c, d}
+	}
+}
+
+// MatchRows clears the bit of each text data[offsets[i]:offsets[i+1]] in which the pattern does not match.
+func (m *Matcher) MatchRows(rows column.Bitmap, data []byte, offsets []int64) {
+	const (
+		chunk   = 512 // rows, whose trace stays in cache
+		longest = 256 // on average; a longer text gains more from stopping early
+	)
+	for lo, n := 0, len(offsets)-1; lo < n; lo += chunk {
+		cuts := offsets[lo : min(lo+chunk, n)+1]
+		open, count, base := rows[lo/64:column.Words(lo+len(cuts)-1)], len(cuts)-1, cuts[0]
+		size, stretch, lane := int(cuts[count]-base), 0, 0
+		if (lo > 0 || m.sieve != nil) && !m.softDollar && size <= longest*count && open.Count() > count/4 {
+			if m.sieve == nil {
+				m.sieve = new(sieve)
+			}
+			if m.sieve.origins != len(m.origins) {
+				m.sieve.learn(m)
+			}
+			stretch = m.sieve.run(data[base:cuts[count]], cuts)
+		}
+		s := m.sieve // which a search may forget
+		for row := range open.Ones() {
+			start, end, answer := int(cuts[row]-base), int(cuts[row+1]-base), unsure
+			if stretch > 0 && start < end {
+				for end > (lane+1)*stretch {
+					lane++
+				}
+				// A stretch starts unsure, which it stays until a text starts.
+				answer = s.verdicts[s.trace[4*(end-1-lane*stretch)+lane]>>8]
+			}
+			if answer == unsure {
+				if answer = no; m.Matches(mem.String(data[cuts[row]:cuts[row+1]])) {
+					answer = yes
+				}
+			}
+			open[row>>6] &^= uint64(answer>>1) << (row & 63)
+		}
+	}
+}

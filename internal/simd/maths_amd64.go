@@ -1,0 +1,17 @@
+//go:build !purego
+
+package simd
+
+// Each loop takes a positive multiple of 4 values.
+
+//go:noescape
+func roundFloats(dst, values *float64, n int, scale float64, r Rounding)
+
+//go:noescape
+func squareRoots(dst, values *float64, n int)
+
+//go:noescape
+func logarithms(dst, values *float64, n int, s *series)
+
+//go:noescape
+func exponentials(dst, values *float64, n int, s *series)

@@ -1,0 +1,10 @@
+//go:build !amd64 || purego
+
+package simd
+
+// Never called; these let the shared entry points compile.
+var (
+	roundFloats              func(_, _ *float64, _ int, _ float64, _ Rounding)
+	squareRoots              func(_, _ *float64, _ int)
+	logarithms, exponentials func(_, _ *float64, _ int, _ *series)
+)
