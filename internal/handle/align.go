@@ -24,7 +24,7 @@ func (f *Frame) Positional(literal bool) ast.Expr {
 	if err := f.Err(); err != nil {
 		return ast.Mistake(err)
 	}
-	return ast.Series(f.columns.names[0], f.columns.terms[0], byPosition{f, literal})
+	return ast.Series(f.columns.names[0], f.columns.term(0), byPosition{f, literal})
 }
 
 func (s rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {

@@ -88,7 +88,7 @@ func (s *Split) collectAll(ctx context.Context, results []*Frame, isSeries bool)
 			return nil, fmt.Errorf("group %v gives columns %q and %d index levels, where the first gives %q and %d", s.Key(i), r.columns.names, len(r.labels), first.columns.names, len(first.labels))
 		}
 		outputs[i] = r.outputs()
-		for at, term := range outputs[i].terms {
+		for at, term := range outputs[i].terms() {
 			common, ok := fn.Common(fields[at].Type, term.Type)
 			if !ok && term.Type != fields[at].Type {
 				return nil, fmt.Errorf("%w: group %v gives %q as %s, where earlier ones give %s", dtype.ErrType, s.Key(i), fields[at].Name, term.Type, fields[at].Type)
@@ -104,11 +104,11 @@ func (s *Split) collectAll(ctx context.Context, results []*Frame, isSeries bool)
 	}
 	return tables, par.Ranges(ctx, len(results), pieceGroups, func(_, lo, hi int) (err error) {
 		for i := lo; i < hi; i++ {
-			terms := slices.Clone(outputs[i].terms)
+			terms := slices.Clone(outputs[i].terms())
 			for at, term := range terms {
 				terms[at] = fn.Converted(term, fields[at].Type)
 			}
-			if tables[i], err = results[i].collect(alone, results[i].planOf(columns{names: outputs[0].names, terms: terms})); err != nil && i < s.Keys.Len {
+			if tables[i], err = results[i].collect(alone, results[i].planOf(columns{names: outputs[0].names, written: terms})); err != nil && i < s.Keys.Len {
 				return fmt.Errorf("group %v: %w", s.Key(i), err)
 			} else if err != nil {
 				return err

@@ -83,7 +83,7 @@ func (f *Frame) Attach(link Link, other *Frame, carried ...ast.Expr) ([]ast.Expr
 		spec.Mark = prefix + "found"
 		results = []ast.Expr{ast.Bound("found", fn.Column(dtype.Field{Name: spec.Mark, Type: dtype.Bool}))}
 	}
-	joined := plan.NewJoin(f.base, right.planOf(columns{names: names, terms: theirs}), spec)
+	joined := plan.NewJoin(f.base, right.planOf(columns{names: names, written: theirs}), spec)
 	if f.scans = f.scans || other.scans; sameRows {
 		f.extend(joined)
 	} else {

@@ -24,7 +24,7 @@ func Below(all []*Frame, names []string, numbered bool) (*Frame, error) {
 		parts[i], out.scans = *f, out.scans || f.scans
 		for _, name := range names {
 			if at := f.columns.index(name); at >= 0 {
-				terms[i] = append(terms[i], f.columns.terms[at])
+				terms[i] = append(terms[i], f.columns.term(at))
 			} else {
 				terms[i] = append(terms[i], absent)
 			}
@@ -65,7 +65,7 @@ func Below(all []*Frame, names []string, numbered bool) (*Frame, error) {
 	}
 	inputs := make([]plan.Node, len(all))
 	for i := range inputs {
-		inputs[i] = parts[i].planOf(columns{names: fields, terms: terms[i]})
+		inputs[i] = parts[i].planOf(columns{names: fields, written: terms[i]})
 	}
 	out.columns.names = names
 	out.rebase(plan.NewUnion(inputs...))

@@ -59,7 +59,7 @@ func (f *Frame) dropReplaced() {
 		return
 	}
 	var read []int
-	fn.Columns(f.outputs().terms, func(name string) { read = append(read, t.Schema().Index(name)) })
+	fn.Columns(f.outputs().terms(), func(name string) { read = append(read, t.Schema().Index(name)) })
 	slices.Sort(read)
 	f.base, f.widening = plan.NewTable(t.Data.Select(slices.Compact(read))), nil
 }
@@ -71,7 +71,7 @@ func Columns(all []*Frame) (*Frame, error) {
 		if err := f.Err(); err != nil {
 			return nil, err
 		}
-		name, term := f.columns.names[0], f.columns.terms[0]
+		name, term := f.columns.names[0], f.columns.term(0)
 		if t, ok := f.base.(*plan.Table); ok && f.labels == nil && term.IsColumn() && f.backend == all[0].backend {
 			names, data = append(names, name), append(data, t.Data.Columns[t.Schema().Index(term.Name)])
 			if t.Data.Len != data[0].Len {

@@ -39,7 +39,7 @@ func (f *Frame) replace(name string, change func(x *fn.Term) (*fn.Term, error)) 
 	if err != nil {
 		return err
 	}
-	term, err := change(f.columns.terms[at])
+	term, err := change(f.columns.term(at))
 	if err == nil {
 		f.columns = f.columns.with(name, term.Strong())
 	}

@@ -26,7 +26,7 @@ func (f *Frame) Explode(names []string, renumber bool) error {
 		if slices.Contains(names[:i], name) {
 			return fmt.Errorf("column %q is named twice", name)
 		}
-		lists := f.columns.terms[at]
+		lists := f.columns.term(at)
 		if !lists.Type.IsList() {
 			if lists, err = fn.Apply(nested.ListOf, lists); err != nil {
 				return err
@@ -55,7 +55,7 @@ func (f *Frame) Unnest(structs []string) error {
 		terms []*fn.Term
 	)
 	for i, name := range f.columns.names {
-		term := f.columns.terms[i]
+		term := f.columns.term(i)
 		if chosen.columns.index(name) < 0 {
 			names, terms = append(names, name), append(terms, term)
 			continue

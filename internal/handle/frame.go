@@ -63,7 +63,7 @@ func (f *Frame) planOf(c columns) plan.Node {
 	if !f.windowed {
 		return c.over(f.base)
 	}
-	base, terms := Lower(f.base, c.terms)
+	base, terms := Lower(f.base, c.terms())
 	return plan.NewProject(base, c.names, terms)
 }
 

@@ -62,7 +62,7 @@ type aggregateCall struct {
 
 func (s *groupScope) Column(name string) (*fn.Term, error) {
 	if i := s.results.index(name); i >= 0 && i < s.keys {
-		return s.results.terms[i], nil
+		return s.results.term(i), nil
 	}
 	if _, err := s.rows.Column(name); err != nil {
 		return nil, err
@@ -148,7 +148,7 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 		first, _ := s.Aggregate(agg.Position, agg.Params{}, "#first", nil) // it has no argument to be wrong
 		order = []plan.SortKey{{Column: first.Name}}
 	}
-	rows, inputs := f.base, s.inputs.terms
+	rows, inputs := f.base, s.inputs.terms()
 	if f.windowed {
 		rows, inputs = Lower(rows, inputs)
 	}

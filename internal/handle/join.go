@@ -100,14 +100,14 @@ func (s *joinSide) addOwn() {
 	s.read = map[*fn.Term]*fn.Term{}
 	s.keepLabels()
 	all := s.outputs()
-	for i, t := range all.terms {
+	for i, t := range all.terms() {
 		s.add(all.names[i], t)
 	}
 }
 
 func (s *joinSide) finish(base plan.Node, scans bool) {
-	terms := make([]*fn.Term, len(s.columns.terms))
-	for i, t := range s.columns.terms {
+	terms := make([]*fn.Term, len(s.columns.terms()))
+	for i, t := range s.columns.terms() {
 		terms[i] = s.read[t]
 	}
 	s.columns, s.labels = newColumns(s.columns.names, terms), slices.Clone(s.labels)

@@ -245,7 +245,7 @@ func (f *Frame) SetIndex(names []string, appended bool) error {
 		labels = slices.Clone(f.levels())
 	}
 	for i, name := range names {
-		labels = append(labels, label{name, true, keys.columns.terms[i]})
+		labels = append(labels, label{name, true, keys.columns.term(i)})
 	}
 	f.labels = labels
 	return errors.Join(f.checkLevels(), f.Drop(names))
@@ -267,7 +267,7 @@ func (f *Frame) ResetLevels(levels []int, drop bool) error {
 			}
 			names, terms = append(names, f.levelName(i)), append(terms, l.term)
 		}
-		f.columns = newColumns(append(names, f.columns.names...), append(terms, f.columns.terms...))
+		f.columns = newColumns(append(names, f.columns.names...), append(terms, f.columns.terms()...))
 	}
 	if f.KeepLevels(f.OtherLevels(levels)); len(f.base.Schema().Fields) > 2*len(f.columns.names)+searchedColumns {
 		f.rebase(f.Plan()) // so that a long chain does not drag along all its earlier numberings

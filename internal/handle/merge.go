@@ -110,7 +110,7 @@ func (m Merging) columnsOf(j *Joined) (all columns, _ error) {
 	var right columns
 	for i, name := range j.Right.columns.names {
 		if !slices.Contains(m.Keys, MergeKey{{Name: name}, {Name: name}}) {
-			right = right.with(name, j.Right.columns.terms[i])
+			right = right.with(name, j.Right.columns.term(i))
 		}
 	}
 	sides := [...]columns{j.Left.columns, right}
@@ -125,7 +125,7 @@ func (m Merging) columnsOf(j *Joined) (all columns, _ error) {
 			if all.index(name) >= 0 {
 				return all, fmt.Errorf("%w; give other suffixes", repeated(name))
 			}
-			all = all.with(name, c.terms[i])
+			all = all.with(name, c.term(i))
 		}
 	}
 	return all, nil
@@ -185,7 +185,7 @@ func (m Merging) fillKeys(f *Frame, j *Joined) {
 			f.labels[level].term = j.Keys[i]
 		} else {
 			at := min(i, len(f.columns.names))
-			f.columns = newColumns(slices.Insert(slices.Clone(f.columns.names), at, named.Name), slices.Insert(slices.Clone(f.columns.terms), at, j.Keys[i]))
+			f.columns = newColumns(slices.Insert(slices.Clone(f.columns.names), at, named.Name), slices.Insert(slices.Clone(f.columns.terms()), at, j.Keys[i]))
 		}
 	}
 }

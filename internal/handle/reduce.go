@@ -107,7 +107,7 @@ func (f *Frame) unfold(grid Grid) error {
 	if err := f.Explode(f.columns.names, numbered); err != nil {
 		return err
 	}
-	f.labels = append(slices.Clip(f.labels), label{term: f.columns.terms[len(grid.Names)]})
+	f.labels = append(slices.Clip(f.labels), label{term: f.columns.term(len(grid.Names))})
 	return f.Drop([]string{level})
 }
 

@@ -29,7 +29,7 @@ const (
 
 // Stack leaves a row for each value, row after row, in one column of that name. A last level of labels has the old columns' names.
 func (f *Frame) Stack(name string) error {
-	terms, names := slices.Clone(f.columns.terms), f.columns.names
+	terms, names := slices.Clone(f.columns.terms()), f.columns.names
 	if len(names) == 0 {
 		return cmp.Or(f.Slice(0, 0), f.Become(name, ast.Literal(math.NaN())), f.SetLabels(append(f.LevelExprs(), ast.Literal("").Alias(""))))
 	}
@@ -45,7 +45,7 @@ func (f *Frame) Stack(name string) error {
 	if err := f.Explode(f.columns.names, false); err != nil {
 		return err
 	}
-	f.labels = append(slices.Clip(f.labels), label{term: f.columns.terms[1]})
+	f.labels = append(slices.Clip(f.labels), label{term: f.columns.term(1)})
 	return f.Become(name, ast.Column("values"))
 }
 

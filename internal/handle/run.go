@@ -135,7 +135,7 @@ func (f *Frame) Export() plan.Node {
 		}
 	}
 	all, width := named.outputs(), len(f.columns.names)
-	return f.planOf(columns{names: slices.Concat(all.names[width:], all.names[:width]), terms: slices.Concat(all.terms[width:], all.terms[:width])})
+	return f.planOf(columns{names: slices.Concat(all.names[width:], all.names[:width]), written: slices.Concat(all.terms()[width:], all.terms()[:width])})
 }
 
 // ExportSchema returns the fields of Export under the user's names, which may repeat.

@@ -25,7 +25,7 @@ func (f *Frame) Bind(e ast.Expr) (*fn.Term, error) { return e.Bind(rowScope{fram
 // Column returns the term of a column, or else of an index level.
 func (f *Frame) Column(name string) (*fn.Term, error) {
 	if i := f.columns.index(name); i >= 0 {
-		return f.columns.terms[i], nil
+		return f.columns.term(i), nil
 	}
 	for _, l := range f.labels {
 		if l.named && l.name == name {
@@ -73,7 +73,7 @@ func (f *Frame) Expr() ast.Expr {
 	if err := f.Err(); err != nil {
 		return ast.Mistake(err)
 	}
-	return ast.Series(f.columns.names[0], f.columns.terms[0], f)
+	return ast.Series(f.columns.names[0], f.columns.term(0), f)
 }
 
 func repeated(name string) error {

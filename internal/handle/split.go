@@ -64,7 +64,7 @@ func (v View) Split(ctx context.Context, names []string) (*Split, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Split{Keys: &column.Table{Schema: dtype.NewSchema(levels...), Columns: keys.Columns, Len: keys.Len}, rows: rows, keyTerms: rows.columns.terms[len(names):]}
+	s := &Split{Keys: &column.Table{Schema: dtype.NewSchema(levels...), Columns: keys.Columns, Len: keys.Len}, rows: rows, keyTerms: rows.columns.terms()[len(names):]}
 	if err = rows.Select(names); err != nil || !rows.inProcess() {
 		return s, err
 	}

@@ -24,7 +24,7 @@ func (f *Frame) Select(names []string) error {
 		if picked.index(name) >= 0 {
 			return repeated(name)
 		}
-		picked = picked.with(name, f.columns.terms[i])
+		picked = picked.with(name, f.columns.term(i))
 	}
 	f.columns = picked
 	return nil
@@ -98,7 +98,7 @@ func (f *Frame) computeInBase(name string, term *fn.Term) string {
 	schema := f.base.Schema()
 	name = schema.Unused(name)
 	f.extend(reading(schema.Names(), schema.Fields).with(name, term.Strong()).over(f.base))
-	if i := slices.Index(f.columns.terms, term); i >= 0 {
+	if i := slices.Index(f.columns.terms(), term); i >= 0 {
 		f.columns = f.columns.with(f.columns.names[i], fn.Column(dtype.Field{Name: name, Type: term.Type}))
 	}
 	return name
@@ -117,7 +117,7 @@ func (f *Frame) Drop(names []string) error {
 	var rest columns
 	for i, name := range f.columns.names {
 		if !dropped[i] {
-			rest = rest.with(name, f.columns.terms[i])
+			rest = rest.with(name, f.columns.term(i))
 		}
 	}
 	f.columns = rest
@@ -132,7 +132,7 @@ func (f *Frame) Name(names []string) error {
 	if len(names) != len(f.columns.names) {
 		return fmt.Errorf("there are %d names for %d columns", len(names), len(f.columns.names))
 	}
-	f.columns = newColumns(names, f.columns.terms)
+	f.columns = newColumns(names, f.columns.terms())
 	return f.columns.schema().CheckNames()
 }
 
@@ -158,5 +158,5 @@ func (f *Frame) First() dtype.Field {
 	if f.Err() != nil {
 		return dtype.Field{}
 	}
-	return dtype.Field{Name: f.columns.names[0], Type: f.columns.terms[0].Type}
+	return dtype.Field{Name: f.columns.names[0], Type: f.columns.term(0).Type}
 }

@@ -54,7 +54,7 @@ func (v View) Names() []string {
 		names = slices.DeleteFunc(slices.Clone(all.names), v.isKey)
 	}
 	if v.NumericOnly && !v.Series {
-		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !IsNumber(all.terms[all.index(name)].Type) })
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !IsNumber(all.term(all.index(name)).Type) })
 	}
 	return names
 }
@@ -65,7 +65,7 @@ func IsNumber(t dtype.Type) bool { return t.IsNumeric() || t == dtype.Bool }
 // Fields returns the columns of Names.
 func (v View) Fields() (fields []dtype.Field) {
 	for _, name := range v.Names() {
-		fields = append(fields, dtype.Field{Name: name, Type: v.Frame.columns.terms[v.Frame.columns.index(name)].Type})
+		fields = append(fields, dtype.Field{Name: name, Type: v.Frame.columns.term(v.Frame.columns.index(name)).Type})
 	}
 	return fields
 }

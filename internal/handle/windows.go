@@ -35,7 +35,7 @@ func (f *Frame) settle(terms []*fn.Term) {
 	if !f.windowed {
 		return
 	}
-	all := slices.Concat(terms, f.columns.terms)
+	all := slices.Concat(terms, f.columns.terms())
 	for _, l := range f.labels {
 		all = append(all, l.term)
 	}
@@ -108,7 +108,7 @@ func (l *lowering) flush() {
 	var inputs columns
 	for i, name := range l.all.names {
 		if ready, isResult := l.ready[name]; ready || !isResult {
-			inputs = inputs.with(name, l.all.terms[i])
+			inputs = inputs.with(name, l.all.term(i))
 		} else {
 			l.ready[name] = true
 		}
