@@ -119,6 +119,13 @@ func pruneProject(p *Project, need needs, ordered bool) Node {
 	if !need.all() {
 		p = &Project{over(p.Input(), dtype.NewSchema(needed(p.schema.Fields, need)...)), needed(p.Terms, need)}
 	}
+	if t, ok := p.Input().(*Table); ok && len(t.schema.Fields) > 64*max(len(p.Terms), 4) {
+		// Each of a wide table's many narrow readers then costs only as much as it reads.
+		var read []int
+		fn.Columns(p.Terms, func(name string) { read = append(read, t.schema.Index(name)) })
+		slices.Sort(read)
+		return p.WithInputs(NewTable(t.Data.Select(slices.Compact(read))))
+	}
 	read := make(needs, len(p.Input().Schema().Fields))
 	read.addTerms(p.Input().Schema(), p.Terms)
 	if shared, ok := p.Input().(*Shared); ok {
