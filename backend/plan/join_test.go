@@ -3,6 +3,7 @@ package plan_test
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -97,5 +98,24 @@ func TestAJoinReadsOnlyThePartsThatItsKeysReach(t *testing.T) {
 	got, err := series.Values[int64](t.Context(), source.Merge((*frame.DataFrame)(keys)).Col("a"))
 	if err != nil || !slices.Equal(got, []int64{9, 29}) || !slices.Equal(read, []int{0, 2}) {
 		t.Errorf("got %v from the parts %v: %v", got, read, err)
+	}
+}
+
+func TestWorkThatIsSpelledTwiceRunsOnce(t *testing.T) {
+	df, other := counting(100, "a", "b"), counting(100, "c")
+	sums := func(limit int) *frame.DataFrame { return df.Filter(a.Gt(limit)).GroupBy("a").Sum() }
+	matched := df.Merge(other, opt.Cross).Filter(a.Eq(expr.Col("c")))
+	for _, c := range []struct {
+		df    *frame.DataFrame
+		step  string
+		times int
+	}{
+		{sums(1).Join(sums(1), opt.RSuffix("2")), "Aggregate", 1},
+		{sums(1).Join(sums(2), opt.RSuffix("2")), "Aggregate", 2},
+		{matched.ResetIndex(opt.Drop(true)).Merge(matched.ResetIndex(opt.Drop(true)), opt.On{"b"}), "on [a = c]", 1},
+	} {
+		if got, err := c.df.Explain(); err != nil || strings.Count(got, c.step) != c.times {
+			t.Errorf("want %q %d times: %v\n%s", c.step, c.times, err, got)
+		}
 	}
 }

@@ -27,6 +27,7 @@ func Optimize(plans ...Node) []Node {
 	plans = slices.Clone(plans)
 	var shared []*Shared
 	if len(plans) > 1 || len(plans) == 1 && branches(plans[0]) {
+		mergeTwins(plans)
 		shared = markShared(plans)
 	}
 	for i, p := range plans {

@@ -70,10 +70,25 @@ func markShared(plans []Node) (marks []*Shared) {
 
 func costly(n Node) bool {
 	switch n.(type) {
-	case *Project, *Filter, *RowNumber, *Slice:
+	case *Project, *RowNumber, *Slice:
 		return false
+	case *Filter:
+		return filtersJoin(n) // a mark between them would hide from the join what may be its keys
 	}
 	return len(n.Inputs()) > 0
+}
+
+func filtersJoin(n Node) bool {
+	const deepest = 16
+	for range deepest {
+		switch n.(type) {
+		case *Join:
+			return true
+		case *Project, *Filter, *RowNumber:
+			n = n.Inputs()[0]
+		}
+	}
+	return false
 }
 
 // branches reports whether any step has more than one input.

@@ -34,10 +34,9 @@ func (c *codecs) decompress(ctx context.Context, codec format.CompressionCodec, 
 	n := len(dst)
 	switch codec {
 	case format.Snappy:
-		claimed, size := binary.Uvarint(src)
-		if size <= 0 || claimed != uint64(n) {
+		if block, ok := snappyBlock(dst, src); !ok {
 			err = errSize
-		} else if !simd.Unsnappy(dst, src[size:]) {
+		} else if !block.Finish(nil) {
 			_, err = snappy.Decode(dst, src)
 		}
 	case format.Zstd:
@@ -74,6 +73,12 @@ func (c *codecs) decompress(ctx context.Context, codec format.CompressionCodec, 
 		return damaged("a %s page: %w", codec, err)
 	}
 	return ctx.Err()
+}
+
+// snappyBlock reports whether src claims to fill dst.
+func snappyBlock(dst, src []byte) (simd.Snappy, bool) {
+	claimed, size := binary.Uvarint(src)
+	return simd.Snappy{Dst: dst, Src: src[max(size, 0):]}, size > 0 && claimed == uint64(len(dst))
 }
 
 type stream interface {

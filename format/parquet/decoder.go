@@ -23,11 +23,12 @@ type decoder struct {
 	worker int
 	span
 	pages pageReader
+	scout scout
 	// Each arena lasts as long as its name says.
 	perChunk, perPage, perBatch mem.Arena
 
 	dictionary
-	codes  [batchRows + 8]uint32
+	codes  [batchRows + 16]uint32
 	runs   runs   // of a page of codes
 	values values // of any other page
 }
@@ -51,13 +52,14 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
 func newDecoder(worker int) *decoder {
 	d := decoders.Get().(*decoder)
-	d.worker = worker
+	d.worker, d.pages.scout = worker, &d.scout
 	return d
 }
 
 func (d *decoder) free() {
 	d.span, d.dictionary = span{}, dictionary{}
 	d.pages.reset(nil, nil, 0, 0)
+	d.scout.start(nil, nil)
 	decoders.Put(d)
 }
 
@@ -83,7 +85,9 @@ func (d *decoder) decode(ctx context.Context, r io.ReaderAt, s span) error {
 			return err
 		}
 	}
-	d.pages.reset(r, s.chunk, s.from, s.to)
+	if d.pages.reset(r, s.chunk, s.from, s.to); s.scouted() {
+		d.pages.ahead = s.from // the scout reads the bodies
+	}
 	for end := s.at + s.n; d.at < end; {
 		err := d.pages.next(ctx, end-d.at)
 		switch {

@@ -33,6 +33,7 @@ type pageReader struct {
 	rows     int
 	encoding format.Encoding // of a data page's values
 	codecs
+	scout *scout // if set, it may have the next body ready
 }
 
 func (p *pageReader) reset(r io.ReaderAt, c *chunk, from, ahead int64) {
@@ -103,27 +104,40 @@ func (p *pageReader) next(ctx context.Context, maxRows int) error {
 // body returns the page's bytes, decompressed, and apart from them the levels of a version 2 page.
 // They last until the next call of any method.
 func (p *pageReader) body(ctx context.Context, a *mem.Arena) (levels, data []byte, err error) {
+	if levels, data, ok := p.scout.take(ctx, p.at); ok {
+		p.skip()
+		return levels, data, ctx.Err()
+	}
+	levels, data, size, err := p.stored()
+	if err != nil || size < 0 {
+		return levels, data, err
+	}
+	full := mem.Take[byte](a, size+padding)[:size]
+	return levels, full, p.decompress(ctx, p.chunk.Codec, full, data)
+}
+
+// stored is body with data as the file has it. It decompresses to size bytes, unless that is -1.
+func (p *pageReader) stored() (levels, data []byte, size int, err error) {
 	h := &p.header
 	if err := p.fill(int(h.Size)); err != nil {
-		return nil, nil, err
+		return nil, nil, 0, err
 	}
-	data, size := p.window[:h.Size], int(h.FullSize)
+	data, size = p.window[:h.Size], int(h.FullSize)
 	p.skip()
 	if h.Checksum.Valid && crc32.ChecksumIEEE(data) != uint32(h.Checksum.V) {
-		return nil, nil, damaged("a page does not match its checksum")
+		return nil, nil, 0, damaged("a page does not match its checksum")
 	}
 	compressed := p.chunk.Codec != format.Uncompressed
 	if h.Type == format.DataPageV2 {
 		from, to := int(h.V2.RepetitionSize), int(h.V2.RepetitionSize)+int(h.V2.DefinitionSize)
 		if from < 0 || to < from || to > min(len(data), size) {
-			return nil, nil, errShort
+			return nil, nil, 0, errShort
 		}
 		levels, data, size = data[from:to], data[to:], size-to
 		compressed = compressed && (h.V2.Compressed.V || !h.V2.Compressed.Valid)
 	}
 	if !compressed || len(data) == 0 {
-		return levels, data, nil
+		return levels, data, -1, nil
 	}
-	full := mem.Take[byte](a, size+padding)[:size]
-	return levels, full, p.decompress(ctx, p.chunk.Codec, full, data)
+	return levels, data, size, nil
 }

@@ -177,9 +177,18 @@ func usesDictionary(e format.Encoding) bool {
 
 func decodeAll(ctx context.Context, spans []span) error {
 	var tasks [][]span
+	total := 0
+	for _, s := range spans {
+		total += s.n
+	}
+	// Longer tasks give the scout more pages to pair, as long as each worker has several.
+	least := min(max(taskValues, total/8/par.Workers(ctx, len(spans)+1)), 8*taskValues)
+	if par.Workers(ctx, 2) == 1 {
+		least = total
+	}
 	for len(spans) > 0 {
 		n := 0
-		for size := 0; n < len(spans) && size < taskValues && spans[n].file == spans[0].file; n++ {
+		for size := 0; n < len(spans) && size < least && spans[n].file == spans[0].file; n++ {
 			size += spans[n].n
 		}
 		tasks, spans = append(tasks, spans[:n]), spans[n:]
@@ -191,7 +200,9 @@ func decodeAll(ctx context.Context, spans []span) error {
 	}
 	return par.Each(ctx, len(tasks), func(worker, i int) error {
 		return tasks[i][0].file.Use(ctx, func(r io.ReaderAt) error {
-			for _, s := range tasks[i] {
+			active[worker].scout.start(r, tasks[i])
+			for at, s := range tasks[i] {
+				active[worker].scout.reached = at
 				if err := active[worker].decode(ctx, r, s); err != nil {
 					return s.explain(err)
 				}

@@ -3,6 +3,7 @@ package parquet
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 
 	"github.com/parquet-go/bitpack"
 
@@ -51,11 +52,14 @@ func (r *runs) start() error {
 	return nil
 }
 
-// next returns n numbers, which last until the next call. The buffer must have room for n+8.
+// next returns n numbers, which last until the next call. The buffer must have room for n+16.
 func (r *runs) next(n int) ([]uint32, error) {
 	have := copy(r.buffer, r.spare)
 	for have < n {
 		if r.left == 0 {
+			if have = r.shortRuns(have, n); have >= n {
+				break
+			}
 			if err := r.start(); err != nil {
 				return nil, err
 			}
@@ -74,6 +78,18 @@ func (r *runs) next(n int) ([]uint32, error) {
 	}
 	r.spare = r.buffer[n:have]
 	return r.buffer[:n], nil
+}
+
+// shortRuns takes repeats of a byte that are shorter than 16, without a branch on their length. Some writers pack nothing.
+func (r *runs) shortRuns(have, n int) int {
+	data, buffer := r.data, r.buffer
+	for r.width > 0 && r.width <= 8 && have < n && len(data) >= 2 && data[0]&0xE1 == 0 {
+		two := uint64(data[1]) * (1<<32 + 1)
+		*(*[8]uint64)(unsafe.Pointer((*[16]uint32)(buffer[have:]))) = [8]uint64{two, two, two, two, two, two, two, two}
+		have, data = have+int(data[0]>>1), data[2:]
+	}
+	r.data = data
+	return have
 }
 
 // unpack shows bitpack the page's padding, into which it reads.

@@ -26,7 +26,10 @@ func lookUp64(dst, table unsafe.Pointer, codes *uint32, n int)
 //go:noescape
 func anyNaN(values unsafe.Pointer, bytes, size int) bool
 
-// unsnappyShort decodes elements until a position reaches its limit or an element is unusual.
+// unsnappyShort decodes n > 0 elements, or stops at an unusual one. unsnappyPairs does so in two blocks by turns.
 //
 //go:noescape
-func unsnappyShort(dst, src *byte, out, in, outLimit, inLimit int, tags *[256]snappyTag) (outAfter, inAfter int)
+func unsnappyShort(s *Snappy, n int, tags *[256]snappyTag)
+
+//go:noescape
+func unsnappyPairs(x, y *Snappy, n int, tags *[256]snappyTag)

@@ -11,5 +11,6 @@ var (
 	largest            func(*uint32, int) uint32
 	lookUp32, lookUp64 func(_, _ unsafe.Pointer, _ *uint32, _ int)
 	anyNaN             func(_ unsafe.Pointer, _, _ int) bool
-	unsnappyShort      func(_, _ *byte, _, _, _, _ int, _ *[256]snappyTag) (int, int)
+	unsnappyShort      func(*Snappy, int, *[256]snappyTag)
+	unsnappyPairs      func(_, _ *Snappy, _ int, _ *[256]snappyTag)
 )

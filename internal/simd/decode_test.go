@@ -84,10 +84,18 @@ func TestUnsnappyAgreesWithTheLibrary(t *testing.T) {
 		data := repetitive(rng, rng.IntN(1<<(round%19)))
 		block := s2.EncodeSnappyBetter(nil, data)
 		_, start := binary.Uvarint(block)
+		intact := bytes.Clone(block[start:])
 		for changes := range 8 {
 			want, err := snappy.DecodeStrict(nil, block)
 			got := append(make([]byte, len(data)), fence...)
-			ok := Unsnappy(got[:len(data)], block[start:])
+			decoder, whole := Snappy{Dst: got[:len(data)], Src: block[start:]}, Snappy{Dst: make([]byte, len(data)), Src: intact}
+			if changes%2 == 0 {
+				whole.Finish(&decoder)
+			}
+			ok := decoder.Finish([]*Snappy{nil, &whole}[round%2])
+			if !whole.Finish(nil) || !bytes.Equal(whole.Dst, data) {
+				t.Fatalf("round %d, %d changed bytes: the block beside it is wrong", round, changes)
+			}
 			if ok != (err == nil) || ok && !bytes.Equal(got[:len(data)], want) || !bytes.Equal(got[len(data):], fence) {
 				t.Fatalf("round %d, %d changed bytes: decoded: %t; the library says %v", round, changes, ok, err)
 			}

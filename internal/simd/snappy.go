@@ -2,23 +2,43 @@ package simd
 
 import "encoding/binary"
 
-// Unsnappy fills dst from the elements of a Snappy block, which follow its length, and reports
-// whether it has. Its loop takes no branch on the kind of an element, which pays on columns of
-// numbers and short texts. Where there is no such loop, or the block is damaged, it leaves the
-// work and the error to a Snappy library.
-func Unsnappy(dst, src []byte) bool {
-	if !hasAVX2 {
-		return false
-	}
-	const margin = 128 // the assembly reads and writes past each element
-	in, out, ok := 0, 0, true
-	for ok && in < len(src) {
-		if in < len(src)-margin && out < len(dst)-margin {
-			out, in = unsnappyShort(&dst[0], &src[0], out, in, len(dst)-margin, len(src)-margin, &snappyTags)
+// Snappy decodes the elements of a Snappy block, which follow its length. Its loops take no branch on the kind
+// of an element, which pays on columns of numbers and short texts.
+type Snappy struct {
+	Dst, Src []byte
+	out, in  int
+	damaged  bool
+}
+
+// Finish fills Dst and reports whether it has. Where there is no such loop, or the block is damaged, it leaves
+// the work and the error to a Snappy library. Each element waits for the one before, so meanwhile it decodes
+// as much of another block, unless that is nil.
+func (s *Snappy) Finish(beside *Snappy) bool {
+	for hasAVX2 && !s.damaged && s.in < len(s.Src) {
+		if n := s.room(); n > 0 && beside != nil && beside.room() > 0 {
+			unsnappyPairs(s, beside, min(n, beside.room()), &snappyTags)
+			beside.step()
+		} else if n > 0 {
+			unsnappyShort(s, n, &snappyTags)
 		}
-		out, in, ok = unsnappyOne(dst, src, out, in)
+		s.step()
 	}
-	return ok && out == len(dst)
+	return hasAVX2 && !s.damaged && s.out == len(s.Dst)
+}
+
+// room returns how many elements are sure to fit. The assembly reads and writes past each.
+func (s *Snappy) room() int {
+	const longest, margin = 64, 128
+	if s.damaged {
+		return 0
+	}
+	return (min(len(s.Dst)-s.out, len(s.Src)-s.in) - margin) / longest
+}
+
+func (s *Snappy) step() {
+	var ok bool
+	s.out, s.in, ok = unsnappyOne(s.Dst, s.Src, s.out, s.in)
+	s.damaged = !ok
 }
 
 // snappyTag is what the first byte of an element says.
