@@ -114,26 +114,38 @@ func replaced(x *fn.Term, given, values literals) Expr {
 	}
 	rest := ofTerm(plain, nil)
 	switch fitted := maths.Fit(plain.Type, &news); {
-	case fitted.Missing() == news.Missing() && (standsFor(plain.Type, news.Type) || plain.Type.IsTemporal() || news.Missing() == news.Len):
-		if news = fitted; news.Missing() == news.Len {
-			rest = ofTerm(x, nil) // a category stays one
-		}
-	case standsFor(plain.Type, news.Type) || plain.Type == dtype.Bool && news.Type.IsNumeric():
-	case onlyMissing && (plain.Type.IsText() || plain.Type.IsTemporal()):
-		if plain.Type.IsTemporal() {
-			return ofTerm(nil, fmt.Errorf("%w: Replace cannot put %s into %s (%s)", dtype.ErrType, news.Type, x, x.Type))
-		}
-		return rest.FillNA(mapped(plain, literals{&keys}, news).AsType(plain.Type))
+	case news.Missing() == news.Len:
+		return ofTerm(x, nil).Mask(among(plain, keys), nil)
+	case fitted.Missing() == news.Missing() && (standsFor(plain.Type, news.Type) || plain.Type.IsTemporal()):
+		news = fitted
+	case standsFor(plain.Type, news.Type):
+	case plain.Type.IsTemporal() && (onlyMissing || !news.Type.IsText()):
+		return ofTerm(nil, fmt.Errorf("%w: Replace cannot put %s into %s (%s)", dtype.ErrType, news.Type, x, x.Type))
+	case plain.Type.IsText() && onlyMissing:
+		return rest.FillNA(ofTerm(fn.Cast(fn.Literal(news), plain.Type)))
 	default:
 		rest = rest.AsType(news.Type)
 	}
-	hit := ofTerm(maths.IsIn(plain, &keys)).FillNA(keys.Missing() > 0)
-	if news.Missing() == news.Len {
-		return rest.Mask(hit, nil)
-	} else if news.Len == 1 {
-		return rest.Mask(hit, ofTerm(fn.Literal(news), nil))
+	value := mapped(plain, literals{&keys}, news)
+	if news.Len == 1 {
+		value = ofTerm(fn.Literal(news), nil)
 	}
-	return rest.Mask(hit, mapped(plain, literals{&keys}, news))
+	if rest = rest.Mask(among(plain, keys), value); x.Type.IsCategory() && areCategories(news, x.Type) {
+		return rest.AsType(x.Type)
+	}
+	return rest
+}
+
+func among(x *fn.Term, keys column.Column) Expr {
+	return ofTerm(maths.IsIn(x, &keys)).FillNA(keys.Missing() > 0)
+}
+
+func areCategories(values column.Column, of dtype.Type) bool {
+	known := map[any]bool{nil: true}
+	for _, category := range of.Categories() {
+		known[category] = true
+	}
+	return values.Type == dtype.String && !slices.ContainsFunc(literals{&values}.each(), func(v any) bool { return !known[v] })
 }
 
 func replacedMatches(x *fn.Term, patterns, values []any) Expr {

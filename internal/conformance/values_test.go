@@ -72,6 +72,8 @@ func TestValues(t *testing.T) {
 		differs(`S(['a',None]).replace(nan,0)`, `S(['a','0'])`, onValues(v.Replace(nil, 0), "a", nil)),
 		same(`S([1,0]).replace(True,5)`, onValues(v.Replace(true, 5), 1, 0)),
 		same(`S(['a','b'],dtype='category').replace('a',nan)`, onValues(letters.Replace("a", nil), "a", "b")),
+		same(`S(['a','b'],dtype='category').replace('a','b')`, onValues(letters.Replace("a", "b"), "a", "b")),
+		differs(`S(['a','b'],dtype='category').replace('a','z')`, `S(['z','b'])`, onValues(letters.Replace("a", "z"), "a", "b")),
 		fails(`S([1]).replace([1,2],[3])`, "2 old values and 1 new", onValues(v.Replace([]int{1, 2}, []int{3}), 1)),
 		same(`S(['$1,200','é']).replace(r'[$,]|^\w$','',regex=True)`, onValues(v.Replace(`[$,]|^\w$`, "", patterns), "$1,200", "é")),
 		same(`S(['ab','c','ac']).replace({'a':'c','c':'d'},regex=True)`, onValues(v.ReplaceMap(map[string]string{"a": "c", "c": "d"}, patterns), "ab", "c", "ac")),

@@ -5,6 +5,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"unicode"
+
+	"github.com/quolldf/quoll/internal/mem"
 )
 
 // state is the threads of the program that are alive before a character, best first.
@@ -73,9 +75,10 @@ type Matcher struct {
 	size    int
 	starts  [4]uint32 // by the kind of previous character
 
-	visited []uint32 // the edge on which each instruction was last reached
-	path    []uint32
-	groups  []int
+	standIns []byte   // for each character of the basic plane: its symbol plus 1, or 0 until it has been seen
+	visited  []uint32 // the edge on which each instruction was last reached
+	path     []uint32
+	groups   []int
 }
 
 // NewMatcher returns a matcher with an empty automaton.
@@ -108,6 +111,26 @@ func (m *Matcher) kind(r rune) int {
 		return 2
 	}
 	return 3
+}
+
+// standIn returns an ASCII character that the pattern cannot tell from r, or else 0.
+func (m *Matcher) standIn(r rune) byte {
+	if r >= 1<<16 {
+		return 0
+	} else if int(r) >= len(m.standIns) {
+		m.standIns = mem.Extend(m.standIns, int(r)+1)
+	}
+	if m.standIns[r] == 0 {
+		c := rune(unicode.MaxASCII - 1)
+		tells := func(inst syntax.Inst) bool {
+			return inst.Op >= syntax.InstRune && inst.MatchRune(r) != inst.MatchRune(c)
+		}
+		for c > 0 && (m.kind(c) != m.kind(r) || slices.ContainsFunc(m.program.Inst, tells)) {
+			c--
+		}
+		m.standIns[r] = byte(c + 1)
+	}
+	return m.standIns[r] - 1
 }
 
 func (m *Matcher) rowOf(s state) uint32 {

@@ -51,7 +51,7 @@ func TestManyRowsMatchAsEachDoesAlone(t *testing.T) {
 	r, offsets, data := rand.New(rand.NewPCG(5, 6)), []int64{2}, []byte("aa")
 	for range 2100 {
 		for range r.IntN(9) {
-			data = append(data, pick(r, "a", "a", "b", "b", " ", "\n", pick(r, "A", "A", "é", "\x7f"))...)
+			data = append(data, pick(r, "a", "a", "b", "b", " ", "\n", pick(r, "A", "A", "é", "\x7f", "\x00", "日", "😀"))...)
 		}
 		offsets = append(offsets, int64(len(data)))
 	}

@@ -2,7 +2,9 @@ package regex
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
@@ -28,8 +30,11 @@ const (
 	firstState = 3
 )
 
-// beyond stands for all bytes beyond ASCII, and makes the sieve unsure.
-const beyond = 0x7f
+// Two symbols have a meaning of their own. The first is for a character without a stand-in, and the second for a character's further bytes.
+const (
+	unknown = 0
+	further = 0x7f
+)
 
 // learn copies what the automaton knows.
 func (s *sieve) learn(m *Matcher) {
@@ -46,15 +51,16 @@ func (s *sieve) learn(m *Matcher) {
 	for state := range states {
 		row, cells := m.table[state*rowLength:], s.moves[(firstState+state)<<8:]
 		s.verdicts[firstState+state] = settled(row[endOfText])
-		for symbol, v := range row[:beyond] {
+		for symbol, v := range row[:further] {
 			next := int(settled(v))
 			if to := int(v.row() / rowLength); v&flags == known && to < states {
 				next = firstState + to
 			}
 			cells[symbol] = uint16(next << 8)
 		}
+		cells[unknown], cells[further] = uint16(unsure), uint16(firstState+state)<<8
 	}
-	for symbol := range beyond + 1 {
+	for symbol := range further + 1 {
 		s.moves[int(yes)<<8+symbol], s.moves[int(no)<<8+symbol] = uint16(yes)<<8, uint16(no)<<8
 	}
 	for state := range firstState + states {
@@ -63,14 +69,24 @@ func (s *sieve) learn(m *Matcher) {
 }
 
 // run leaves in trace the state after each byte, and returns the length of a stretch.
-func (s *sieve) run(data []byte, offsets []int64) int {
-	const high = 0x8080808080808080
+func (s *sieve) run(m *Matcher, data []byte, offsets []int64) int {
+	const low, high = 0x0101010101010101, 0x8080808080808080
 	stretch := (len(data) + 3) / 4
 	s.symbols, s.trace = slices.Grow(s.symbols[:0], len(data)+8)[:len(data)+8], slices.Grow(s.trace[:0], 4*stretch)[:4*stretch]
 	copy(s.symbols, data)
-	for rest := s.symbols; len(rest) > 8; rest = rest[8:] {
-		word := binary.LittleEndian.Uint64(rest)
-		binary.LittleEndian.PutUint64(rest, (word|(word&high-word&high>>7))&^high)
+	clear(s.symbols[len(data):])
+	for at := 0; at < len(data); at += 8 {
+		word := binary.LittleEndian.Uint64(s.symbols[at:])
+		for odd := (word | (word&^high + low)) & high; odd != 0; odd &= odd - 1 {
+			i := at + bits.TrailingZeros64(odd)>>3
+			switch s.symbols[i] = further; {
+			case data[i] == further:
+				s.symbols[i] = unknown
+			case utf8.RuneStart(data[i]):
+				r, _ := utf8.DecodeRune(data[i:])
+				s.symbols[i] = m.standIn(r)
+			}
+		}
 	}
 	for _, offset := range offsets {
 		s.symbols[offset-offsets[0]] |= 0x80
@@ -106,7 +122,7 @@ func (m *Matcher) MatchRows(rows column.Bitmap, data []byte, offsets []int64) {
 			if m.sieve.origins != len(m.origins) {
 				m.sieve.learn(m)
 			}
-			stretch = m.sieve.run(data[base:cuts[count]], cuts)
+			stretch = m.sieve.run(m, data[base:cuts[count]], cuts)
 		}
 		s := m.sieve // which a search may forget
 		for row := range open.Ones() {

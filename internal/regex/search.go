@@ -14,6 +14,9 @@ func (m *Matcher) slowMove(row uint32, text string, i int) (move, int) {
 	case i == len(text):
 	case text[i] >= utf8.RuneSelf:
 		r, width = utf8.DecodeRuneInString(text[i:])
+		if symbol = uint32(m.standIn(r)); symbol != 0 {
+			break
+		}
 		key := [2]uint32{row, uint32(r)}
 		v := m.wide[key]
 		if v == 0 {

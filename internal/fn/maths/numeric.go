@@ -12,24 +12,24 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-var toNumeric = Family.Define(&fn.Func{Name: "ToNumeric", Run: runToNumeric, ReadsText: true})
+var toNumeric = map[bool]*fn.Func{false: numeric("ToNumeric", false), true: numeric("CoerceToNumeric", true)}
+
+func numeric(name string, coerce bool) *fn.Func {
+	return Family.Define(&fn.Func{Name: name, Run: func(c *fn.Call) column.Column { return runToNumeric(c, coerce) }, ReadsText: true})
+}
 
 // ToNumeric returns the numbers that text x spells. Blank text is missing, and if coerce is set so is all that spells no number.
 func ToNumeric(x *fn.Term, to dtype.Type, coerce bool) *fn.Term {
-	lenient := vec.NoBits(nil, 1)
-	if coerce {
-		lenient.Set(0)
-	}
-	return &fn.Term{Type: to, Func: toNumeric, Args: []*fn.Term{x, fn.Literal(column.OfBits(1, lenient, nil))}}
+	return &fn.Term{Type: to, Func: toNumeric[coerce], Args: []*fn.Term{x}}
 }
 
-func runToNumeric(c *fn.Call) column.Column {
+func runToNumeric(c *fn.Call, coerce bool) column.Column {
 	x := c.Arg(0)
 	out, failed := runCast(c.Arena, x, c.Type)
 	if failed != nil {
 		out = vec.Masked(c.Arena, &out, vec.Not(c.Arena, failed, c.Len))
 	}
-	if !c.Args[1].Bits().Get(0) {
+	if !coerce {
 		for i := range failed.Ones() {
 			if len(text.Trim(x.Bytes(i))) > 0 {
 				c.Fail(i, "does not spell a number of type")

@@ -2,6 +2,8 @@ package strs
 
 import (
 	"encoding/binary"
+	"math/bits"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,15 +13,16 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // The functions that change case. All but CaseFold map each character to one other, as Arrow does.
 var (
-	Lower      = define("Lower", str, func(b *batch) column.Column { return b.recase('A', unicode.ToLower) })
-	Upper      = define("Upper", str, func(b *batch) column.Column { return b.recase('a', toUpper) })
+	Lower      = define("Lower", str, func(b *batch) column.Column { return b.recase('A', lowerCase()) })
+	Upper      = define("Upper", str, func(b *batch) column.Column { return b.recase('a', upperCase()) })
 	Title      = define("Title", str, capitalizing(true))
 	Capitalize = define("Capitalize", str, capitalizing(false))
-	SwapCase   = define("SwapCase", str, func(b *batch) column.Column { return b.mapRunes(swapCase) })
+	SwapCase   = define("SwapCase", str, func(b *batch) column.Column { return b.mapRunes(otherCase()) })
 	CaseFold   = define("CaseFold", str, caseFold)
 )
 
@@ -28,6 +31,31 @@ var Normalize = map[string]*fn.Func{
 	"NFC": normalizing("NFC", norm.NFC), "NFD": normalizing("NFD", norm.NFD),
 	"NFKC": normalizing("NFKC", norm.NFKC), "NFKD": normalizing("NFKD", norm.NFKD),
 }
+
+// mapping has a table for the characters of one or two bytes, since package unicode searches for each.
+type mapping struct {
+	table  [1 << 11]rune
+	change func(rune) rune
+}
+
+func tabled(change func(rune) rune) func() *mapping {
+	return sync.OnceValue(func() *mapping {
+		m := &mapping{change: change}
+		for r := range m.table {
+			m.table[r] = change(rune(r))
+		}
+		return m
+	})
+}
+
+func (m *mapping) of(r rune) rune {
+	if uint(r) < uint(len(m.table)) {
+		return m.table[r]
+	}
+	return m.change(r)
+}
+
+var lowerCase, upperCase, otherCase = tabled(unicode.ToLower), tabled(toUpper), tabled(swapCase)
 
 func toUpper(r rune) rune {
 	if r == 'ß' {
@@ -61,7 +89,7 @@ func (b *batch) flipped(first byte) []byte {
 	return data[:size]
 }
 
-func (b *batch) recase(first byte, change func(rune) rune) column.Column {
+func (b *batch) recase(first byte, change *mapping) column.Column {
 	data := b.flipped(first)
 	if !b.isASCII() && !changeInPlace(data, change) {
 		return b.mapRunes(change)
@@ -70,28 +98,29 @@ func (b *batch) recase(first byte, change func(rune) rune) column.Column {
 }
 
 // changeInPlace changes the characters beyond ASCII, and gives up at one whose length would change.
-func changeInPlace(data []byte, change func(rune) rune) bool {
-	for i := 0; i < len(data); {
-		switch {
-		case i+8 <= len(data) && binary.LittleEndian.Uint64(data[i:])&highBits == 0:
-			i += 8
-		case data[i] < utf8.RuneSelf:
-			i++
-		default:
-			r, width := utf8.DecodeRune(data[i:])
-			if r = change(r); utf8.RuneLen(r) != width {
-				return false
+func changeInPlace(data []byte, change *mapping) bool {
+	padded := data[:len(data)+8]
+	clear(padded[len(data):])
+	for at := 0; at < len(data); at += 8 {
+		word := binary.LittleEndian.Uint64(padded[at:])
+		for leads := word & (word << 1) & highBits; leads != 0; leads &= leads - 1 {
+			rest := data[at+bits.TrailingZeros64(leads)>>3:]
+			r, width := utf8.DecodeRune(rest)
+			if changed := change.of(r); changed != r {
+				if utf8.RuneLen(changed) != width {
+					return false
+				}
+				utf8.EncodeRune(rest, changed)
 			}
-			i += utf8.EncodeRune(data[i:], r)
 		}
 	}
 	return true
 }
 
-func (b *batch) mapRunes(change func(rune) rune) column.Column {
+func (b *batch) mapRunes(change *mapping) column.Column {
 	return b.write(func(dst []byte, _ int, s string) []byte {
 		for _, r := range s {
-			dst = utf8.AppendRune(dst, change(r))
+			dst = utf8.AppendRune(dst, change.of(r))
 		}
 		return dst
 	})
@@ -102,33 +131,43 @@ func capitalizing(eachWord bool) func(*batch) column.Column {
 		if b.isASCII() {
 			out := b.rewritten(b.flipped('A'))
 			for row := range b.Len {
-				capitalizeASCII(out.Data[out.Offsets[row]:out.Offsets[row+1]], eachWord)
+				capitalizeASCII(out.Data[out.Offsets[row]:out.Offsets[row+1]], true, eachWord)
 			}
 			return out
 		}
-		return b.write(func(dst []byte, _ int, s string) []byte {
-			starts := true
-			for _, r := range s {
-				changed := unicode.ToLower(r)
-				if starts {
-					changed = toUpper(r)
+		lower, upper, lowered := lowerCase(), upperCase(), b.rewritten(b.flipped('A'))
+		return b.write(func(dst []byte, row int, _ string) []byte {
+			for starts, rest := true, lowered.Bytes(row); len(rest) > 0; {
+				width := 0
+				for width < len(rest) && rest[width] < utf8.RuneSelf {
+					width++
 				}
-				dst, starts = utf8.AppendRune(dst, changed), eachWord && !isCased(r)
+				if width > 0 {
+					starts = capitalizeASCII(rest[:width], starts, eachWord)
+					dst, rest = append(dst, rest[:width]...), rest[width:]
+					continue
+				}
+				r, width := utf8.DecodeRune(rest)
+				small, large := lower.of(r), upper.of(r)
+				dst, rest = utf8.AppendRune(dst, [...]rune{small, large}[simd.Bit(starts)]), rest[width:]
+				starts = eachWord && small == large && !isCased(r)
 			}
 			return dst
 		})
 	}
 }
 
-func capitalizeASCII(lower []byte, eachWord bool) {
+// capitalizeASCII takes and returns whether a word starts at the next letter.
+func capitalizeASCII(lower []byte, starts, eachWord bool) bool {
 	if !eachWord {
 		lower = lower[:min(len(lower), 1)]
 	}
-	before := byte(0)
+	before := byte(simd.Bit(!starts) << 5)
 	for i, c := range lower {
 		letter := byte((uint(c-'a') - 26) >> 8 & 0x20)
 		lower[i], before = c^letter&^before, letter
 	}
+	return eachWord && before == 0
 }
 
 func caseFold(b *batch) column.Column {

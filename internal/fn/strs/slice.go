@@ -1,12 +1,15 @@
 package strs
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // The functions that measure text or keep a part of it.
@@ -31,14 +34,34 @@ var (
 )
 
 func length(b *batch) column.Column {
+	starts := b.offsets
 	if !b.isASCII() {
-		return b.count(func(_ int, s string) int { return characters(s) })
+		starts = b.characterOffsets()
 	}
-	out, ends := mem.Take[int64](b.Arena, b.Len), b.offsets[1:]
-	for row, start := range b.offsets[:b.Len] {
+	out, ends := mem.Take[int64](b.Arena, b.Len), starts[1:]
+	for row, start := range starts[:b.Len] {
 		out[row] = ends[row] - start
 	}
 	return column.Of(b.Type, out, b.valid)
+}
+
+// characterOffsets is the offsets in characters. It counts eight bytes at a time, whatever rows they belong to.
+func (b *batch) characterOffsets() []int64 {
+	n := len(b.all())/8 + 1
+	further, before, seen := mem.Zeros[byte](b.Arena, 8*n), mem.Take[int64](b.Arena, n), 0
+	copy(further, b.all())
+	words := mem.Cast[uint64](further)
+	for w := range before {
+		word := binary.LittleEndian.Uint64(further[8*w:])
+		words[w] = word &^ (word << 1) & highBits
+		before[w], seen = int64(seen), seen+bits.OnesCount64(words[w])
+	}
+	out := mem.Take[int64](b.Arena, b.Len+1)
+	for i, offset := range b.offsets {
+		at := offset - b.offsets[0]
+		out[i] = at - before[at>>3] - int64(bits.OnesCount64(words[at>>3]&(1<<(at&7*8)-1)))
+	}
+	return out
 }
 
 func characters(s string) int {
@@ -73,12 +96,25 @@ func walk(s string, position int64) int {
 		}
 		return at
 	}
-	for at := range s {
-		if position--; position < 0 {
-			return at
+	at := 0
+	for ; at+8 <= len(s); at += 8 {
+		word := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
+		starts := ^(word &^ (word << 1)) & highBits
+		if count := int64(bits.OnesCount64(starts)); count <= position {
+			position -= count
+			continue
+		}
+		for ; position > 0; position-- {
+			starts &= starts - 1
+		}
+		return at + bits.TrailingZeros64(starts)>>3
+	}
+	for ; at < len(s); at++ {
+		if position -= int64(simd.Bit(utf8.RuneStart(s[at]))); position < 0 {
+			break
 		}
 	}
-	return len(s)
+	return at
 }
 
 func slice(b *batch) column.Column {

@@ -60,6 +60,12 @@ func TestKernelsAgreeWithPackageStrings(t *testing.T) {
 		{Len, nil, func(s, _ string) any { return int64(utf8.RuneCountInString(s)) }},
 		{Lower, nil, func(s, _ string) any { return strings.ToLower(s) }},
 		{Upper, nil, func(s, _ string) any { return strings.ToUpper(s) }},
+		{Get, []any{11}, func(s, _ string) any {
+			if runes := []rune(s); len(runes) > 11 {
+				return string(runes[11])
+			}
+			return nil
+		}},
 		{Strip, nil, func(s, _ string) any { return strings.TrimSpace(s) }},
 		{Trim, []any{nil}, func(s, other string) any { return strings.Trim(s, other) }},
 		{Cat, []any{"-", nil}, func(s, other string) any { return s + "-" + other }},
