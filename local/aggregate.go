@@ -1,8 +1,12 @@
 package local
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/internal/par"
 )
@@ -14,6 +18,22 @@ func (e *execution) aggregate(n *plan.Aggregate) (*column.Table, error) {
 	if n.Phase == plan.Final {
 		return e.mergeStates(n)
 	}
+	t, _, err := e.grouped(n, group.CodedKeys)
+	return t, err
+}
+
+// sortsGroups returns the aggregation that a sort puts in order of its keys, or nil.
+func sortsGroups(n *plan.Sort) *plan.Aggregate {
+	groups, ok := n.Input().(*plan.Aggregate)
+	isKey := func(by plan.SortKey, key dtype.Field) bool { return by == plan.SortKey{Column: key.Name} }
+	if !ok || groups.Phase != plan.Whole || n.Limit != plan.End || !slices.EqualFunc(n.Keys, groups.Keys, isKey) {
+		return nil
+	}
+	return groups
+}
+
+// grouped aggregates rows, and reports whether that left the groups in order of key.
+func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.Table, inOrder bool, _ error) {
 	names := make([]string, 0, len(n.Keys)+len(n.Aggregates))
 	for _, key := range n.Keys {
 		names = append(names, key.Name)
@@ -25,16 +45,26 @@ func (e *execution) aggregate(n *plan.Aggregate) (*column.Table, error) {
 	}
 	p, err := e.pipeline(n.Input(), names)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	g := group.New(n.Spec, p.workers(), p.total, cachedBatches*e.batchRows)
-	err = p.eachKept(0, p.pieces(), func(b *batch, columns []*column.Column) error {
-		return g.Add(p.ctx, b.worker, b.Arena, columns[:len(n.Keys)], columns[len(n.Keys):], b.Len, n.First+b.position-p.first)
-	})
-	if err != nil {
-		return nil, err
+	if n.Phase == plan.Whole && p.table != nil {
+		g.Sorts = sorts
 	}
-	return g.Finish(e.ctx, n.Phase == plan.Partial)
+	if err = group.ErrSortInstead; g.Sorts == group.NoKeys || !n.Spec.Lists() {
+		err = p.eachKept(0, p.pieces(), func(b *batch, columns []*column.Column) error {
+			return g.Add(p.ctx, b.worker, b.Arena, columns[:len(n.Keys)], columns[len(n.Keys):], b.Len, n.First+b.position-p.first)
+		})
+	}
+	var t *column.Table
+	if inOrder = errors.Is(err, group.ErrSortInstead); err == nil {
+		t, err = g.Finish(e.ctx, n.Phase == plan.Partial)
+	} else if inOrder {
+		if t, err = p.collect(); err == nil {
+			t, err = group.BySorting(e.ctx, n.Spec, t, e.batchRows)
+		}
+	}
+	return t, inOrder, err
 }
 
 func (e *execution) mergeStates(n *plan.Aggregate) (*column.Table, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/vec"
@@ -17,6 +18,13 @@ func (e *execution) sort(n *plan.Sort) (*column.Table, error) {
 	by := make([]keys.Sort, len(n.Keys))
 	for i, key := range n.Keys {
 		by[i] = keys.Sort{Column: n.Schema().Index(key.Column), Descending: key.Descending, MissingFirst: key.MissingFirst}
+	}
+	if groups := sortsGroups(n); groups != nil {
+		t, inOrder, err := e.grouped(groups, group.AllKeys)
+		if err != nil || inOrder {
+			return t, err
+		}
+		return sorted(e.ctx, t, by, n.Limit)
 	}
 	if n.Limit == plan.End {
 		t, err := e.run(n.Input())

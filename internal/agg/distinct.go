@@ -11,11 +11,6 @@ import (
 )
 
 var (
-	// NUnique is the number of distinct values. With KeepMissing the missing value is one of them.
-	NUnique = &Func{
-		Name: "NUnique", seesMissing: true, types: Count.types,
-		start: func(c Call) Accumulator { return distinctCount{newTally(c)} },
-	}
 	// Unique lists the distinct values in order of appearance, the missing value included.
 	Unique = &Func{
 		Name: "Unique", Ordered: always, types: listTypes,
@@ -33,13 +28,6 @@ var (
 		start: func(c Call) Accumulator { return top{newTally(c, rowCount, firstPosition)} },
 	}
 )
-
-type distinctCount struct{ *tally }
-
-func (d distinctCount) Result(context.Context, []int64) (column.Column, error) {
-	owners, values, _ := d.pairs()
-	return d.count(owners, &values), nil
-}
 
 func (t *tally) count(owners []uint32, values *column.Column) column.Column {
 	if !t.keepMissing {

@@ -16,8 +16,6 @@ type Func struct {
 	Name string
 	// Ordered reports whether the answer for this type of argument depends on the order of rows.
 	Ordered func(arg dtype.Type) bool
-	// Holistic says that the state keeps every value.
-	Holistic bool
 
 	// types and second are the rules of the arguments, and nil for one that is not taken. The first gives the result's type.
 	types, second typeRule

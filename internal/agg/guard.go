@@ -15,6 +15,8 @@ type guard struct {
 	complete bool // all rows are needed
 }
 
+func (g *guard) Held() int { return Held(g.Accumulator) }
+
 func (g *guard) Grow(groups int) {
 	g.Accumulator.Grow(groups)
 	g.count.Grow(groups)

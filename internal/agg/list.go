@@ -15,10 +15,10 @@ import (
 
 var (
 	// List is all of a group's values in the order of its rows, the missing ones included.
-	List = &Func{Name: "List", Ordered: always, Holistic: true, types: listTypes, start: func(c Call) Accumulator { return &list{typ: c.Args[0]} }}
+	List = &Func{Name: "List", Ordered: always, types: listTypes, start: func(c Call) Accumulator { return &list{typ: c.Args[0]} }}
 	// Go is what Params.Custom makes of each group's List.
 	Go = &Func{
-		Name: "Aggregate", Ordered: always, Holistic: true, types: listTypes,
+		Name: "Aggregate", Ordered: always, types: listTypes,
 		start: func(c Call) Accumulator { return &list{typ: c.Args[0], custom: c.Custom, result: c.Result} },
 	}
 )
@@ -43,14 +43,17 @@ func listTypes(t dtype.Type) (_, _ dtype.Type, ok bool) {
 type list struct {
 	typ, result       dtype.Type
 	custom            *Custom
-	groups            int
+	groups, held      int
 	owners            []uint32
 	values, positions []column.Column
 }
 
 func (l *list) Grow(groups int) { l.groups = groups }
 
+func (l *list) Held() int { return l.held }
+
 func (l *list) Add(ids []uint32, args []*column.Column, first int64) {
+	l.held += len(ids)
 	l.owners = appendAll(l.owners, ids)
 	l.values, l.positions = append(l.values, vec.Clone(args[0])), append(l.positions, vec.Sequence(nil, first, len(ids)))
 }

@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -24,9 +23,9 @@ const (
 
 var (
 	// Quantile is the value below which the share Params.Number of the others lie. Params.Text is the interpolation.
-	Quantile = &Func{Name: "Quantile", Holistic: true, rule: quantileRule, start: newQuantiles}
+	Quantile = &Func{Name: "Quantile", rule: quantileRule, start: newQuantiles}
 	// Median is the linear Quantile of one half.
-	Median = &Func{Name: "Median", Holistic: true, types: quantileTypes, start: func(c Call) Accumulator {
+	Median = &Func{Name: "Median", types: quantileTypes, start: func(c Call) Accumulator {
 		c.Number, c.Text = 0.5, Linear
 		return newQuantiles(c)
 	}}
@@ -71,123 +70,34 @@ type word interface{ int64 | uint64 | float64 }
 
 // quantiles keeps the present values, and answers all its calls from them at once.
 type quantiles[T word] struct {
+	bag[T]
 	calls   []Call
 	answers []column.Column
-	groups  int
-	// What Add has taken, in memory that the next accumulator reuses.
-	arena  *mem.Arena
-	added  []batch[T]
-	pieces []piece[T]
 }
-
-type batch[T word] struct {
-	ids    []uint32
-	values []T
-}
-
-// piece is a list of values for each of some groups.
-type piece[T word] struct {
-	batch[T]
-	offsets []int64
-}
-
-func (q *quantiles[T]) Grow(groups int) { q.groups = groups }
 
 func (q *quantiles[T]) Add(ids []uint32, args []*column.Column, _ int64) {
-	if q.arena == nil {
-		q.arena = mem.NewArena()
-	}
-	values, valid := column.Values[T](args[0]), args[0].Valid
-	b := batch[T]{kept(q.arena, ids, valid), kept(q.arena, values, valid)}
-	if valid == nil {
-		b = batch[T]{append(mem.Take[uint32](q.arena, len(ids))[:0], ids...), append(mem.Take[T](q.arena, len(ids))[:0], values...)}
-	}
-	q.added = append(q.added, b)
+	q.add(ids, column.Values[T](args[0]), args[0].Valid)
 }
 
 func (q *quantiles[T]) Merge(ids []uint32, state []column.Column) {
-	q.pieces = append(q.pieces, piece[T]{batch[T]{mem.Clone(ids), column.Values[T](&state[0].Children[0])}, state[0].Offsets})
-}
-
-// sortAdded turns what Add has taken into a last piece.
-func (q *quantiles[T]) sortAdded() {
-	offsets := make([]int64, q.groups+2)
-	for _, b := range q.added {
-		CountInto(offsets[2:], b.ids)
-	}
-	for id := range q.groups {
-		offsets[id+2] += offsets[id+1]
-	}
-	values, next := mem.Make[T](int(offsets[q.groups+1])), offsets[1:q.groups+1]
-	for _, b := range q.added {
-		scatter(values, next, b.ids, b.values)
-	}
-	q.arena.Free()
-	q.pieces = append(q.pieces, piece[T]{batch[T]{mem.Iota(mem.Make[uint32](q.groups), 0), values}, offsets[:q.groups+1]})
-	q.arena, q.added = nil, nil
-}
-
-// runs returns every piece's values for a group, for one group after another, and where each group starts.
-func (q *quantiles[T]) runs() (runs [][]T, starts []int64) {
-	starts = make([]int64, q.groups+2)
-	for _, p := range q.pieces {
-		CountInto(starts[2:], p.ids)
-	}
-	for id := range q.groups {
-		starts[id+2] += starts[id+1]
-	}
-	runs = make([][]T, starts[q.groups+1])
-	for _, p := range q.pieces {
-		for i, id := range p.ids {
-			runs[starts[id+1]] = p.values[p.offsets[i]:p.offsets[i+1]]
-			starts[id+1]++
-		}
-	}
-	return runs, starts
+	q.merge(ids, state[0].Offsets, column.Values[T](&state[0].Children[0]))
 }
 
 func (q *quantiles[T]) State() []column.Column {
-	if q.sortAdded(); len(q.pieces) == 1 {
-		return []column.Column{column.OfLists(q.pieces[0].offsets, words(q.pieces[0].values), nil)}
-	}
-	runs, starts := q.runs()
-	offsets, values := make([]int64, q.groups+1), mem.Make[T](total(runs))[:0]
-	for id := range q.groups {
-		for _, run := range runs[starts[id]:starts[id+1]] {
-			values = append(values, run...)
-		}
-		offsets[id+1] = int64(len(values))
-	}
+	offsets, values := q.lists()
 	return []column.Column{column.OfLists(offsets, words(values), nil)}
 }
 
 func (q *quantiles[T]) Result(ctx context.Context, _ []int64) (column.Column, error) {
-	q.sortAdded()
-	runs, starts := q.runs()
-	answers, present := make([][]uint64, len(q.calls)), vec.NoBits(nil, q.groups)
+	answers, answered, present := make([][]uint64, len(q.calls)), make([]uint8, q.groups), vec.NewBitmap(nil, q.groups)
 	for i := range answers {
 		answers[i] = make([]uint64, q.groups)
 	}
-	for id := range q.groups {
-		if slices.ContainsFunc(runs[starts[id]:starts[id+1]], func(run []T) bool { return len(run) > 0 }) {
-			present.Set(id)
-		}
-	}
-	const pieceValues = 1 << 15
-	step := max(q.groups/(total(runs)/pieceValues+1), 1)
-	ctx, workers := par.Pin(ctx, max(par.Pieces(q.groups, step), total(runs)/pieceValues))
-	selectors, within := make([]selector[T], workers), ctx
-	if q.groups >= workers {
-		within = par.WithThreads(ctx, 1)
-	}
-	err := par.Ranges(ctx, q.groups, step, func(worker, lo, hi int) (err error) {
-		for id := lo; id < hi && err == nil; id++ {
-			if present.Get(id) {
-				err = q.answer(within, &selectors[worker], runs[starts[id]:starts[id+1]], answers, id)
-			}
-		}
-		return err
+	err := eachGroup(ctx, &q.bag, func(ctx context.Context, s *selector[T], id int, runs [][]T) error {
+		answered[id] = 1
+		return q.answer(ctx, s, runs, answers, id)
 	})
+	simd.CompareTo(present, answered, simd.Greater, 0)
 	for i, c := range q.calls {
 		out := column.Of(c.Result, answers[i], present)
 		if c.Result.IsFloat() {

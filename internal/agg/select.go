@@ -19,13 +19,6 @@ type selector[T word] struct {
 	values, found []T
 }
 
-func total[T any](runs [][]T) (n int) {
-	for _, run := range runs {
-		n += len(run)
-	}
-	return n
-}
-
 // find returns the value of each rank among the n values of runs, which it leaves as they are.
 func (s *selector[T]) find(ctx context.Context, runs [][]T, n int) (_ []T, err error) {
 	const manyValues, fewRanks = 1 << 15, 16

@@ -1,9 +1,11 @@
 package group
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -23,11 +25,13 @@ const (
 
 // Grouping is one aggregation under way.
 type Grouping struct {
+	Sorts Sorting
+
 	spec    *Spec
 	rows    int
 	limit   int
 	workers []worker
-	held    atomic.Int64 // rows that holistic aggregates keep
+	held    atomic.Int64 // values that aggregates keep
 
 	once       sync.Once
 	seed       uint64
@@ -35,9 +39,10 @@ type Grouping struct {
 }
 
 type worker struct {
-	table *table
-	rows  int // in table
-	// sealed has the states of earlier tables. Holistic aggregates order their values by group then, while those are in cache.
+	table  *table
+	rows   int // in table
+	probed bool
+	// sealed has the states of earlier tables. Aggregates that keep their values order them by group then, while those are in cache.
 	sealed []*column.Table
 	// Once its keys have proved nearly unique, a worker stops looking them up and takes each row for a group.
 	unique   bool
@@ -61,9 +66,6 @@ func New(spec *Spec, workers, rows, limit int) *Grouping {
 // Add takes n rows, of which the first is at position first. Each worker's rows must come in order.
 // The args are those of one aggregate after another.
 func (g *Grouping) Add(ctx context.Context, worker int, a *mem.Arena, keys, args []*column.Column, n int, first int64) error {
-	if g.spec.holistic && g.held.Add(int64(n)) > column.MaxRows {
-		return fmt.Errorf("an aggregate that keeps its values takes at most %d rows in one process", column.MaxRows)
-	}
 	w := &g.workers[worker]
 	if !w.unique {
 		if t := g.table(w); !t.addRuns(a, keys, args, first) {
@@ -101,9 +103,12 @@ func (g *Grouping) table(w *worker) *table {
 }
 
 func (g *Grouping) added(ctx context.Context, w *worker, rows int) error {
-	if w.rows += rows; w.table.index.Hashed() < g.limit {
-		if g.spec.holistic && w.rows >= max(g.limit/2, rowsPerSealedGroup*w.table.groups) {
-			w.seal()
+	if w.rows += rows; g.probed(w) {
+		return ErrSortInstead
+	}
+	if w.table.index.Hashed() < g.limit {
+		if w.table.held() >= max(g.limit/2, rowsPerSealedGroup*w.table.groups) {
+			return g.seal(w)
 		}
 		return nil
 	}
@@ -111,23 +116,33 @@ func (g *Grouping) added(ctx context.Context, w *worker, rows int) error {
 	return g.flush(ctx, w)
 }
 
-func (w *worker) seal() {
-	if w.table != nil {
-		w.sealed, w.table = append(w.sealed, w.table.state()), nil
+func (g *Grouping) seal(w *worker) error {
+	if w.table == nil {
+		return nil
 	}
+	held := w.table.held()
+	w.sealed, w.table = append(w.sealed, w.table.state()), nil
+	return g.hold(held)
+}
+
+func (g *Grouping) hold(values int) error {
+	if g.held.Add(int64(values)) > column.MaxRows {
+		return fmt.Errorf("an aggregate that keeps its values takes at most %d of them in one process", column.MaxRows)
+	}
+	return nil
 }
 
 // flush deals what a worker holds into the partitions.
 func (g *Grouping) flush(ctx context.Context, w *worker) (err error) {
 	g.once.Do(func() { g.seed, g.partitions = rand.Uint64(), make([]partition, partitions) })
 	ctx = par.WithThreads(ctx, 1)
-	if w.seal(); w.keys != nil {
+	if err = cmp.Or(g.seal(w), g.hold(w.ungroups.held())); err == nil && w.keys != nil {
 		partial, err := vec.Concat(ctx, dtype.NewSchema(g.spec.keys...), w.keys)
 		if err != nil {
 			return err
 		}
 		partial.Schema, partial.Columns = g.spec.Partial(), w.ungroups.appendState(partial.Columns)
-		w.sealed, w.keys = append(w.sealed, partial), nil
+		w.sealed, w.keys, w.ungroups = append(w.sealed, partial), nil, states{}
 	}
 	for i := 0; err == nil && i < len(w.sealed); i++ {
 		err = g.deal(ctx, w, w.sealed[i])
@@ -171,16 +186,22 @@ func (g *Grouping) merged(p *partition) *table {
 
 // combined returns one table of what all workers hold.
 func (g *Grouping) combined(ctx context.Context) (*table, error) {
-	if g.spec.holistic && len(g.workers) > 1 {
-		if err := par.Each(ctx, len(g.workers), func(_, i int) error { g.workers[i].seal(); return nil }); err != nil {
-			return nil, err
+	holds := len(g.workers) > 1 && slices.ContainsFunc(g.workers, func(w worker) bool { return w.table != nil && w.table.held() > 0 })
+	sealing := ctx
+	if !holds {
+		sealing = par.WithThreads(ctx, 1)
+	}
+	err := par.Each(sealing, len(g.workers), func(_, i int) error {
+		if i == 0 && !holds { // its table takes the others
+			return nil
 		}
+		return g.seal(&g.workers[i])
+	})
+	if err != nil {
+		return nil, err
 	}
 	all := g.table(&g.workers[0])
 	for i := range g.workers {
-		if i > 0 {
-			g.workers[i].seal()
-		}
 		for _, partial := range g.workers[i].sealed {
 			if all.mergeTable(partial); ctx.Err() != nil {
 				return nil, ctx.Err()

@@ -58,8 +58,8 @@ type Spec struct {
 	aggregates []Aggregate
 	calls      []agg.Call
 	// sharing has, for each aggregate that reads the state of an earlier one, the position of that.
-	sharing         map[int]int
-	sized, holistic bool
+	sharing map[int]int
+	sized   bool
 
 	once    sync.Once
 	partial *dtype.Schema
@@ -73,7 +73,7 @@ func NewSpec(keys []dtype.Field, aggregates []Aggregate) *Spec {
 	keepers := map[string]int{}
 	for i, a := range aggregates {
 		fields, s.calls = append(fields, a.Result), append(s.calls, a.call())
-		s.sized, s.holistic = s.sized || a.Func.Sized(a.Params), s.holistic || a.Func.Holistic
+		s.sized = s.sized || a.Func.Sized(a.Params)
 		if !a.Func.Shares(a.Params) {
 			continue
 		}

@@ -78,6 +78,25 @@ func (s *states) appendState(columns []column.Column) []column.Column {
 	return columns
 }
 
+func (s *states) appendAnswers(ctx context.Context, columns []column.Column) ([]column.Column, error) {
+	for i, a := range s.accumulators {
+		answers, err := a.Result(ctx, s.sizes)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.spec.aggregates[i].Label(), err)
+		}
+		columns = append(columns, answers)
+	}
+	return columns, nil
+}
+
+// held returns the most values that one accumulator keeps.
+func (s *states) held() (most int) {
+	for _, a := range s.accumulators {
+		most = max(most, agg.Held(a))
+	}
+	return most
+}
+
 // table holds one state for each distinct key.
 type table struct {
 	states
@@ -146,12 +165,9 @@ func (t *table) result(ctx context.Context) (*column.Table, error) {
 	default:
 		out.Columns, used, out.Len = t.index.Keys()
 	}
-	for i, a := range t.accumulators {
-		answers, err := a.Result(ctx, t.sizes)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", t.spec.aggregates[i].Label(), err)
-		}
-		out.Columns = append(out.Columns, answers)
+	var err error
+	if out.Columns, err = t.appendAnswers(ctx, out.Columns); err != nil {
+		return nil, err
 	}
 	return t.inUse(out, used), nil
 }

@@ -94,8 +94,8 @@ func (x *Index) Reset() {
 		x.seen = make([]byte, slots)
 		return
 	}
-	// A hash table wastes nothing on unused numbers, so its digits take whole bits, which are quick to read back.
-	x.placeDigits(func(l *lane) uint64 { return 1 << bits.Len64(l.radix()-1) })
+	// A hash table wastes nothing on unused numbers, so its digits take whole bits.
+	x.placeDigits(wholeBits)
 	width := x.digits
 	for i := range x.lanes {
 		x.lanes[i].wideWord, width = width, width+x.lanes[i].wide
@@ -133,6 +133,11 @@ func (x *Index) Hashed() (entries int) {
 		}
 	}
 	return entries
+}
+
+// Interns reports whether a key has come as text without one dictionary.
+func (x *Index) Interns() bool {
+	return slices.ContainsFunc(x.interners, func(in *hashtab.Interner) bool { return in != nil })
 }
 
 // Len returns the number of ids. Those of a direct index need not all be in use.
