@@ -18,6 +18,14 @@ type callsByNeed map[window.Need][]window.Call
 // window brings each partition's rows together. Without partitions the rows stay spread, in the window's order,
 // unless a call has no summary of the earlier ones.
 func (q *query) window(n *plan.Window, pieces []piece) (_ []piece, err error) {
+	if n.Orders != nil && len(n.Partition) == 0 {
+		for _, spec := range n.ByOrder() {
+			if pieces, err = q.window(plan.NewWindow(pieces[0].node, spec), pieces); err != nil {
+				break
+			}
+		}
+		return pieces, err
+	}
 	input, calls, ordered := n.Input().Schema(), callsByNeed{}, false
 	for _, c := range n.Calls {
 		need := c.Need(input, len(n.Order) > 0)

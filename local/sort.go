@@ -14,11 +14,16 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-func (e *execution) sort(n *plan.Sort) (*column.Table, error) {
-	by := make([]keys.Sort, len(n.Keys))
-	for i, key := range n.Keys {
-		by[i] = keys.Sort{Column: n.Schema().Index(key.Column), Descending: key.Descending, MissingFirst: key.MissingFirst}
+func sortKeys(schema *dtype.Schema, named []plan.SortKey) []keys.Sort {
+	by := make([]keys.Sort, len(named))
+	for i, key := range named {
+		by[i] = keys.Sort{Column: schema.Index(key.Column), Descending: key.Descending, MissingFirst: key.MissingFirst}
 	}
+	return by
+}
+
+func (e *execution) sort(n *plan.Sort) (*column.Table, error) {
+	by := sortKeys(n.Schema(), n.Keys)
 	if groups := sortsGroups(n); groups != nil {
 		t, inOrder, err := e.grouped(groups, group.AllKeys)
 		if err != nil || inOrder {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/window"
 )
 
@@ -19,12 +18,14 @@ func (e *execution) window(n *plan.Window) (*column.Table, error) {
 	for _, name := range n.Partition {
 		in.Partition = append(in.Partition, schema.Index(name))
 	}
-	for _, key := range n.Order {
-		in.Order = append(in.Order, keys.Sort{Column: schema.Index(key.Column), Descending: key.Descending, MissingFirst: key.MissingFirst})
+	out := &column.Table{Schema: n.Schema(), Columns: slices.Clip(t.Columns), Len: t.Len}
+	for _, spec := range n.ByOrder() {
+		in.Order = sortKeys(schema, spec.Order)
+		results, err := window.Run(e.ctx, in, spec.Calls)
+		if err != nil {
+			return nil, err
+		}
+		out.Columns = append(out.Columns, results...)
 	}
-	results, err := window.Run(e.ctx, in, n.Calls)
-	if err != nil {
-		return nil, err
-	}
-	return &column.Table{Schema: n.Schema(), Columns: slices.Concat(t.Columns, results), Len: t.Len}, nil
+	return out, nil
 }

@@ -16,10 +16,13 @@ func (w *Window) pruned(need needs, ordered bool) Node {
 	if spec.Calls = needed(w.Calls, need[len(read):]); len(spec.Calls) == 0 {
 		return prune(w.Input(), read, ordered)
 	}
+	if w.Orders != nil {
+		spec.Orders = needed(w.Orders, need[len(read):])
+	}
 	for _, name := range w.Partition {
 		read.add(input, name)
 	}
-	for _, key := range w.Order {
+	for _, key := range append(slices.Concat(spec.Orders...), w.Order...) {
 		read.add(input, key.Column)
 	}
 	for _, c := range spec.Calls {
@@ -90,7 +93,7 @@ func (w *Window) thin(conditions []*fn.Term) Node {
 			}
 		}
 	}
-	if !found || w.thinned {
+	if !found || w.thinned || w.Orders != nil {
 		return nil
 	}
 	spec, input := w.WindowSpec, Node(nil)

@@ -50,21 +50,12 @@ func (s rowScope) search(name string, key *fn.Term, other *Frame, result dtype.T
 	return &fn.Term{Type: result, Func: call, Args: []*fn.Term{fn.Converted(key.Strong(), t)}}, nil
 }
 
-// join adds the column for a search to the base.
-func (l *lowering) join(s search, t *fn.Term) *fn.Term {
-	l.flush()
-	key := t.Args[0].Name
-	if !t.Args[0].IsColumn() {
-		key = l.all.include("#key", t.Args[0])
-		l.base = l.all.over(l.base)
-	}
-	fields, result := s.table.Schema().Fields, dtype.Field{Name: l.all.unused("#found"), Type: t.Type}
-	names := []string{l.all.unused("#among"), result.Name}[:len(fields)]
-	spec := plan.JoinSpec{Kind: plan.Mark, Mark: result.Name, Keys: []plan.JoinKey{{Left: key, Right: names[0], MissingMatches: true}}}
+// join adds the search's result for a key to base. The table's own keys come under another name.
+func (s search) join(base plan.Node, key, result, among string) plan.Node {
+	fields := s.table.Schema().Fields
+	spec := plan.JoinSpec{Kind: plan.Mark, Mark: result, Keys: []plan.JoinKey{{Left: key, Right: among, MissingMatches: true}}}
 	if len(fields) > 1 {
 		spec.Kind, spec.Mark, spec.IfRightRepeats = plan.Left, "", "the Series of Map has a label twice"
 	}
-	l.base = plan.NewJoin(l.base, reading(names, fields).over(s.table), spec)
-	l.all = reading(l.base.Schema().Names(), l.base.Schema().Fields)
-	return fn.Column(result)
+	return plan.NewJoin(base, reading([]string{among, result}[:len(fields)], fields).over(s.table), spec)
 }

@@ -85,24 +85,25 @@ func (j *job) exactSums() (column.Column, error) {
 }
 
 // product is an integer whose magnitude stops at the greatest word, where only a zero can still change the answer.
-type product struct{ magnitude, sign uint64 }
+type product struct{ magnitude, sign, beyond uint64 }
 
 func (x product) times(y product) product {
 	over, magnitude := bits.Mul64(x.magnitude, y.magnitude)
-	return product{magnitude | -simd.Bit(over != 0), x.sign ^ y.sign}
+	magnitude |= -simd.Bit(over != 0)
+	return product{magnitude, x.sign ^ y.sign, (over | x.beyond | y.beyond) & -simd.Bit(magnitude != 0)}
 }
 
 func (j *job) integerProducts() (column.Column, error) {
-	words := column.Values[uint64](j.args[0])
+	words, signed := column.Values[uint64](j.args[0]), -simd.Bit(j.argType() != dtype.Uint64)
 	return slide(j, monoid[product, uint64]{
 		none: product{magnitude: 1},
 		add: func(to, p *product, row int) {
-			s := sign(words[row])
-			*to = p.times(product{words[row] ^ s - s, s})
+			s := sign(words[row]) & signed
+			*to = p.times(product{words[row] ^ s - s, s, 0})
 		},
 		answer: func(front, back *product, _ int64) (uint64, bool) {
 			p := front.times(*back)
-			return p.magnitude ^ p.sign - p.sign, p.magnitude <= math.MaxInt64-p.sign
+			return p.magnitude ^ p.sign - p.sign, p.beyond == 0 && p.magnitude&signed <= math.MaxInt64-p.sign
 		},
 	})
 }

@@ -55,11 +55,15 @@ func (o *ordered) value(word int64) int64 {
 	return (word + negative) ^ int64(uint64(negative)>>1)
 }
 
-func (j *job) wantsGreatest() bool { return j.Func.Aggregate == "Max" || j.Func.Aggregate == "Any" }
+func (j *job) wantsGreatest() bool {
+	return slices.Contains([]string{"Max", "MaxBy", "Any"}, j.Func.Aggregate)
+}
 
 func (j *job) extremes() (column.Column, error) {
-	c := j.args[0]
-	if hasWords(c.Type) {
+	c, picked := j.args[len(j.args)-1], j.args[0]
+	if len(j.args) == 2 { // only the values that decide need be present
+		j.args = j.args[1:]
+	} else if hasWords(c.Type) {
 		out, err := j.leastWords(orderedOf(c, j.wantsGreatest()))
 		return out.column(j.Result.Type), err
 	}
@@ -80,7 +84,7 @@ func (j *job) extremes() (column.Column, error) {
 	for i := range least.valid.Ones() {
 		sources[i] = order[least.values[i]]
 	}
-	return vec.TakeOrMissing(nil, c, sources), nil
+	return vec.TakeOrMissing(nil, picked, sources), nil
 }
 
 func (j *job) leastWords(o *ordered) (answers[int64], error) {

@@ -164,6 +164,8 @@ func aggregate(f window.Func, xs, ys []float64) float64 {
 	case name == "Quantile":
 		at := f.Params.Number * (n - 1)
 		return sorted[int(at)] + (sorted[int(math.Ceil(at))]-sorted[int(at)])*(at-math.Floor(at))
+	case name == "MaxBy":
+		return ys[slices.Index(xs, sorted[len(xs)-1])]
 	case name == "Mode":
 		times := map[float64]int{}
 		for _, v := range xs {

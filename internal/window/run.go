@@ -205,11 +205,13 @@ func (c Call) slider(t dtype.Type) (_ method, carries bool) {
 	case "Prod":
 		if float {
 			return (*job).floatProducts, true
-		} else if t == dtype.Int64 {
+		} else if t == dtype.Int64 || t == dtype.Uint64 {
 			return (*job).integerProducts, true
 		}
 	case "Min", "Max":
 		return (*job).extremes, hasWords(t)
+	case "MinBy", "MaxBy":
+		return (*job).extremes, false
 	case "All", "Any":
 		if t == dtype.Bool {
 			return (*job).extremes, true

@@ -87,7 +87,6 @@ const (
 func (c Call) Need(schema *dtype.Schema, ordered bool) Need {
 	f := c.Func.simplified()
 	start, end := f.Frame.Start, f.Frame.End
-	atRow := func(b Bound) bool { return b == Rows(0) || b.Unit == ByPeers }
 	switch {
 	case c.Func.IsWhole():
 		return NeedsAggregate
@@ -101,9 +100,9 @@ func (c Call) Need(schema *dtype.Schema, ordered bool) Need {
 		return NeedsPlace
 	case f.Kind == Interpolated || start.Unit != Unbounded && end.Unit != Unbounded:
 		return NeedsContext
-	case f.Kind == Pick && f.Frame.MinPeriods <= int64(simd.Bit(f.SkipMissing)) && (atRow(start) || atRow(end) || start == end):
+	case f.Kind == Pick && f.Frame.MinPeriods <= int64(simd.Bit(f.SkipMissing)) && !f.Frame.has(ByDistance):
 		return NeedsContext
-	case f.Kind == Aggregated && atRow(end):
+	case f.Kind == Aggregated && (end == Rows(0) || end.Unit == ByPeers):
 		var t dtype.Type
 		if args := c.Aggregate(schema).Args; len(args) > 0 {
 			t = args[0].Type
@@ -132,9 +131,12 @@ func (j *job) context() (column.Column, error) {
 	}
 	if j.frame.has(Unbounded) {
 		for _, backward := range []bool{false, true} {
-			left := max(j.Func.N, -j.Func.N, 1)
+			offset := j.frame.Start.Offset + j.frame.End.Offset // of the end that is not unbounded
+			margin, left := max(offset, -offset), max(j.Func.N, -j.Func.N, 1)
 			for row, step := direction(backward, j.n); left > 0 && uint(row) < uint(j.n); row += step {
-				if j.Func.Kind == Pick && !j.Func.SkipMissing || j.args[0].Has(row) {
+				if margin--; margin >= 0 {
+					marks.Set(row)
+				} else if j.Func.Kind == Pick && !j.Func.SkipMissing || j.args[0].Has(row) {
 					marks.Set(row)
 					left--
 				}

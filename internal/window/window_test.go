@@ -109,7 +109,7 @@ func randomCall(r *rand.Rand, o over) (window.Func, []ast.Expr) {
 		}
 		return window.Func{Kind: window.Decaying, Aggregate: "Mean", Decay: window.Decay{Alpha: oneOf(r, 0.1, 0.6), Adjust: true}}, []ast.Expr{x}
 	}
-	f.Aggregate = oneOf(r, "Size", "Count", "Sum", "Sum", "Mean", "Min", "Max", "Var", "Skew", "Cov", "Quantile", "NUnique", "First", "Last", "Mode")
+	f.Aggregate = oneOf(r, "Size", "Count", "Sum", "Sum", "Mean", "Min", "Max", "Var", "Skew", "Cov", "Quantile", "NUnique", "First", "Last", "Mode", "MaxBy")
 	f.Frame.MinPeriods = oneOf[int64](r, 0, 0, 1, 3)
 	switch f.Aggregate {
 	case "Size":
@@ -117,6 +117,8 @@ func randomCall(r *rand.Rand, o over) (window.Func, []ast.Expr) {
 		return f, nil
 	case "Cov":
 		return f, []ast.Expr{x, ast.Column("y")}
+	case "MaxBy":
+		return f, []ast.Expr{ast.Column("y"), x}
 	case "Quantile":
 		f.Params = agg.Params{Number: oneOf(r, 0, 0.3, 0.5, 1)}
 	}
@@ -218,6 +220,23 @@ func TestPlansDropRowsBeforeTheirWindows(t *testing.T) {
 	if plan, _ := df.Assign("s", x.CumSum()).Filter(x.Gt(0)).Select("y").Explain(); strings.Contains(plan, "Window") {
 		t.Errorf("a window that nothing reads is still in\n%s", plan)
 	}
+}
+
+func TestWindowsOfManyColumnsShareAFewSteps(t *testing.T) {
+	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+		df := backendtest.CSV(t, b, "k,v\na,3\nb,\na,1\nb,2\n")
+		for i := range 20 {
+			df = df.Assign(fmt.Sprint("c", i), expr.Col("v").Mul(1-i%2*2))
+		}
+		numbers := df.Drop("k")
+		backendtest.Equal(t, numbers.Rank().Select("c18", "c19"), "c18,c19\n3.0,1.0\n,\n1.0,3.0\n2.0,2.0\n")
+		backendtest.Equal(t, df.GroupBy("k").Rank().Select("c0", "c1", "c19"), "c0,c1,c19\n2.0,1.0,1.0\n,,\n1.0,2.0,2.0\n1.0,1.0,1.0\n")
+		for _, wide := range []*frame.DataFrame{numbers.Rank(opt.Pct(true)), numbers.Interpolate().Shift(1)} {
+			if plan, err := wide.Explain(); err != nil || strings.Count(plan, "Window") > 3 {
+				t.Errorf("got %d window steps and the error %v", strings.Count(plan, "Window"), err)
+			}
+		}
+	})
 }
 
 func TestFramedSumsOfIntegersAreExact(t *testing.T) {
