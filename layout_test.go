@@ -35,8 +35,8 @@ var layers = [][]string{
 	{"frame"},
 	{"series"},
 	{"convert", "sql"},
-	{"format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
-	{"backend/backendtest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/export"},
+	{"stream", "format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
+	{"backend/backendtest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/export"},
 	{"internal/randomtest", "internal/conformance"},
 }
 
