@@ -34,11 +34,7 @@ func FromSlice[T any](values []T) Stream[T] {
 	return func(ctx context.Context, yield func(T) bool) error {
 		ended, stop := watch(ctx)
 		for _, v := range values {
-			// Two tests, not one with ||, which would keep the compiler from making an inlined filter branch-free.
-			if ended.Load() {
-				break
-			}
-			if !yield(v) {
+			if ended.Load() || !yield(v) {
 				break
 			}
 		}

@@ -73,12 +73,7 @@ func (s Stream[T]) Filter(keep func(T) bool) Stream[T] {
 		if s == nil || keep == nil {
 			return errNil
 		}
-		return s(ctx, func(v T) bool {
-			if keep(v) {
-				return yield(v)
-			}
-			return true
-		})
+		return s(ctx, func(v T) bool { return !keep(v) || yield(v) })
 	}
 }
 
