@@ -77,3 +77,10 @@ func (TrimSpaces) readCSV() {}
 
 func (Names) read()    {}
 func (Names) readCSV() {}
+
+// KeepEmptyEnd says whether rows of bare separators at the end of a file count as rows of missing values.
+// By default they do, unless the file looks saved by a spreadsheet: it has CRLF line ends, a title or a sep= line.
+type KeepEmptyEnd bool
+
+func (KeepEmptyEnd) read()    {}
+func (KeepEmptyEnd) readCSV() {}

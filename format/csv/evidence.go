@@ -30,7 +30,7 @@ const (
 	sawLonePoint // 1.234, which may be either
 	sawLoneComma // 1,234
 	sawDots      // 1.234.567, which may be an address
-	sawSpaces    // 123 456, which may be a telephone number
+	sawLoose     // 123 456 or (5), which are numbers only beside fractions
 
 	sawValue = sawInteger | sawFloat | sawBool | sawText
 )
@@ -74,7 +74,7 @@ func (d *dialect) typ(e evidence) dtype.Type {
 		return dtype.Bool
 	case e&(sawFloat|eitherWay(rune(mark))) != 0, e == 0, e == sawEmpty && d.alone:
 		return dtype.Float64
-	case e&sawInteger == 0, e&(sawHuge|sawSpaces) != 0, e&sawDots != 0 && d.decimal != ',', e&sawUnsigned != 0 && e&sawNegative != 0:
+	case e&sawInteger == 0, e&(sawHuge|sawLoose) != 0, e&sawDots != 0 && d.decimal != ',', e&sawUnsigned != 0 && e&sawNegative != 0:
 		return dtype.String
 	case e&sawUnsigned != 0:
 		return dtype.Uint64
@@ -101,7 +101,7 @@ func (d *dialect) classify(cell []byte, quoted bool) (evidence, uint64) {
 		digits = digits[1:]
 	}
 	switch n := leadingDigits(digits); {
-	case n == 0 && (len(digits) == 0 || digits[0] != '.' && digits[0]|0x20 != 'i' && digits[0] != minusSign[0]):
+	case n == 0 && (len(digits) == 0 || digits[0] != '.' && digits[0]|0x20 != 'i' && digits[0] != minusSign[0] && digits[0] != '('):
 		return sawText, 0
 	case n < len(digits):
 		return d.classifyFloat(bare, digits[n] == '.')

@@ -1,6 +1,8 @@
 package csv
 
 import (
+	"flag"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -15,24 +17,40 @@ func FuzzRead(f *testing.F) {
 	} {
 		f.Add(seed, uint8(i))
 	}
+	f.Fuzz(readsAlike)
+}
+
+var seeds = flag.Int("seeds", 500, "random files to read")
+
+func readsAlike(t *testing.T, text string, option uint8) {
 	options := reading{
 		nil, opt.InferDates(true), opt.Header(false), opt.Comment('#'), opt.Spaces, opt.NRows(2), opt.SkipRows(1),
 		opt.SkipFooter(1), opt.Decimal(','), opt.NAValues{"1"}, opt.KeepDefaultNA(false), opt.TrimSpaces(true),
 	}
-	f.Fuzz(func(t *testing.T, text string, option uint8) {
-		first := ""
-		everyWay(t, save(t, text), reading{options[int(option)%len(options)]}, []int{3}, func(way string, table *column.Table, err error) {
-			got := "an error"
-			if err == nil {
-				got = "table " + show(table)
-			} else if strings.Contains(err.Error(), "panic") {
-				t.Fatal(err)
-			}
-			if first == "" {
-				first = got
-			} else if got != first {
-				t.Fatalf("%s: %s (%v), but otherwise %s", way, got, err, first)
-			}
-		})
+	first := ""
+	everyWay(t, "="+text, reading{options[int(option)%len(options)]}, []int{3}, func(way string, table *column.Table, err error) {
+		got := "an error"
+		if err == nil {
+			got = "table " + show(table)
+		} else if strings.HasPrefix(err.Error(), "panic") {
+			t.Fatalf("%q: %v", text, err)
+		}
+		if first == "" {
+			first = got
+		} else if got != first {
+			t.Fatalf("%q with option %d, %s: %s (%v), but otherwise %s", text, option, way, got, err, first)
+		}
 	})
+}
+
+func TestRandomSpellingsReadAlikeInAnyChunks(t *testing.T) {
+	pieces := []string{"1", "234", "1.234", "1,234", "2,5", "2.5", "1e3", "-", "(", ")", "x", "NA", " ", ";", ";", ",", "\n", "\n", "\n", "\r\n", `"`, "#", "13/02/2024", "true"}
+	for seed := range uint64(*seeds) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		text, chosen := []string{"a;b\n", "a, b\n", "v;\n", ""}[r.IntN(4)], r.Perm(len(pieces))[:2+r.IntN(7)]
+		for range r.IntN(25) {
+			text += pieces[chosen[r.IntN(len(chosen))]] + []string{"", "\n", ";"}[r.IntN(3)]
+		}
+		readsAlike(t, text, uint8(r.IntN(2)*r.IntN(256)))
+	}
 }

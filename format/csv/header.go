@@ -108,6 +108,7 @@ func (s *scanner) skipPreamble() (separator byte) {
 
 func (in *input) setNames(ctx context.Context, s *scanner, rows []sampleRow, findTitles, findPadding bool, doubt error) error {
 	if titles := countTitles(rows); findTitles && titles > 0 {
+		in.fenced = bytes.HasPrefix(rows[0].fields[0], []byte(fence))
 		rows, in.fromSpreadsheet = rows[titles:], true
 	}
 	header := &rows[0]
@@ -129,7 +130,7 @@ func (in *input) setNames(ctx context.Context, s *scanner, rows []sampleRow, fin
 			in.unnamed = 0
 		}
 	}
-	if findTitles && len(rows) > 2 && isUnits(&rows[1], rows[2:]) {
+	if findTitles && in.fromSpreadsheet && len(rows) > 2 && isUnits(&rows[1], rows[2:]) {
 		rows = rows[1:]
 	}
 	in.body, in.marks = s.fileOffset(rows[0].end), provenMarks(rows[1:])

@@ -24,8 +24,17 @@ type (
 	writing = []opt.ForWrite
 )
 
+// spelledOut serves the paths that are "=" and a file's text.
+type spelledOut struct{ storage.Stream }
+
+func (spelledOut) Serves(path string) bool { return strings.HasPrefix(path, "=") }
+
+func (spelledOut) List(_ context.Context, path string) ([]storage.File, error) {
+	return []storage.File{storage.Bytes("in.csv", []byte(path[1:]))}, nil
+}
+
 func (z sizes) contents(ctx context.Context, pattern string, o reading, eager bool) (format.Contents, error) {
-	in, err := storage.Find(ctx, pattern, storage.Options{})
+	in, err := storage.Find(ctx, pattern, storage.Options{Storages: []storage.Storage{spelledOut{}}})
 	if err != nil {
 		return format.Contents{}, err
 	}

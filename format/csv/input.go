@@ -15,6 +15,8 @@ import (
 	"github.com/quolldf/quoll/storage"
 )
 
+const fence = "```"
+
 // input is one file.
 type input struct {
 	textfile.File
@@ -26,8 +28,10 @@ type input struct {
 	unnamed int
 	// quotesAll says that the header has needless quotes, so that "" is just how this file spells an empty field.
 	quotesAll bool
-	// fromSpreadsheet says that the file may end in rows of bare separators, as a sheet's unused rows are saved.
+	// fromSpreadsheet says that the file may have a row of units, and end in a sheet's unused rows. Our own files never look so.
 	fromSpreadsheet bool
+	// fenced says that the file starts as a block of code does in Markdown.
+	fenced bool
 	// marks are the decimal marks that the first rows prove.
 	marks evidence
 	// headless says that the body starts a byte before the first row, where a header's line break would be.
@@ -77,6 +81,7 @@ func openInput(ctx context.Context, f *storage.File, options []opt.ForRead) (*in
 	if err := in.readHeader(ctx, options); err != nil {
 		return nil, err
 	}
+	in.fromSpreadsheet = !bool(option.Or(options, opt.KeepEmptyEnd(!in.fromSpreadsheet)))
 	return in, in.findEnd(ctx, int(option.Get[opt.SkipFooter](options)))
 }
 
@@ -104,7 +109,7 @@ func (in *input) skipLines(ctx context.Context, n int) error {
 // findEnd leaves out a footer of so many lines that are not blank, and then a sheet's unused rows.
 func (in *input) findEnd(ctx context.Context, footer int) error {
 	const blank = " \t\r\n"
-	if in.end = in.Size; footer == 0 && !in.fromSpreadsheet {
+	if in.end = in.Size; footer == 0 && !in.fromSpreadsheet && !in.fenced {
 		return nil
 	}
 	for size := int64(4 << 10); ; size *= 4 {
@@ -115,6 +120,9 @@ func (in *input) findEnd(ctx context.Context, footer int) error {
 		}
 		for n := 0; n < footer && len(tail) > 0; n++ {
 			tail = tail[:max(0, bytes.LastIndexAny(bytes.TrimRight(tail, blank), "\r\n"))]
+		}
+		if in.fenced {
+			tail = bytes.TrimSuffix(bytes.TrimRight(tail, blank), []byte(fence))
 		}
 		if in.fromSpreadsheet {
 			last := len(bytes.TrimRight(tail, blank+string(in.separator)))

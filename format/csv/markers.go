@@ -11,6 +11,9 @@ var usual = []string{
 	"<NA>", "N/A", "NA", "NULL", "NaN", "n/a", "nan", "null",
 }
 
+// sheetErrors are what a spreadsheet saves for a formula that fails.
+var sheetErrors = []string{"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
+
 var usualMarkers = newMarkers(nil, true)
 
 // markers are the spellings of a missing value in a column.
@@ -67,5 +70,5 @@ func (m *markers) isMissing(cell []byte, quoted bool) bool {
 
 // isBlank reports whether a trimmed cell is missing among values that are not text.
 func (m *markers) isBlank(bare []byte) bool {
-	return len(bare) == 0 || m.has(bare) || m.keepsUsual && string(bare) == "None"
+	return len(bare) == 0 || m.has(bare) || m.keepsUsual && (string(bare) == "None" || bare[0] == '#' && slices.Contains(sheetErrors, string(bare)))
 }

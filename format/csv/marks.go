@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/quolldf/quoll/internal/text"
 )
 
 // groupMarks may stand between the thousands of a number.
@@ -18,8 +20,17 @@ func cutSign(number []byte) (minus bool, rest []byte) {
 	return minus, rest
 }
 
-func leadingDigits(text []byte) (n int) {
-	for n < len(text) && text[n]-'0' <= 9 {
+// cutAccounting takes the brackets or the last minus off a negative number as accountants spell it: (1.50) or 1.50-.
+func cutAccounting(number []byte) (negative bool, rest []byte) {
+	if last := len(number) - 1; last > 1 && number[0] == '(' && number[last] == ')' {
+		return true, number[1:last]
+	}
+	rest, negative = bytes.CutSuffix(number, []byte("-"))
+	return negative, rest
+}
+
+func leadingDigits(s []byte) (n int) {
+	for n < len(s) && s[n]-'0' <= 9 {
 		n++
 	}
 	return n
@@ -32,7 +43,11 @@ func (d *dialect) classifyMarked(bare []byte) evidence {
 		runs  [mostRuns]int  // of digits
 		marks [mostRuns]rune // before each run
 	)
-	minus, rest := cutSign(bare)
+	minus, rest := cutAccounting(bare)
+	loose := minus
+	if !loose {
+		minus, rest = cutSign(bare)
+	}
 	number, n, digits := rest, 0, 0
 	for {
 		runs[n] = leadingDigits(rest)
@@ -48,6 +63,9 @@ func (d *dialect) classifyMarked(bare []byte) evidence {
 	e := sawMarked | sawInteger
 	if minus {
 		e |= sawNegative
+	}
+	if loose {
+		e |= sawLoose
 	}
 	if len(rest) > 0 {
 		if _, power := cutSign(rest[1:]); rest[0]|0x20 != 'e' || len(power) == 0 || len(power) > 2 || leadingDigits(power) < len(power) {
@@ -79,7 +97,7 @@ func (d *dialect) classifyMarked(bare []byte) evidence {
 	case marks[1] == '.':
 		e |= sawComma | sawDots
 	case marks[1] == ' ' && d.thousands != ' ':
-		e |= sawSpaces
+		e |= sawLoose
 	}
 	return e
 }
@@ -100,6 +118,10 @@ func eitherWay(mark rune) evidence {
 
 // plain appends a marked number as Go spells it.
 func plain(dst, number []byte, decimal byte) []byte {
+	negative, number := cutAccounting(text.Trim(number))
+	if negative {
+		dst = append(dst, '-')
+	}
 	for i, b := range number {
 		switch {
 		case b == decimal:

@@ -54,7 +54,7 @@ func TestRandomBytesSplitAlikeInAnyChunks(t *testing.T) {
 		rows, ok := splitSlowly(header + body)
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			if !ok {
-				expectError(t, save(t, header+body), reading{}, "quote")
+				expectError(t, "="+header+body, reading{}, "quote")
 				return
 			}
 			wellFormed++
@@ -68,7 +68,7 @@ func TestRandomBytesSplitAlikeInAnyChunks(t *testing.T) {
 				}
 				want[col] = fmt.Sprint(rows[0][col], " string ", cells)
 			}
-			expect(t, save(t, header+body), reading{}, strings.Join(want, "; "), 1+r.IntN(8), 9+r.IntN(90))
+			expect(t, "="+header+body, reading{}, strings.Join(want, "; "), 1+r.IntN(8), 9+r.IntN(90))
 		})
 	}
 	if wellFormed < 50 {

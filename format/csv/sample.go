@@ -123,7 +123,7 @@ func holdsFigures(rows []sampleRow, col, least int) bool {
 }
 
 func (r *sampleRow) isCommentAbove(header *sampleRow) bool {
-	return bytes.HasPrefix(r.fields[0], []byte("#")) && (r.filled == 1 || len(r.cells) != len(header.cells))
+	return (bytes.HasPrefix(r.fields[0], []byte("#")) || bytes.HasPrefix(r.fields[0], []byte(fence))) && (r.filled == 1 || len(r.cells) != len(header.cells))
 }
 
 // countTitles returns how many rows stand above the header. The header is the first row that is

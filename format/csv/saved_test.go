@@ -15,6 +15,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"a title with a comma": "Sales, 2024\n\na;b\n1;x\n2;y, z\n3;w\n",
 		"a sheet":              "Sales,,\r\n,,\r\na,b,\r\n1,x,\r\n2,\"y, z\",\r\n3,w,\r\n,,\r\n,,\r\n",
 		"comments above":       "# Exported: May 3, 2024, 10:00\n# Source: till\na,b\n1,x\n2,\"y, z\"\n3,w",
+		"a block of code":      "```csv\na,b\n1,x\n2,\"y, z\"\n3,w\n```\n",
 		"padding":              "a , b\n 1, x  \n2 ,  \"y, z\" \n3,\tw\n",
 		"long padding":         "a, b\n1,x\n2," + strings.Repeat(" ", 150) + "\"y, z\"\n3,w\n",
 		"UTF-16":               "\xff\xfe" + strings.Join(strings.Split("a\tb\n1\tx\n2\ty, z\n3\tw\n", ""), "\x00") + "\x00",
@@ -24,13 +25,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for in, want := range map[string]string{
 		"From,till\nYear,2024\n\na,b,c\n1,2,3\n": `a int64 [1]; b int64 [2]; c int64 [3]`,
 		"Who,,Size,\na,b,c,d\nx,y,1,2\n":         `a string ["x"]; b string ["y"]; c int64 [1]; d int64 [2]`,
-		"k,w,h\n,kg,cm\nx,1,2\ny,3,4\nz,5,6\n":   `k string ["x" "y" "z"]; w int64 [1 3 5]; h int64 [2 4 6]`,
+		"k,w,h\r\n,kg,cm\nx,1,2\ny,3,4\nz,5,6\n": `k string ["x" "y" "z"]; w int64 [1 3 5]; h int64 [2 4 6]`,
 		// These only look like the above.
-		",a\nx,y\n1,2\n":         `Unnamed: 0 string ["x" "1"]; a string ["y" "2"]`,
-		"#id,b\nx,y\n1,2\n":      `#id string ["x" "1"]; b string ["y" "2"]`,
-		"a,,\n1,2,3\n":           `a int64 [1]; Unnamed: 1 int64 [2]; Unnamed: 2 int64 [3]`,
-		"a,b\n1, x\n,\n":         `a int64 [1 nil]; b string [" x" nil]`,
-		"k,v\n,x\na,1\nb,2\nc,3": `k string [nil "a" "b" "c"]; v string ["x" "1" "2" "3"]`,
+		",a\nx,y\n1,2\n":                   `Unnamed: 0 string ["x" "1"]; a string ["y" "2"]`,
+		"k,w,h\n,a,b\nx,1,2\ny,3,4\nz,5,6": `k string [nil "x" "y" "z"]; w string ["a" "1" "3" "5"]; h string ["b" "2" "4" "6"]`,
+		"#id,b\nx,y\n1,2\n":                `#id string ["x" "1"]; b string ["y" "2"]`,
+		"a,,\n1,2,3\n":                     `a int64 [1]; Unnamed: 1 int64 [2]; Unnamed: 2 int64 [3]`,
+		"a,b\n1, x\n,\n":                   `a int64 [1 nil]; b string [" x" nil]`,
+		"k,v\n,x\na,1\nb,2\nc,3":           `k string [nil "a" "b" "c"]; v string ["x" "1" "2" "3"]`,
 	} {
 		t.Run(in, func(t *testing.T) { expect(t, save(t, in), nil, want, 1) })
 	}
@@ -51,6 +53,8 @@ func TestDecimalAndThousandsMarks(t *testing.T) {
 		{"1,5|2,5|3.5", `string ["1,5" "2,5" "3.5"]`, nil},
 		{"192.168.100.200", `string ["192.168.100.200"]`, nil},
 		{"555 123 456", `string ["555 123 456"]`, nil},
+		{"(1,234.50)|3.25-|(7)|#DIV/0!", "float64 [-1234.5 -3.25 -7.0 nil]", nil},
+		{"(7)|8-|#REF!", `string ["(7)" "8-" "#REF!"]`, nil},
 		{"1,2,3", `string ["1,2,3"]`, nil},
 		{"1,234|2", "float64 [1.234 2.0]", opt.Decimal(',')},
 		{"1.5", `string ["1.5"]`, opt.Decimal(',')},
@@ -121,6 +125,7 @@ func TestOptions(t *testing.T) {
 		"comments":         {"# \"x\na,b# c\n1,x\n#\n2,\"y\"# \"", reading{opt.Comment('#')}, plain},
 		"quoted comment":   {"a\n\"\"\"#\"", reading{opt.Comment('#')}, `a string ["\"#"]`},
 		"spaces":           {"  a   b\n1 \t x  \n 2 \"y\"\n", reading{opt.Spaces}, plain},
+		"empty end":        {"a,b\n1,x\n2,y\n,\n,\n", reading{opt.KeepEmptyEnd(false)}, plain},
 		"trimmed":          {"a,b\n1, x\n2,y ", reading{opt.TrimSpaces(true)}, plain},
 		"untrimmed":        {"a, b\n1, x", reading{opt.TrimSpaces(false)}, `a int64 [1];  b string [" x"]`},
 		"encoding":         {"a\ncaf\xe9", reading{opt.Encoding("latin-1")}, `a string ["café"]`},

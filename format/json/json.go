@@ -38,9 +38,10 @@ type reader struct {
 
 // files is what the first pass learns.
 type files struct {
-	pattern string
-	chunks  []textfile.Chunk
-	layouts map[textfile.File]layout
+	pattern       string
+	chunks        []textfile.Chunk
+	size, allRows int64
+	layouts       map[textfile.File]layout
 	// rebuilt files were in another orient, so that positions in them mean nothing to the user.
 	rebuilt  map[textfile.File]bool
 	labelled bool
@@ -64,6 +65,8 @@ func (z reader) survey(ctx context.Context, r format.Request) (*files, error) {
 		_, rows := textfile.Measure(chunks)
 		oneObject, isLines := layout == asSequence && rows == 1, z.lines || slices.Contains(linesExtensions, storage.Extension(f.Path))
 		switch keyed := orient == opt.OrientColumns || orient == opt.OrientIndex || orient == opt.OrientSplit; {
+		case len(chunks) == 0 && !isLines:
+			return nil, fmt.Errorf("%s is empty: it has no JSON value", f.Path)
 		case keyed && !oneObject:
 			return nil, fmt.Errorf("%s is not one object, as this orient needs", f.Path)
 		case keyed, oneObject && orient == 0 && !isLines:
@@ -82,6 +85,7 @@ func (z reader) survey(ctx context.Context, r format.Request) (*files, error) {
 		}
 		all.layouts[f], all.chunks = layout, append(all.chunks, chunks...)
 	}
+	all.size, all.allRows = textfile.Measure(all.chunks)
 	return all, nil
 }
 
@@ -98,9 +102,9 @@ func (z reader) open(ctx context.Context, r format.Request) (contents format.Con
 		return contents, err
 	}
 	uses := r.Uses()
-	size, _ := textfile.Measure(all.chunks)
-	keep := r.Eager || size < int64(z.Kept)/2
+	keep := r.Eager || all.size < int64(z.Kept)/2
 	p := all.newPass(ctx, mem.Iota(make([]int, len(all.chunks)), 0), declared, func(name string) bool { return uses(name) || name == labelKey }, keep)
+	defer p.free()
 	if err := p.sweep(ctx, true); err != nil {
 		return contents, err
 	}
@@ -148,6 +152,7 @@ func (f *files) parser(schema *dtype.Schema) func(ctx context.Context, chunks, c
 	return func(ctx context.Context, chunks, cols []int) (*column.Table, error) {
 		wanted := schema.Select(cols)
 		p := f.newPass(ctx, chunks, nil, func(name string) bool { return wanted.Index(name) >= 0 }, true)
+		defer p.free()
 		if err := p.redraft(wanted.Fields); err != nil {
 			return nil, err
 		}

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/quolldf/quoll/internal/text"
@@ -41,6 +43,27 @@ const (
 	blanks = 1<<' ' | 1<<'\t'
 	breaks = 1<<'\n' | 1<<'\r'
 )
+
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+func newParser(wanted func(name string) bool) *parser {
+	p := parsers.Get().(*parser)
+	p.wanted = wanted
+	return p
+}
+
+// free keeps the parser's buffers for another pass, since a scan makes one for each part.
+func (p *parser) free() {
+	if cap(p.data) > 16<<20 || len(p.nodes) > maxFields {
+		return
+	}
+	spare := p.spare[:0]
+	for _, n := range slices.Backward(p.nodes) {
+		spare = append(spare, n.entries[:0])
+	}
+	*p = parser{tree: tree{spare: spare}, data: p.data, arena: p.arena}
+	parsers.Put(p)
+}
 
 func (p *parser) load(ctx context.Context, c textfile.Chunk) error {
 	p.chunk, p.data, p.spaces = c, cells.Resize(p.data, int(c.Hi-c.Lo)+2*pad), blanks|breaks

@@ -23,7 +23,7 @@ type pass struct {
 	declared opt.Types
 	wanted   func(name string) bool
 	keep     bool // the values, and not just their types
-	parsers  []parser
+	parsers  []*parser
 
 	mu     sync.Mutex
 	found  shape
@@ -43,11 +43,17 @@ func (f *files) newPass(ctx context.Context, chunks []int, declared opt.Types, w
 	for i, c := range chunks {
 		p.firsts[i+1] = p.firsts[i] + f.chunks[c].Rows
 	}
-	p.parsers = make([]parser, par.Workers(ctx, len(chunks)))
+	p.parsers = make([]*parser, par.Workers(ctx, len(chunks)))
 	for i := range p.parsers {
-		p.parsers[i].wanted = wanted
+		p.parsers[i] = newParser(wanted)
 	}
 	return p
+}
+
+func (p *pass) free() {
+	for _, parser := range p.parsers {
+		parser.free()
+	}
 }
 
 func (p *pass) rows() int { return p.firsts[len(p.chunks)] }
@@ -82,7 +88,7 @@ func (p *pass) redraft(fields []dtype.Field) error {
 	for _, d := range p.drafts {
 		old[d.Field] = d
 	}
-	if size, rows := textfile.Measure(p.files.chunks); textfile.TooSparse(size, rows*leaves(dtype.Struct(fields...))) {
+	if textfile.TooSparse(p.size, p.allRows*leaves(dtype.Struct(fields...))) {
 		return fmt.Errorf("%s: its records share so few keys that they make no table", p.pattern)
 	}
 	drafts := make([]*draft, len(fields))
@@ -108,7 +114,7 @@ func (p *pass) sweep(ctx context.Context, learning bool) error {
 		if !learning && !slices.ContainsFunc(p.drafts, func(d *draft) bool { return !d.done[i] }) {
 			return nil
 		}
-		parser, chunk := &p.parsers[worker], p.files.chunks[p.chunks[i]]
+		parser, chunk := p.parsers[worker], p.files.chunks[p.chunks[i]]
 		if err := parser.load(ctx, chunk); err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func TestLayouts(t *testing.T) {
 		`{"a":1,"b":[2,3]}`:            `a int64 [1]; b list<int64> [[2,3]]`,
 		`{"a":{"p":1,"q":2}}`:          `a int64 [1 2]; #index string ["p" "q"]`,
 		`[{"a":1},{},null,{"b":true}]`: `a int64 [1 null null null]; b bool [null null null true]`,
-		`[ ]`:                          ``, ``: ``, `{}`: ``,
+		`[ ]`:                          ``, ``: `error: in.json is empty: it has no JSON value`, `{}`: ``,
 	} {
 		expect(t, text, want)
 	}

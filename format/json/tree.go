@@ -41,6 +41,7 @@ type tree struct {
 	// sink stands for all that is only checked.
 	sink  node
 	nodes []*node
+	spare [][]entry // for new nodes
 	// wanted, unless nil, says which columns to look inside.
 	wanted func(name string) bool
 	// base orders the chunk's positions among those of all chunks.
@@ -91,6 +92,9 @@ func (t *tree) reset() {
 
 func (t *tree) newNode(at int) *node {
 	n := &node{firstAt: t.base + int64(at)}
+	if last := len(t.spare) - 1; last >= 0 {
+		n.entries, t.spare = t.spare[last], t.spare[:last]
+	}
 	t.nodes = append(t.nodes, n)
 	return n
 }
