@@ -176,7 +176,9 @@ func (j *probe) put(a *mem.Arena, to *vec.Assembler, left *column.Table, output 
 	case r < 0:
 		c = column.OfBits(s.n, vec.Found(a, s.right), nil)
 	case s.lone:
-		c = vec.TakeOrMissing(a, &j.built.Columns[r], s.right)
+		rows, found := vec.SplitNoRow(a, s.right)
+		to.PutFound(a, s.at, &j.built.Columns[r], rows, found)
+		return
 	default:
 		to.PutTaken(a, s.at, &j.built.Columns[r], s.right)
 		return

@@ -129,3 +129,10 @@ func TestWorkCancelledAtAnyPointGivesNoAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsOfKeysThatRise(t *testing.T) {
+	for _, b := range []local.Backend{{}, {BatchRows: 256, Threads: 3}} {
+		checkKeys(t, b, draw(func(_ *rand.Rand, i int) int64 { return int64(i/7*4 - 1000) }))
+		checkKeys(t, b, draw(func(_ *rand.Rand, i int) int32 { return int32(i / 7 % 50_000 * 1000) })) // until they start again
+	}
+}

@@ -48,6 +48,7 @@ type worker struct {
 	unique   bool
 	keys     []*column.Table
 	ungroups states
+	rise     rise
 	hasher   keys.Hasher
 }
 
@@ -68,6 +69,9 @@ func New(spec *Spec, workers, rows, limit int) *Grouping {
 func (g *Grouping) Add(ctx context.Context, worker int, a *mem.Arena, keys, args []*column.Column, n int, first int64) error {
 	w := &g.workers[worker]
 	if !w.unique {
+		if err := g.followRise(w, keys); err != nil {
+			return err
+		}
 		if t := g.table(w); !t.addRuns(a, keys, args, first) {
 			t.add(t.assign(a, keys, n), args, first)
 		}
@@ -218,6 +222,9 @@ func (g *Grouping) Finish(ctx context.Context, partial bool) (*column.Table, err
 			return t.state(), nil
 		}
 		return t.result(ctx)
+	}
+	if g.rose() {
+		return g.byRanges(ctx, finish)
 	}
 	if g.partitions == nil {
 		all, err := g.combined(ctx)

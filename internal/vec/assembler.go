@@ -26,15 +26,17 @@ type Assembler struct {
 	typ      dtype.Type
 	n        int
 
-	mu     sync.Mutex
-	data   []byte
-	pieces []piece
+	mu      sync.Mutex
+	data    []byte
+	offsets []int64 // of plain text
+	pieces  []piece
 }
 
 // piece is what remains to be joined of the rows that start at a position.
 type piece struct {
 	at int
 	column.Column
+	planned int64 // its bytes, if it is plain text without offsets
 }
 
 // NewAssemblers returns an assembler of n rows for each field.
@@ -78,7 +80,7 @@ func (b *Assembler) Adopt(at int, c *column.Column) {
 	if c.Len == 0 {
 		return
 	}
-	p := piece{at, *c}
+	p := piece{at: at, Column: *c}
 	if width := c.Width(); width > 0 {
 		p.Data, p.Valid = b.Place(at, c.Len, width), mem.Clone(c.Valid)
 		if unsafe.SliceData(p.Data) != unsafe.SliceData(c.Data) {
@@ -90,8 +92,11 @@ func (b *Assembler) Adopt(at int, c *column.Column) {
 	b.pieces = append(b.pieces, p)
 }
 
-// PutKept puts the n rows of c whose bit in keep is set.
+// PutKept puts the n rows of c whose bit in keep is set. Here and below, the bytes of a text must last until Finish.
 func (b *Assembler) PutKept(a *mem.Arena, at int, c *column.Column, keep column.Bitmap, n int) {
+	if b.planKept(a, at, c, keep, n) {
+		return
+	}
 	kept := keepInto(a, b.Place(at, n, c.Width()), c, keep, n)
 	b.Put(at, &kept)
 }
@@ -103,6 +108,9 @@ func (b *Assembler) PutTaken(a *mem.Arena, at int, c *column.Column, rows []uint
 
 // PutFound puts what TakeFound returns.
 func (b *Assembler) PutFound(a *mem.Arena, at int, c *column.Column, rows []uint32, found column.Bitmap) {
+	if b.planFound(at, c, rows, found) {
+		return
+	}
 	taken := takeInto(a, b.Place(at, len(rows), c.Width()), c, rows, found)
 	b.Put(at, &taken)
 }
@@ -147,7 +155,9 @@ func (b *Assembler) spanStarts() []int64 {
 	starts := make([]int64, len(b.pieces)+1)
 	for i := range b.pieces {
 		p := &b.pieces[i]
-		starts[i+1] = starts[i] + p.Offsets[p.Len] - p.Offsets[0]
+		if starts[i+1] = starts[i] + p.planned; p.Offsets != nil {
+			starts[i+1] += p.Offsets[p.Len] - p.Offsets[0]
+		}
 	}
 	return starts
 }

@@ -71,7 +71,7 @@ func (b *Assembler) joinStructs(ctx context.Context, out *column.Column) error {
 	out.Children = make([]column.Column, len(fields))
 	for f, field := range fields {
 		var err error
-		out.Children[f], err = b.joinChild(ctx, field.Type, b.n, func(i int) piece { return piece{b.pieces[i].at, b.pieces[i].Children[f]} })
+		out.Children[f], err = b.joinChild(ctx, field.Type, b.n, func(i int) piece { return piece{at: b.pieces[i].at, Column: b.pieces[i].Children[f]} })
 		if err != nil {
 			return err
 		}
@@ -89,7 +89,7 @@ func (b *Assembler) joinLists(ctx context.Context, out *column.Column) error {
 	out.Offsets[0] = 0
 	elements, err := b.joinChild(ctx, b.typ.Element(), int(n), func(i int) piece {
 		b.pieces[i].putOffsets(out.Offsets, starts[i])
-		return piece{int(starts[i]), b.pieces[i].Elements()}
+		return piece{at: int(starts[i]), Column: b.pieces[i].Elements()}
 	})
 	out.Children = []column.Column{elements}
 	return err

@@ -129,10 +129,13 @@ func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {
 		return err
 	}
 	starts := b.spanStarts()
-	out.Dict, out.Data, out.Offsets = nil, mem.Take[byte](b.Arena, int(starts[len(b.pieces)])), mem.Take[int64](b.Arena, b.n+1)
-	out.Offsets[0] = 0
+	out.Dict, out.Data, out.Offsets = nil, mem.Take[byte](b.Arena, int(starts[len(b.pieces)])), b.finalOffsets()
 	return par.Each(ctx, len(b.pieces), func(_, i int) error {
 		p := &b.pieces[i]
+		if p.Offsets == nil {
+			carryOut(out.Offsets[p.at+1:][:p.Len], out.Data[starts[i]:starts[i+1]], p.Data, starts[i])
+			return nil
+		}
 		copy(out.Data[starts[i]:], p.Data[p.Offsets[0]:p.Offsets[p.Len]])
 		p.putOffsets(out.Offsets, starts[i])
 		return nil
