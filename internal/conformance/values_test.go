@@ -42,6 +42,14 @@ func TestValues(t *testing.T) {
 			return df.Assign("v", df.Col("a").IsIn(df.Col("b").Filter(expr.Col("b").Gt(0))))
 		}),
 		same(`grid[grid.a.isin(grid.c)]`, func(x data) any { return x.table("grid").Filter(expr.Col("a").IsIn(expr.Col("c"))) }),
+		same(`grid.assign(v=grid.a.isin(S([7,0]))|(grid.c.map(S([1,2],index=[4,5]))>1))`, func(x data) any {
+			df := x.table("grid")
+			return df.Assign("v", df.Col("a").IsIn(x.S(7, 0)).Expr().Or(df.Col("c").Map(x.labelled(values{1, 2}, values{4, 5})).Expr().Gt(1)))
+		}),
+		same(`D({'a':[1,2,3],'b':[3,4,1]},index=['k','k','j']).rename_axis('k').pipe(lambda d: d[d.a.isin(S([1,3]))&d.b.isin(S([1]))])`, func(x data) any {
+			df := x.D("k", values{"k", "k", "j"}, "a", values{1, 2, 3}, "b", values{3, 4, 1}).SetIndex("k")
+			return df.Filter(df.Col("a").IsIn(x.S(1, 3)).Expr().And(df.Col("b").IsIn(x.S(1))))
+		}),
 		refuses(`S([1]).isin(S(['1']))`, "convert one with AsType", func(x data) any { return x.S(1).IsIn(x.S("1")) }),
 		same(`D({'t':['*','a'],'n':[1,2]}).isin(['*',2])`, func(x data) any { return x.D("t", values{"*", "a"}, "n", values{1, 2}).IsIn("*", 2) }),
 

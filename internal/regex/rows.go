@@ -18,7 +18,7 @@ type sieve struct {
 	verdicts [256]verdict // for a text that ends in each state
 	origins  int          // that the automaton had when these were copied
 	symbols  []byte
-	trace    []uint16
+	trace    []uint64 // the four stretches side by side
 }
 
 type verdict uint8
@@ -72,7 +72,7 @@ func (s *sieve) learn(m *Matcher) {
 func (s *sieve) run(m *Matcher, data []byte, offsets []int64) int {
 	const low, high = 0x0101010101010101, 0x8080808080808080
 	stretch := (len(data) + 3) / 4
-	s.symbols, s.trace = slices.Grow(s.symbols[:0], len(data)+8)[:len(data)+8], slices.Grow(s.trace[:0], 4*stretch)[:4*stretch]
+	s.symbols, s.trace = slices.Grow(s.symbols[:0], len(data)+8)[:len(data)+8], slices.Grow(s.trace[:0], stretch)[:stretch]
 	copy(s.symbols, data)
 	clear(s.symbols[len(data):])
 	for at := 0; at < len(data); at += 8 {
@@ -91,17 +91,18 @@ func (s *sieve) run(m *Matcher, data []byte, offsets []int64) int {
 	for _, offset := range offsets {
 		s.symbols[offset-offsets[0]] |= 0x80
 	}
-	runStretches(&s.moves, s.symbols[:4*stretch], s.trace, stretch)
+	runStretches(&s.moves, s.symbols[:4*stretch], s.trace)
 	return stretch
 }
 
 //go:noinline
-func runStretches(moves *[1 << 16]uint16, symbols []byte, trace []uint16, n int) {
+func runStretches(moves *[1 << 16]uint16, symbols []byte, trace []uint64) {
 	var a, b, c, d uint16
+	n := len(trace)
 	first, second, third, fourth := symbols[:n], symbols[n:][:n], symbols[2*n:][:n], symbols[3*n:][:n]
-	for i := range mem.Cast[uint64](trace)[:n] {
+	for i := range trace {
 		a, b, c, d = moves[a|uint16(first[i])], moves[b|uint16(second[i])], moves[c|uint16(third[i])], moves[d|uint16(fourth[i])]
-		*(*[4]uint16)(trace[4*i:]) = [4]uint16{a, b, c, d}
+		trace[i] = uint64(a) | uint64(b)<<16 | uint64(c)<<32 | uint64(d)<<48
 	}
 }
 
@@ -132,7 +133,7 @@ func (m *Matcher) MatchRows(rows column.Bitmap, data []byte, offsets []int64) {
 					lane++
 				}
 				// A stretch starts unsure, which it stays until a text starts.
-				answer = s.verdicts[s.trace[4*(end-1-lane*stretch)+lane]>>8]
+				answer = s.verdicts[byte(s.trace[end-1-lane*stretch]>>((16*lane+8)&63))]
 			}
 			if answer == unsure {
 				if answer = no; m.Matches(mem.String(data[cuts[row]:cuts[row+1]])) {
