@@ -53,15 +53,16 @@ func (e Expr) ReplaceMap(mapping any, options ...opt.ForReplace) Expr {
 		return ofTerm(nil, fmt.Errorf("%w: ReplaceMap takes a Go map, not %T", dtype.ErrType, mapping))
 	}
 	keys, values := entries(reflect.ValueOf(mapping))
-	if option.Get[opt.Regex](options) {
-		sorted := reflect.ValueOf(mapping).MapKeys()
-		slices.SortFunc(sorted, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-		for i, key := range sorted {
-			keys.Index(i).Set(key)
-			values.Index(i).Set(reflect.ValueOf(mapping).MapIndex(key))
-		}
+	if !option.Get[opt.Regex](options) {
+		return e.Replace(keys.Interface(), values.Interface(), options...)
 	}
-	return e.Replace(keys.Interface(), values.Interface(), options...)
+	var pairs [][2]any
+	for i := range keys.Len() {
+		pairs = append(pairs, [2]any{keys.Index(i).Interface(), values.Index(i).Interface()})
+	}
+	slices.SortFunc(pairs, func(a, b [2]any) int { return cmp.Compare(fmt.Sprint(a[0]), fmt.Sprint(b[0])) })
+	side := func(i int) []any { return eachOf(pairs, func(pair [2]any) any { return pair[i] }) }
+	return e.Replace(side(0), side(1), options...)
 }
 
 func (l literals) each() (all []any) {

@@ -18,9 +18,7 @@ func (e Expr) window(f window.Func, more ...Expr) Expr {
 
 // bound returns what build makes of e once that is bound, so that build knows its type and does not move the windows in it.
 func (e Expr) bound(build func(e Expr, t dtype.Type) Expr) Expr {
-	return Expr(ast.Computed(func(s ast.Scope, args []*fn.Term) (*fn.Term, error) {
-		return ast.Expr(build(Expr(ast.Bound("", args[0].Strong())), args[0].Type)).Bind(s)
-	}, ast.Expr(e)))
+	return e.byType(func(x *fn.Term) Expr { return build(ofTerm(x.Strong(), nil), x.Type) })
 }
 
 // refused is the expression, under e's name, that fails to bind.

@@ -2,6 +2,8 @@ package frame
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -36,21 +38,54 @@ func (df *DataFrame) Clip(lower, upper any) *DataFrame {
 	return df.eachValue("Clip", func(e expr.Expr) expr.Expr { return e.Clip(lower, upper) })
 }
 
-// IsIn is [expr.Expr.IsIn] for every column.
+// IsIn is [expr.Expr.IsIn] for every column, with Go values. A map from names to slices gives each column its own.
 func (df *DataFrame) IsIn(values ...any) *DataFrame {
-	return df.eachValue("IsIn", func(e expr.Expr) expr.Expr { return e.IsIn(values...) })
+	return df.each("frame: IsIn", func(f dtype.Field, e expr.Expr) expr.Expr {
+		if len(values) != 1 {
+			return e.IsIn(values...)
+		} else if _, ok := values[0].(*Series); ok {
+			return expr.Expr(ast.Mistake(errors.New("pandas would pair the Series with rows by label; to use it as a set, call IsIn in a Transform")))
+		}
+		m := reflect.ValueOf(values[0])
+		if !isByColumn(m, reflect.Slice) {
+			return e.IsIn(values...)
+		} else if own := m.MapIndex(reflect.ValueOf(f.Name).Convert(m.Type().Key())); own.IsValid() {
+			return e.IsIn(own.Interface())
+		}
+		return expr.Lit(false)
+	})
+}
+
+// isByColumn reports whether m maps names to values of a kind.
+func isByColumn(m reflect.Value, kind reflect.Kind) bool {
+	return m.Kind() == reflect.Map && m.Type().Key().Kind() == reflect.String && m.Type().Elem().Kind() == kind
 }
 
 // Replace is [expr.Expr.Replace] for every column. Those that cannot hold an old value stay as they are.
+// It refuses to turn a column into text or out of it, which would also hit those without any old value.
 func (df *DataFrame) Replace(old, value any, options ...opt.ForReplace) *DataFrame {
-	return df.eachValue("Replace", func(e expr.Expr) expr.Expr { return e.Replace(old, value, options...) })
+	return df.replace("Replace", func(e expr.Expr) expr.Expr { return e.Replace(old, value, options...) })
+}
+
+func (df *DataFrame) replace(call string, change func(expr.Expr) expr.Expr) *DataFrame {
+	isText := func(t dtype.Type) bool { return t.IsText() || t.IsCategory() }
+	return df.eachValue(call, change).step("frame: "+call, func(h *handle.Frame) error {
+		after := h.Schema().Fields
+		for i, before := range df.Schema().Fields {
+			if isText(before.Type) != isText(after[i].Type) && before.Type != dtype.Null {
+				return fmt.Errorf("%w: it would turn all of column %q from %s into %s; replace in the columns you mean, with Assign or Transform",
+					ErrType, before.Name, before.Type, after[i].Type)
+			}
+		}
+		return nil
+	})
 }
 
 // ReplaceMap is [expr.Expr.ReplaceMap] for every column. A map from names to maps gives each of those columns its own.
 func (df *DataFrame) ReplaceMap(mapping any, options ...opt.ForReplace) *DataFrame {
 	m := reflect.ValueOf(mapping)
-	if m.Kind() != reflect.Map || m.Type().Key().Kind() != reflect.String || m.Type().Elem().Kind() != reflect.Map {
-		return df.eachValue("ReplaceMap", func(e expr.Expr) expr.Expr { return e.ReplaceMap(mapping, options...) })
+	if !isByColumn(m, reflect.Map) {
+		return df.replace("ReplaceMap", func(e expr.Expr) expr.Expr { return e.ReplaceMap(mapping, options...) })
 	}
 	return df.step("frame: ReplaceMap", func(h *handle.Frame) error {
 		for name, own := range m.Seq2() {
@@ -95,11 +130,13 @@ func (s *Series) Abs() *Series { return (*Series)(s.ToFrame().Abs()) }
 func (s *Series) Clip(lower, upper any) *Series { return (*Series)(s.ToFrame().Clip(lower, upper)) }
 
 // IsIn is [expr.Expr.IsIn].
-func (s *Series) IsIn(values ...any) *Series { return (*Series)(s.ToFrame().IsIn(values...)) }
+func (s *Series) IsIn(values ...any) *Series {
+	return (*Series)(s.ToFrame().eachValue("IsIn", func(e expr.Expr) expr.Expr { return e.IsIn(values...) }))
+}
 
 // Replace is [expr.Expr.Replace].
 func (s *Series) Replace(old, value any, options ...opt.ForReplace) *Series {
-	return (*Series)(s.ToFrame().Replace(old, value, options...))
+	return (*Series)(s.ToFrame().eachValue("Replace", func(e expr.Expr) expr.Expr { return e.Replace(old, value, options...) }))
 }
 
 // ReplaceMap is [expr.Expr.ReplaceMap].

@@ -91,6 +91,12 @@ func TestValues(t *testing.T) {
 		same(`D({'t':['1','a'],'n':[1,2]}).replace({1:9,'a':'b'})`, func(x data) any {
 			return x.D("t", values{"1", "a"}, "n", values{1, 2}).ReplaceMap(map[any]any{1: 9, "a": "b"})
 		}),
+		refuses(`D({'t':['y'],'zip':['00501']}).replace('y',1)`, `all of column "t"`, func(x data) any {
+			return x.D("t", values{"y"}, "zip", values{"00501"}).Replace("y", 1)
+		}),
+		same(`grid.isin({'a':[7],'c':[4]})`, func(x data) any { return x.table("grid").IsIn(map[string][]int{"a": {7}, "c": {4}}) }),
+		refuses(`grid.isin(S([7]))`, "by label", func(x data) any { return x.table("grid").IsIn(x.S(7)) }),
+		same(`S(['a']).replace({nan:'x','a':'b'},regex=True)`, onValues(v.ReplaceMap(map[any]string{nan: "x", "a": "b"}, patterns), "a")),
 		same(`grid.replace({'a':{7:8}})`, func(x data) any { return x.table("grid").ReplaceMap(map[string]map[int]int{"a": {7: 8}}) }),
 
 		same(`grid.where(grid>0)`, func(x data) any { return x.table("grid").Where(func(e expr.Expr) expr.Expr { return e.Gt(0) }, nil) }),

@@ -25,6 +25,7 @@ var (
 
 // containing returns the present rows that hold needle. It searches all rows at once, for its first and last byte.
 func (b *batch) containing(needle string) column.Bitmap {
+	const short = 32 // a longer needle is left to a search that cannot turn quadratic
 	if needle == "" {
 		return vec.Present(b.Arena, &column.Column{Len: b.Len, Valid: b.valid})
 	}
@@ -42,14 +43,13 @@ func (b *batch) containing(needle string) column.Bitmap {
 			if at < searched {
 				continue
 			}
-			// A long needle is left to a search that cannot turn quadratic.
-			if last < 32 && mem.String(b.data[at:][:len(needle)]) != needle {
+			if last < short && mem.String(b.data[at:][:len(needle)]) != needle {
 				continue
 			}
 			for b.offsets[row+1] <= at {
 				row++
 			}
-			if searched = b.offsets[row+1]; last < 32 && at+int64(last) < searched || strings.Contains(mem.String(b.data[at:searched]), needle) {
+			if searched = b.offsets[row+1]; last < short && at+int64(last) < searched || strings.Contains(mem.String(b.data[at:searched]), needle) {
 				out.Set(row)
 			}
 		}
