@@ -37,8 +37,8 @@ func (s rowScope) LookUp(key, values *fn.Term, rows ast.Rows) (*fn.Term, error) 
 }
 
 func (s rowScope) search(name string, key *fn.Term, other *Frame, result dtype.Type, table ...*fn.Term) (*fn.Term, error) {
-	if other.backend != s.frame.backend {
-		return nil, fmt.Errorf("the Series of %s is on another backend (%s) than the frame (%s); move one with package convert", name, other.backend.Name(), s.frame.backend.Name())
+	if err := s.frame.sameBackend(other); err != nil {
+		return nil, err
 	}
 	t, ok := keyType(key.Type, table[0].Type)
 	if !ok {

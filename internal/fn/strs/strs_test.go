@@ -92,7 +92,8 @@ func TestKernelsAgreeWithPackageStrings(t *testing.T) {
 				value, err := govalue.FromValue(arg)
 				if err != nil {
 					t.Fatal(err)
-				} else if arg == nil {
+				}
+				if arg == nil {
 					terms, args, second = append(terms, &fn.Term{Type: str}), append(args, others), others
 				} else {
 					terms, args = append(terms, fn.Literal(value)), append(args, &value)
