@@ -158,7 +158,7 @@ func (l *layout) chooseDialects(options []opt.ForRead) {
 	}
 	var proven evidence
 	for _, in := range l.inputs {
-		proven |= in.marks
+		proven, d.semicolons = proven|in.marks, d.semicolons || in.separator == ';'
 	}
 	if d.decimal != 0 {
 		d.refused = (sawPoint | sawComma) &^ proof(rune(d.decimal))

@@ -43,6 +43,8 @@ type dialect struct {
 	thousands rune
 	// refused is the proof that makes a column text: of another mark than the named one, or of commas between commas, as in a list.
 	refused evidence
+	// semicolons suggest a country where 1.234 is a thousand and more.
+	semicolons bool
 	// alone says that the column is the file's only one, where "" is how pandas spells a missing value.
 	alone bool
 }
@@ -59,7 +61,7 @@ func (d *dialect) mark(e evidence) byte {
 		return '.'
 	case e&sawComma != 0:
 		return ','
-	case d.decimal == 0 && e&sawLoneComma == 0:
+	case d.decimal == 0 && e&sawLoneComma == 0 && (!d.semicolons || e&(sawLonePoint|sawFloat) != sawLonePoint):
 		return '.'
 	}
 	return d.decimal

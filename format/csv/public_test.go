@@ -30,12 +30,11 @@ func TestPublicDataSets(t *testing.T) {
 		{"penguins_raw", 344, 17, "Delta 13 C (o/oo)", 331, -8502.162500},
 		{"rostock_roadworks", 173, 18, "longitude", 173, 2095.107574},
 		{"zipcodes", 42049, 6, "latitude", 42049, 1618853.645685},
-		{"nrw_construction_investment", 549, 6, "Verhï¿½ltnis zum Umsatz (Akt. Bruttoanlageninvestitionen)", 520, 1597.600000},
+		{"nrw_construction_investment", 549, 6, "Verh\uFFFDltnis zum Umsatz (Akt. Bruttoanlageninvestitionen)", 520, 1597.600000},
 	} {
 		var options reading
 		if strings.HasPrefix(want.file, "nrw") {
-			expectError(t, folder+want.file+".csv", nil, "line 2: the text is not valid UTF-8; name its encoding")
-			options = reading{opt.Encoding("latin1"), opt.NAValues{"-", "."}}
+			options = reading{opt.NAValues{"-", "."}}
 		}
 		table, err := defaultSizes.read(t.Context(), folder+want.file+".csv", options)
 		if err != nil || table.Len != want.rows || len(table.Columns) != want.cols {

@@ -47,7 +47,8 @@ func TestDecimalAndThousandsMarks(t *testing.T) {
 		{"1.234|1,234|2.5|12,34,567.5", "float64 [1.234 1234.0 2.5 1234567.5]", nil},
 		{"1,234|1,234,567|−5|1'000", "int64 [1234 1234567 -5 1000]", nil},
 		{"1 234,5|1\u00a0000", "float64 [1234.5 1000.0]", nil},
-		{"1.234|2", "float64 [1.234 2.0]", nil},
+		{"1.234|2", `string ["1.234" "2"]`, nil},
+{"1.234|2", "float64 [1.234 2.0]", opt.Decimal('.')},
 		{"1,234|2", `string ["1,234" "2"]`, nil},
 		{"1.234|2.5|1,5", `string ["1.234" "2.5" "1,5"]`, nil},
 		{"1,5|2,5|3.5", `string ["1,5" "2,5" "3.5"]`, nil},
@@ -67,6 +68,7 @@ func TestDecimalAndThousandsMarks(t *testing.T) {
 			expect(t, save(t, "v;\n"+strings.ReplaceAll(c.cells, "|", "\n")), reading{c.option, opt.Separator(';')}, "v "+c.want, 1, 9)
 		})
 	}
+	expect(t, save(t, "a\n1.234\n"), nil, "a float64 [1.234]")
 	expect(t, save(t, "a;b\n1.234;2,5\n"), nil, "a int64 [1234]; b float64 [2.5]")
 	expect(t, save(t, "a,b,c\n\"1,234\",2.5,\"1,2\"\n"), nil, `a int64 [1234]; b float64 [2.5]; c string ["1,2"]`)
 }
