@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"series"},
 	{"convert", "sql"},
 	{"stream", "format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
-	{"backend/backendtest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/export"},
+	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/export"},
 	{"internal/randomtest", "internal/conformance"},
 }
 

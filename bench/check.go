@@ -17,22 +17,27 @@ import (
 // near allows for floats added in another order.
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Max(math.Abs(a), math.Abs(b)) }
 
-// check compares an answer with the row count and total of every peer, and value by value with Polars' answer.
-func check(ctx context.Context, answer *frame.DataFrame, timings []peers.Timing, polars string) error {
-	answer = answer.ResetIndex(opt.Drop(len(answer.IndexNames()) == 0))
-	rows, err := answer.Len(ctx)
-	if err != nil {
-		return err
-	}
-	total := 0.0
+// summary returns an answer's rows and the total of its values.
+func summary(ctx context.Context, answer *frame.DataFrame) (rows int, total float64, err error) {
 	for _, name := range answer.Columns() {
 		if name[0] == 'v' {
 			sum, err := series.Sum[float64](ctx, answer.Col(name))
 			if err != nil {
-				return err
+				return 0, 0, err
 			}
 			total += sum
 		}
+	}
+	rows, err = answer.Len(ctx)
+	return rows, total, err
+}
+
+// check compares an answer with the row count and total of every peer, and value by value with Polars' answer.
+func check(ctx context.Context, answer *frame.DataFrame, timings []peers.Timing, polars string) error {
+	answer = answer.ResetIndex(opt.Drop(len(answer.IndexNames()) == 0))
+	rows, total, err := summary(ctx, answer)
+	if err != nil {
+		return err
 	}
 	for _, t := range timings {
 		if t.Rows != rows || !near(t.Check, total) {

@@ -1,7 +1,7 @@
 // Bench times Quoll beside Polars, DuckDB and pandas, checks its answers against theirs and prints the ratios.
 // It installs the peers with micromamba and generates the data, once, in the user's cache folder.
 //
-//	go run -C bench . [-rows 1e7] [-sparse -nulls 0.05] [-only seed,g1]
+//	go run -C bench . [-rows 1e7] [-sparse -nulls 0.05] [-only seed,g1] [-sql]
 package main
 
 import (
@@ -73,6 +73,9 @@ func run(ctx context.Context) error {
 	})
 	if err != nil {
 		return err
+	}
+	if *inSQL {
+		return compareForms(ctx, &input{folder: folder}, names)
 	}
 	timings, err := python.Time(ctx, w.Path("yardstick", "peers.py"), engines,
 		folder, "--only", strings.Join(names, ","), "--runs", fmt.Sprint(*race.Runs), "--answers", w.Path("answers"))

@@ -74,6 +74,9 @@ func (r *Result) MeasureStopping(ctx context.Context, run Job) {
 	}
 }
 
+// Best returns the least of Quoll's times.
+func (r Result) Best() time.Duration { return r.times[0] }
+
 // Median returns the middle one of Quoll's times.
 func (r Result) Median() time.Duration { return r.times[len(r.times)/2] }
 
