@@ -40,7 +40,9 @@ func compareForms(ctx context.Context, in *input, names []string) error {
 		for name, df := range in.tables {
 			catalog.Register(name, df)
 		}
-		written := func(ctx context.Context) (*frame.DataFrame, error) { return sql.Query(ctx, text, &catalog).Compute(ctx) }
+		written := func(ctx context.Context) (*frame.DataFrame, error) {
+			return sql.Query(ctx, text, &catalog).Compute(ctx)
+		}
 		times, err := alternate(ctx, chained, written)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)

@@ -56,7 +56,11 @@ func (g *generator) statement(ordered bool) string {
 func (g *generator) query(wanted []kind, s scope) source {
 	q := g.selection(wanted, s)
 	for g.oneIn(7) {
-		q.sql += " " + pick(g, "UNION", "UNION ALL", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL") + " " + g.selection(wanted, s).sql
+		operator := pick(g, "UNION", "UNION ALL", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
+		if s.outer != nil && operator != "UNION ALL" { // DuckDB 1.5 miscounts the others' copies in a correlated subquery
+			operator = strings.TrimSuffix(operator, " ALL")
+		}
+		q.sql += " " + operator + " " + g.selection(wanted, s).sql
 	}
 	if g.oneIn(7) {
 		q.sql += fmt.Sprintf(" ORDER BY %s LIMIT %d%s", joined(q.columns, g.direction), g.IntN(6), pick(g, "", "", " OFFSET 2"))
@@ -147,7 +151,8 @@ func (g *generator) groups(wanted []kind, rows scope) (clauses string, s scope) 
 		keys = append(keys, key)
 	}
 	s = scope{columns: keys, outer: rows.outer}
-	if list := joined(keys, nothing); keys != nil && g.oneIn(4) {
+	// In a correlated subquery, DuckDB 1.5 adds a row of totals that HAVING cannot drop.
+	if list := joined(keys, nothing); keys != nil && rows.outer == nil && g.oneIn(4) {
 		clauses = " GROUP BY " + pick(g, "ROLLUP ("+list+")", "CUBE ("+list+")", "GROUPING SETS (("+list+"), ("+keys[0].sql+"), ())")
 		s.columns = append(s.columns, value{"grouping(" + list + ")", integer})
 	} else if keys != nil {
@@ -182,6 +187,9 @@ func (g *generator) selection(wanted []kind, s scope) source {
 			item = s.columns[len(s.columns)-1-len(wanted)+i].sql
 		} else if windowed && !g.oneIn(3) {
 			item = g.window(k, s)
+		}
+		if k == exact { // DuckDB rounds a column to unite it with one of 38 digits
+			item = "CAST(" + item + " AS DECIMAL(20,8))"
 		}
 		q.columns = append(q.columns, value{g.name("c"), k})
 		items = append(items, item+" AS "+q.columns[i].sql)

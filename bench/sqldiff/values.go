@@ -77,7 +77,7 @@ func (g *generator) tables() map[string]string {
 			names = append(names, c.sql)
 		}
 		all[name] = fmt.Sprintf("SELECT * FROM (VALUES %s) v(%s) %s LIMIT %d",
-			strings.Join(rows, ", "), strings.Join(names, ", "), pick(g, "", "ORDER BY k"), pick(g, 0, 1, 6, 9, 9, 12, 14, 14, 14, 14, 14, 14))
+			strings.Join(rows, ", "), strings.Join(names, ", "), pick(g, "", "ORDER BY ALL"), pick(g, 0, 1, 6, 9, 9, 12, 14, 14, 14, 14, 14, 14))
 	}
 	return all
 }

@@ -97,7 +97,7 @@ func (s *scope) key(e *syntax.Expr) *fn.Term {
 		defer syntax.Catch(&err)
 		t = g.rows.expr(e)
 	}()
-	if err != nil || t.Value != nil {
+	if err != nil || t.Value != nil && !has(e, isColumn) {
 		return nil
 	}
 	return g.keys[s.id(t)]
@@ -123,7 +123,7 @@ func (s *scope) groupingSets(sel *syntax.Select, items []syntax.Item) (sets [][]
 	}
 	for _, item := range items {
 		if sel.GroupByAll && !has(item.Expr, isAggregate) && !has(item.Expr, isWindow) &&
-			(item.Kind == syntax.Star || has(item.Expr, func(e *syntax.Expr) bool { return e.Kind == syntax.Column })) {
+			(item.Kind == syntax.Star || has(item.Expr, isColumn)) {
 			sets[0] = append(sets[0], item.Expr)
 		}
 	}
@@ -167,7 +167,7 @@ func (s *scope) grouped(sets [][]*syntax.Expr, calls []*syntax.Expr) *scope {
 	}
 	for i, t := range terms {
 		out.known[written[i]], out.groups.keys[s.id(t)] = fn.Column(fields[i]), fn.Column(fields[i])
-		out.groups.computed = out.groups.computed || t.Func != nil
+		out.groups.computed = out.groups.computed || t.Func != nil || written[i].Kind != syntax.Column
 	}
 	if len(sets) == 1 && flags == nil {
 		if keys == nil && g.entries == nil {

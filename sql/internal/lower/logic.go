@@ -85,6 +85,9 @@ func (l *lowerer) compareRows(at syntax.Span, op string, x, y []*fn.Term) *fn.Te
 // same is IS NOT DISTINCT FROM.
 func (l *lowerer) same(at syntax.Span, x, y *fn.Term) *fn.Term {
 	equal := l.holds(l.compare(at, "=", x, y), true)
+	if isNull(equal) {
+		equal = boolean(false)
+	}
 	t := l.shared(call(fn.Or, equal, call(fn.And, call(fn.IsNA, x), call(fn.IsNA, y))))
 	if equal.Func == fn.Eq && x.Value == nil && y.Value == nil {
 		l.sameness[t] = [2]*fn.Term(equal.Args)

@@ -87,6 +87,7 @@ func has(e *syntax.Expr, test func(*syntax.Expr) bool) bool {
 	return find([]*syntax.Expr{e}, test) != nil
 }
 
+func isColumn(e *syntax.Expr) bool   { return e.Kind == syntax.Column }
 func isSubquery(e *syntax.Expr) bool { return e.Query != nil }
 
 // items returns the select list with an entry for each column of a star, and those columns.

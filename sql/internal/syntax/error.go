@@ -55,7 +55,7 @@ func Catch(err *error) {
 func Suggest(word string, names []string) string {
 	const longest = 200
 	typed := []rune(strings.ToLower(word))
-	best, least := "", min(len(typed)/3, 2)+2
+	best, least := "", min(len(typed)/6, 2)+2
 	for _, name := range names {
 		if len(typed) > longest || len(name) > 4*longest {
 			continue

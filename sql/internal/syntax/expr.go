@@ -27,7 +27,7 @@ var synonyms = map[string]string{"==": "=", "!=": "<>", "REGEXP": "RLIKE"}
 func (p *parser) made(at int, e Expr) *Expr {
 	e.Span = p.since(at)
 	if e.Query != nil {
-		e.height = p.tallest
+		e.height = e.Query.height + 1
 	}
 	for _, part := range e.Parts() {
 		e.height = max(e.height, part.height+1)
@@ -53,7 +53,8 @@ func (p *parser) expr() *Expr { return p.above(0) }
 func (p *parser) above(floor int) *Expr {
 	p.enter()
 	defer p.leave()
-	at, left := p.At, p.prefixed()
+	at := p.At
+	left := p.prefixed()
 	for p.kind == word || p.kind == symbol {
 		level := levels[p.text]
 		if level <= floor {
@@ -97,7 +98,8 @@ func (p *parser) prefixed() *Expr {
 }
 
 func (p *parser) suffixed() *Expr {
-	at, e := p.At, p.primary()
+	at := p.At
+	e := p.primary()
 	for {
 		switch {
 		case p.take("::"):

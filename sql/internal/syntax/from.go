@@ -2,16 +2,14 @@ package syntax
 
 func (p *parser) from() Table {
 	left := p.joins(p.tableOrSource())
-	for length := 1; p.is(","); length++ {
-		p.checkChain(length, p.Span)
+	for p.is(",") {
 		left = &Join{Span: p.next().Span, Left: left, Right: p.joins(p.tableOrSource())}
 	}
 	return left
 }
 
 func (p *parser) joins(left Table) Table {
-	for length := 1; p.is("JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL", "SEMI", "ANTI"); length++ {
-		p.checkChain(length, p.Span)
+	for p.is("JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL", "SEMI", "ANTI") {
 		j := &Join{Span: p.Span, Left: left}
 		j.Natural = p.take("NATURAL")
 		cross := !j.Natural && p.take("CROSS")
@@ -60,7 +58,11 @@ func (p *parser) joinKind() (kind JoinKind) {
 func (p *parser) tableOrSource() Table {
 	p.enter()
 	defer p.leave()
-	s := &Source{Lateral: p.take("LATERAL"), Name: Name{Span: p.Span}}
+	if p.tables++; p.tables > MaxTables {
+		p.fail(p.Span, "FROM has more than %d tables", MaxTables)
+	}
+	s := &Source{Lateral: p.take("LATERAL")}
+	s.Name.Span = p.Span
 	switch {
 	case p.kind == quotedText:
 		s.Name.Text, s.IsFile = p.next().text, true

@@ -10,8 +10,10 @@ import (
 const (
 	// MaxDepth is how deeply parentheses, calls and subqueries may nest.
 	MaxDepth = 200
-	// MaxChain is how many operators, joins or set operations may build on one another.
+	// MaxChain is how many operators or set operations may build on one another.
 	MaxChain = 10_000
+	// MaxTables is how many tables one FROM may join.
+	MaxTables = 1000
 	// MaxGroupingSets is how many sets a GROUP BY may stand for.
 	MaxGroupingSets = 4096
 )
@@ -24,6 +26,7 @@ type parser struct {
 	depth    int
 	// tallest is the greatest height among the expressions of the query at hand.
 	tallest         int
+	tables          int // of the FROM at hand
 	positions       int
 	numbered, plain bool // which kinds of positional parameter have been seen
 }

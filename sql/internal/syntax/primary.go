@@ -174,7 +174,8 @@ func (p *parser) typeName() *Type {
 	if p.kind != word {
 		p.unexpected("a type")
 	}
-	at, name := p.At, strings.ToLower(p.next().text)
+	at, name := p.At, strings.ToLower(p.text)
+	p.next()
 	_ = name == "double" && p.take("PRECISION") || name == "character" && p.take("VARYING")
 	t := &Type{}
 	if p.is("(") && p.peek().kind == number {

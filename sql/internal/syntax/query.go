@@ -19,7 +19,11 @@ func (p *parser) query() *Query { return p.queryFrom(nil) }
 func (p *parser) queryFrom(first Body) *Query {
 	p.enter()
 	defer p.leave()
-	q := &Query{Span: p.Span}
+	q, around := &Query{Span: p.Span}, p.tallest
+	if first == nil {
+		p.tallest = 0
+	}
+	defer func() { q.height, p.tallest = p.tallest, max(around, p.tallest) }()
 	if first == nil && p.take("WITH") {
 		if p.is("RECURSIVE") && !p.peek().is("AS", "(") {
 			p.refuse(p.Span, "WITH RECURSIVE")
@@ -123,7 +127,10 @@ func (p *parser) selection() *Select {
 	}
 	s.Items = commas(p, p.item)
 	if p.take("FROM") {
+		around := p.tables
+		p.tables = 0
 		s.From = p.from()
+		p.tables = around
 	}
 	s.Where = p.clause("WHERE")
 	if p.take("GROUP") {

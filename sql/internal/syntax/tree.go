@@ -52,6 +52,7 @@ type Query struct {
 	Body          Body
 	Order         []SortKey
 	Limit, Offset *Expr
+	height        int
 }
 
 // CTE is one entry of WITH.
