@@ -147,15 +147,10 @@ func planOf(t *testing.T, statement string, options ...sql.Option) string {
 	return strings.Join(lines, "\n")
 }
 
+// The file has a row group for 0 and 5, one for 10 and 15, and one for 20 and 25.
 func TestFiltersSkipPartsOfFiles(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for i := range int64(3) {
-		if err := frame.New(series.Of("n", []int64{10 * i, 10*i + 5})).Write(t.Context(), fmt.Sprint(i, ".parquet")); err != nil {
-			t.Fatal(err)
-		}
-	}
 	for condition, parts := range map[string]int{"n = 15": 1, "n BETWEEN 6 AND 12": 1, "NOT n < 20": 1, "n IN (0, 25)": 2, "NOT (n > 5 AND n < 20)": 2, "n IS NULL": 0} {
-		if plan := planOf(t, "EXPLAIN SELECT n FROM '*.parquet' WHERE "+condition); !strings.Contains(plan, fmt.Sprint(parts, " of 3 parts")) {
+		if plan := planOf(t, "EXPLAIN SELECT n FROM 'testdata/parts.parquet' WHERE "+condition); !strings.Contains(plan, fmt.Sprint(parts, " of 3 parts")) {
 			t.Errorf("%s:\n%s", condition, plan)
 		}
 	}

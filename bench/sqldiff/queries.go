@@ -159,7 +159,7 @@ func (g *generator) groups(wanted []kind, rows scope) (clauses string, s scope) 
 		clauses = " GROUP BY " + list
 	}
 	for _, k := range append(wanted, integer) {
-		s.columns = append(s.columns, value{g.aggregate(k, rows), k})
+		s.columns = append(s.columns, value{narrowed(g.aggregate(k, rows), k), k})
 	}
 	if g.oneIn(4) {
 		clauses += " HAVING " + g.expression(truth, s, 1)
@@ -168,6 +168,14 @@ func (g *generator) groups(wanted []kind, rows scope) (clauses string, s scope) 
 		}
 	}
 	return clauses, s
+}
+
+// narrowed keeps a decimal from having 38 digits, since DuckDB rounds other values to unite them with such a one.
+func narrowed(sql string, k kind) string {
+	if k == exact {
+		return "CAST(" + sql + " AS DECIMAL(20,8))"
+	}
+	return sql
 }
 
 func (g *generator) selection(wanted []kind, s scope) source {
@@ -188,11 +196,8 @@ func (g *generator) selection(wanted []kind, s scope) source {
 		} else if windowed && !g.oneIn(3) {
 			item = g.window(k, s)
 		}
-		if k == exact { // DuckDB rounds a column to unite it with one of 38 digits
-			item = "CAST(" + item + " AS DECIMAL(20,8))"
-		}
 		q.columns = append(q.columns, value{g.name("c"), k})
-		items = append(items, item+" AS "+q.columns[i].sql)
+		items = append(items, narrowed(item, k)+" AS "+q.columns[i].sql)
 	}
 	distinct := ""
 	if g.oneIn(6) && !slices.Contains(wanted, rough) {
@@ -254,7 +259,7 @@ func (g *generator) scalar(k kind, s scope) string {
 		return "(" + q.sql + " ORDER BY 1" + g.direction() + " LIMIT 1)"
 	}
 	clauses, rows := g.rows(g.inner(s))
-	aggregate := g.aggregate(k, rows)
+	aggregate := narrowed(g.aggregate(k, rows), k)
 	return "(SELECT " + pick(g, aggregate, aggregate, "coalesce("+aggregate+", "+g.leaf(k, s)+")") + clauses + pick(g, "", "", "", " HAVING count(*) <> 1") + ")"
 }
 

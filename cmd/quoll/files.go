@@ -23,13 +23,16 @@ import (
 )
 
 // formats are all that the command reads or writes. A flag names one by any of its extensions.
-var formats = []format.Format{csv.Format, csv.TSV, json.Lines, json.Format, parquet.Format, markup.Markdown, markup.HTML}
+var formats = append([]format.Format{csv.Format, csv.TSV, json.Lines, json.Format, parquet.Format, markup.Markdown, markup.HTML}, extraFormats...)
+
+// extraFormats are those that package frame does not know by itself.
+var extraFormats []format.Format
 
 // standardStream is the path of standard input or output.
 const standardStream = "-"
 
 // fileOptions are what every path is opened with, to read or to write.
-func fileOptions() []opt.ForEveryFile { return []opt.ForEveryFile{frame.Formats(formats...)} }
+func fileOptions() []opt.ForEveryFile { return []opt.ForEveryFile{frame.Formats(extraFormats...)} }
 
 func findFormat(name string) (format.Format, bool) {
 	at := slices.IndexFunc(formats, func(f format.Format) bool {

@@ -14,6 +14,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -28,7 +30,7 @@ func main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{Use: "quoll", Short: "Quoll is pandas for Go", SilenceUsage: true, SilenceErrors: true}
 	root.AddCommand(sqlCommand(), headCommand(), schemaCommand(), describeCommand(), convertCommand(), keygenCommand(), workerCommand())
-	root.SetArgs(args)
+	root.SetArgs(keepingComments(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -42,6 +44,19 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintln(stderr, "quoll:", explained(err))
 		return 1
 	}
+}
+
+// comment matches an argument that starts with a comment of SQL, which would pass for a flag.
+var comment = regexp.MustCompile(`^--[\w-]*([^\w=-]|[^\n]*\n)`)
+
+func keepingComments(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if comment.MatchString(arg) {
+			args[i] = " " + arg
+		}
+	}
+	return args
 }
 
 // interruptible returns a context that Ctrl-C ends. A second one ends the process.

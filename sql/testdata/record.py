@@ -8,8 +8,10 @@ import pathlib
 import re
 
 import duckdb
+import pyarrow.parquet
 
 here = pathlib.Path(__file__).parent
+pyarrow.parquet.write_table(pyarrow.table({"n": list(range(0, 30, 5))}), here / "parts.parquet", row_group_size=2)
 db = duckdb.connect()
 db.execute("SET ieee_floating_point_ops = false; SET TimeZone = 'UTC'")
 db.execute((here / "tables.sql").read_text())

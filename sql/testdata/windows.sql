@@ -77,3 +77,10 @@ SELECT id FROM sales ORDER BY sum(qty) OVER (PARTITION BY shop), id
 --= 5
 --= 6
 --= 7
+
+SELECT n, lead(s IGNORE NULLS) OVER (ORDER BY n), lag(upper(s) IGNORE NULLS) OVER (ORDER BY n DESC), lead(s, 2, 'z' IGNORE NULLS) OVER (ORDER BY n) FROM (VALUES (3, 'a'), (1, NULL), (2, NULL), (4, ''), (5, NULL)) v(n, s)
+--= 1,a,A,
+--= 2,a,A,
+--= 3,,,z
+--= 4,NULL,NULL,z
+--= 5,NULL,NULL,z

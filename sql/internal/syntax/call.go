@@ -40,7 +40,9 @@ func (p *parser) call() *Expr {
 		c.Filter = p.expr()
 		p.expect(")")
 	}
-	c.IgnoreNulls = p.ignoresNulls() || c.IgnoreNulls
+	if p.is("IGNORE", "RESPECT") && (e.Text == "first" || e.Text == "last" || p.ahead(2).is("OVER")) { // or else they are an outer call's
+		c.IgnoreNulls = p.ignoresNulls()
+	}
 	if p.take("OVER") {
 		c.Over = p.window()
 	}
