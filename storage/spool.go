@@ -76,6 +76,9 @@ func (f *File) Rewrite(ctx context.Context, change func(io.Reader) (io.Reader, e
 		return err
 	})
 	if err == nil {
+		err = f.shelf.take(ctx, &copied)
+	}
+	if err == nil {
 		*f, copied = copied, *f
 	}
 	copied.discard()

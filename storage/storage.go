@@ -47,6 +47,7 @@ type File struct {
 	Open func(ctx context.Context) (Reader, error)
 
 	spool io.Closer
+	shelf *shelf
 }
 
 // Reader reads ranges of an open file. Goroutines may share it.
@@ -78,6 +79,8 @@ type Input struct {
 	// Pattern holds no credentials.
 	Pattern string
 	Files   []File
+
+	shelf *shelf
 }
 
 // Discard frees at once the temporary copies among the files. Otherwise they go when nothing refers to them.
@@ -85,6 +88,7 @@ func (in Input) Discard() {
 	for _, f := range in.Files {
 		f.discard()
 	}
+	in.shelf.discard()
 }
 
 // Options say where files are and how they are packed. The zero Options reach this machine's files and http(s) URLs.
@@ -127,7 +131,7 @@ func Find(ctx context.Context, pattern string, o Options) (Input, error) {
 	if err != nil {
 		return Input{}, err
 	}
-	in := Input{Pattern: Shown(pattern)}
+	in := Input{Pattern: Shown(pattern), shelf: new(shelf)}
 	if in.Files, err = s.List(ctx, pattern); err == nil && len(in.Files) == 0 {
 		err = noMatch(in.Pattern)
 	}
@@ -135,7 +139,10 @@ func Find(ctx context.Context, pattern string, o Options) (Input, error) {
 		if !strings.ContainsAny(pattern, "*?[") && slices.ContainsFunc(in.Files, o.wants) {
 			in.Files = slices.DeleteFunc(in.Files, func(f File) bool { return !o.wants(f) })
 		}
-		err = par.Each(ctx, len(in.Files), func(_, i int) error { return o.decompress(ctx, &in.Files[i]) })
+		err = par.Each(ctx, len(in.Files), func(_, i int) error {
+			in.Files[i].shelf = in.shelf
+			return o.decompress(ctx, &in.Files[i])
+		})
 	}
 	if err != nil {
 		in.Discard()

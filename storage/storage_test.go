@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -90,6 +91,18 @@ func TestCompression(t *testing.T) {
 		if _, err := load(t, name, storage.Options{Storages: []storage.Storage{cut}}); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("%s cut short: %v", name, err)
 		}
+	}
+}
+
+func TestManyCompressedFiles(t *testing.T) {
+	dir, want := t.TempDir(), ""
+	for i := range 20 {
+		content := strings.Repeat(fmt.Sprint(i, " "), i%7)
+		save(t, filepath.Join(dir, fmt.Sprintf("%02d.csv.gz", i)), content)
+		want += content
+	}
+	if got, err := load(t, dir, storage.Options{}); got != want {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 const separators = ",;\t|"
 
 // sampleRows is how many of the first rows show a file's layout.
-const sampleRows = 100
+const sampleRows = 50
 
 // sampleRow is one of the first rows of a file.
 type sampleRow struct {
