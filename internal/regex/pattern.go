@@ -23,9 +23,11 @@ const Python = "(?u)"
 type Pattern struct {
 	// Names has the name of each group, or "". Group 0 is the whole match.
 	Names []string
-	// Needle is text that every match contains, and may be empty. If Literal, it is the whole pattern.
-	Needle  string
-	Literal bool
+	// Needles, unless nil, are texts of which every match contains one. If Exact, text that contains one has a match.
+	Needles []Needle
+	Exact   bool
+	// Literal, unless empty, is the one text that the pattern matches.
+	Literal string
 
 	program            *syntax.Prog
 	python, softDollar bool
@@ -45,8 +47,9 @@ func Compile(pattern string) (*Pattern, error) {
 	}
 	p := &Pattern{Names: tree.CapNames(), python: python, softDollar: python && strings.Contains(source, "$") && !strings.Contains(translated, `\z`)}
 	tree = tree.Simplify()
-	p.Needle = needle(tree)
-	p.Literal = tree.Op == syntax.OpLiteral && p.Needle != ""
+	if p.Needles, p.Exact = needles(tree); p.Exact && len(p.Needles) == 1 && !p.Needles[0].Folded {
+		p.Literal = p.Needles[0].Text
+	}
 	if p.program, err = syntax.Compile(tree); err != nil {
 		return nil, err
 	}
@@ -111,23 +114,6 @@ func explain(pattern string, err error) error {
 		return fmt.Errorf("the pattern %#q has the backreference %s, which RE2 lacks", pattern, bad.Expr)
 	}
 	return fmt.Errorf("the pattern %#q is not a regular expression: %s: %#.60q", pattern, bad.Code, bad.Expr)
-}
-
-// needle returns the longest text that every match contains.
-func needle(tree *syntax.Regexp) (longest string) {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		if tree.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(string(tree.Rune), utf8.RuneError) {
-			return string(tree.Rune)
-		}
-	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
-		for _, part := range tree.Sub {
-			if text := needle(part); len(text) > len(longest) {
-				longest = text
-			}
-		}
-	}
-	return longest
 }
 
 // unicodeClasses has the ranges of \w, \d, \s and their opposites, as they stand between brackets.

@@ -15,7 +15,7 @@ func pick(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(ch
 
 func randomPattern(r *rand.Rand, depth int) string {
 	if depth == 0 {
-		return pick(r, "a", "b", "é", "ab", ".", "[^a]", `\w`, `\s`, "[]a]", "[[:alpha:]é]", "^", "$", `\b`, `\B`, "(?m:^)", "(?m:$)", "(?i:A)", "(?s:.)", "")
+		return pick(r, "a", "b", "é", "ab", ".", "[^a]", `\w`, `\s`, "[]a]", "[[:alpha:]é]", "^", "$", `\b`, `\B`, "(?m:^)", "(?m:$)", "(?i:A)", "aba", "b a", "(?i:AéB)", "(?s:.)", "")
 	}
 	a, b := randomPattern(r, depth-1), randomPattern(r, r.IntN(depth))
 	return pick(r, a+b, b+a, a+"|"+b, "("+a+")"+b, "(?:"+a+")"+pick(r, "*", "+", "?", "*?", "+?", "{1,2}")+b, "("+b+")"+pick(r, "*", "+", "??")+a)
@@ -39,9 +39,13 @@ func TestMatchesAndGroupsAreThoseOfPackageRegexp(t *testing.T) {
 			for groups := range m.All(text, -1) {
 				got = append(got, slices.Clone(groups))
 			}
+			holds := func(n Needle) bool {
+				return strings.Contains(text, n.Text) || n.Folded && strings.Contains(strings.ToLower(text), n.Text)
+			}
 			want := reference.FindAllStringSubmatchIndex(text, -1)
-			if !reflect.DeepEqual(got, want) || m.Matches(text) != (want != nil) || want != nil && !strings.Contains(text, p.Needle) {
-				t.Fatalf("%#q in %q: got %v with the needle %q, want %v", pattern, text, got, p.Needle, want)
+			if !reflect.DeepEqual(got, want) || m.Matches(text) != (want != nil) ||
+				(want != nil && p.Needles != nil || p.Exact) && slices.ContainsFunc(p.Needles, holds) != (want != nil) {
+				t.Fatalf("%#q in %q: got %v with the needles %v, want %v", pattern, text, got, p.Needles, want)
 			}
 		}
 	}

@@ -31,7 +31,7 @@ type search struct {
 	// possible has the rows that can match.
 	possible column.Bitmap
 	template regex.Template
-	// common says that the needle has been seen in most rows, so that one byte is not worth looking for.
+	// common says that the needle is one byte that most rows have had, which is not worth looking for.
 	common bool
 }
 
@@ -44,12 +44,7 @@ func definePattern(name string, result dtype.Type, kernel func(*batch, *search) 
 			s, _ := newSearch(b.Args) // Bind has checked them
 			return s
 		})
-		if s.common && len(s.Needle) == 1 && !s.Literal {
-			s.possible = b.containing("")
-		} else {
-			s.possible = b.containing(s.Needle)
-			s.common = s.possible.Count() > b.Len/2+8
-		}
+		s.narrow(b)
 		return kernel(b, s)
 	}, append([]dtype.Type{str}, parameters...)...)
 	bindTypes := f.Bind
@@ -82,6 +77,19 @@ func newSearch(args []*column.Column) (*search, error) {
 	return s, err
 }
 
+// narrow finds the rows that can match.
+func (s *search) narrow(b *batch) {
+	if s.Needles == nil || s.common && !s.Exact {
+		s.possible = b.containing("")
+		return
+	}
+	s.possible = nil
+	for _, needle := range s.Needles {
+		s.possible = vec.Either(b.Arena, s.possible, b.holding(needle))
+	}
+	s.common = len(s.Needles[0].Text) == 1 && s.possible.Count() > b.Len/2+8
+}
+
 // check fails a row whose search has given up.
 func (s *search) check(b *batch, row int) {
 	if s.Exhausted {
@@ -100,7 +108,7 @@ func group(groups []int, number int64) (start, end int) {
 
 func matches(b *batch, s *search) column.Column {
 	out := s.possible
-	if !s.Literal {
+	if !s.Exact {
 		out = append(vec.NewBitmap(b.Arena, b.Len)[:0], out...)
 		s.MatchRows(out, b.data, b.offsets)
 	}
@@ -109,8 +117,8 @@ func matches(b *batch, s *search) column.Column {
 
 func countMatches(b *batch, s *search) column.Column {
 	return b.count(func(row int, text string) (n int) {
-		if s.Literal {
-			return strings.Count(text, s.Needle)
+		if s.Literal != "" {
+			return strings.Count(text, s.Literal)
 		} else if s.possible.Get(row) {
 			for range s.All(text, -1) {
 				n++

@@ -7,6 +7,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/regex"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -24,8 +25,14 @@ var (
 )
 
 // containing returns the present rows that hold needle. It searches all rows at once, for its first and last byte.
-func (b *batch) containing(needle string) column.Bitmap {
+func (b *batch) containing(needle string) column.Bitmap { return b.holding(regex.Needle{Text: needle}) }
+
+func (b *batch) holding(n regex.Needle) column.Bitmap {
 	const short = 32 // a longer needle is left to a search that cannot turn quadratic
+	needle, capitals := n.Text, n.Text
+	if n.Folded {
+		capitals = strings.ToUpper(needle)
+	}
 	if needle == "" {
 		return vec.Present(b.Arena, &column.Column{Len: b.Len, Valid: b.valid})
 	}
@@ -34,22 +41,22 @@ func (b *batch) containing(needle string) column.Bitmap {
 		return out
 	}
 	firsts, lasts := vec.NewBitmap(b.Arena, len(data)-last), vec.NewBitmap(b.Arena, len(data)-last)
-	simd.Match(firsts, data[:len(data)-last], needle[0], needle[0])
-	simd.Match(lasts, data[last:], needle[last], needle[last])
-	row, searched := 0, int64(0)
+	simd.Match(firsts, data[:len(data)-last], needle[0], capitals[0])
+	simd.Match(lasts, data[last:], needle[last], capitals[last])
+	row, searched, compared := 0, int64(0), last < short || n.Folded
 	for w, word := range firsts {
 		for word &= lasts[w]; word != 0; word &= word - 1 {
 			at := b.offsets[0] + int64(w<<6+bits.TrailingZeros64(word))
 			if at < searched {
 				continue
 			}
-			if last < short && mem.String(b.data[at:][:len(needle)]) != needle {
+			if here := mem.String(b.data[at:][:len(needle)]); compared && here != needle && (!n.Folded || !strings.EqualFold(here, needle)) {
 				continue
 			}
 			for b.offsets[row+1] <= at {
 				row++
 			}
-			if searched = b.offsets[row+1]; last < short && at+int64(last) < searched || strings.Contains(mem.String(b.data[at:searched]), needle) {
+			if searched = b.offsets[row+1]; compared && at+int64(last) < searched || strings.Contains(mem.String(b.data[at:searched]), needle) {
 				out.Set(row)
 			}
 		}

@@ -41,6 +41,7 @@ func asList(texts []string) []any {
 
 func TestKernelsAgreeWithPackageStrings(t *testing.T) {
 	long, pattern := strings.Repeat("ab", 17), regexp.MustCompile(`a(b+)|Z $`)
+	folded := regexp.MustCompile("(?i)bza|@@A|kab")
 	cases := []struct {
 		f    *fn.Func
 		args []any // nil stands for a second column
@@ -80,6 +81,8 @@ func TestKernelsAgreeWithPackageStrings(t *testing.T) {
 		{Matches, []any{pattern.String()}, func(s, _ string) any { return pattern.MatchString(s) }},
 		{Matches, []any{"(?i)zA"}, func(s, _ string) any { return strings.Contains(strings.ToLower(s), "za") }},
 		{Matches, []any{"ba|Z@"}, func(s, _ string) any { return strings.Contains(s, "ba") || strings.Contains(s, "Z@") }},
+		{Matches, []any{"(?i)bza|@@A|kab"}, func(s, _ string) any { return folded.MatchString(s) }},
+		{Matches, []any{"(?i)" + long}, func(s, _ string) any { return strings.Contains(s, long) }},
 		{CountMatches, []any{"aa"}, func(s, _ string) any { return int64(strings.Count(s, "aa")) }},
 		{ReplaceMatches, []any{pattern.String(), `<\1>`, -1}, func(s, _ string) any { return pattern.ReplaceAllString(s, "<$1>") }},
 	}
