@@ -110,7 +110,10 @@ func (j *job) integerProducts() (column.Column, error) {
 
 // distinct counts how often each value is in the frame.
 func (j *job) distinct() (column.Column, error) {
-	ids, _ := numbered(tableOf(*j.args[0]))
+	ids, _, err := j.numbered(tableOf(*j.args[0]))
+	if err != nil {
+		return column.Column{}, err
+	}
 	return result(j, func() kernel[int64] {
 		times, from, to := map[uint32]int32{}, int32(-1), int32(0)
 		return func(out []int64, f *frames) error {

@@ -55,12 +55,20 @@ func (s *step) inPieces(do func(lo, hi int)) error {
 }
 
 // numbered gives equal rows of t the same id among slots.
-func numbered(t *column.Table) (ids []uint32, slots int) {
+func (s *step) numbered(t *column.Table) (ids []uint32, slots int, err error) {
+	if c, b := &t.Columns[0], t.Columns[0].Bounds; len(t.Columns) == 1 && c.Type == dtype.Int64 && c.Valid == nil && b.Known && uint64(b.Max-b.Min) < uint64(s.n) {
+		ids = mem.Make[uint32](s.n) // the commonest key needs no index, so all cores can number it
+		return ids, int(b.Max-b.Min) + 1, s.inPieces(func(lo, hi int) {
+			for i, v := range column.Values[int64](c)[lo:hi] {
+				ids[lo+i] = uint32(v - b.Min)
+			}
+		})
+	}
 	index := keys.NewIndex(t.Schema.Fields, max(t.Len, 1<<10))
 	index.Prepare(nil, pointers(t.Columns))
 	index.Reset()
 	ids = index.IDs(nil, t.Len)
-	return ids, index.Len()
+	return ids, index.Len(), s.ctx.Err()
 }
 
 func pointers(columns []column.Column) []*column.Column {

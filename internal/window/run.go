@@ -25,7 +25,10 @@ func Run(ctx context.Context, in Input, calls []Call) ([]column.Column, error) {
 	}
 	s := &step{Input: in, ctx: ctx, n: in.Table.Len, slots: 1}
 	if len(in.Partition) > 0 {
-		s.ids, s.slots = numbered(in.Table.Select(in.Partition))
+		var err error
+		if s.ids, s.slots, err = s.numbered(in.Table.Select(in.Partition)); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.wholes(calls, out); err != nil {
 		return nil, err

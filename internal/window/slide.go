@@ -2,12 +2,9 @@ package window
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/simd"
 )
 
 // stacks holds a moving frame as two parts: the rows from mid on as one state, and those before as a state for each
@@ -86,72 +83,6 @@ func slide[S, T any](j *job, m monoid[S, T]) (column.Column, error) {
 }
 
 func (j *job) overflow() error { return fmt.Errorf("the result overflows %s", j.Result.Type) }
-
-func (j *job) floatSums() (column.Column, error) {
-	values, mean := j.floats(0), j.Func.Aggregate == "Mean"
-	return result(j, func() kernel[float64] {
-		s := newStacks(j, simd.Compensated{})
-		return func(out []float64, f *frames) error {
-			lost := mem.Take[float64](f.arena, len(out))
-			s.begin(f)
-			slideSums(s, out, lost, values, f.starts, f.ends)
-			if mean {
-				divideSums(out, lost, f.counts)
-			} else {
-				for i, sum := range out {
-					out[i] = restored(sum, lost[i])
-				}
-			}
-			carry(j, s.back)
-			return nil
-		}
-	})
-}
-
-// slideSums need not ask which rows are missing, since they hold zero.
-func slideSums(s *stacks[simd.Compensated], sums, lost, values []float64, starts, ends []int32) {
-	back, mid, next := s.back, s.mid, s.end
-	sums, lost, ends = sums[:len(starts)], lost[:len(starts)], ends[:len(starts)]
-	for i, start := range starts {
-		end := ends[i]
-		if start > mid {
-			front, state := s.turn(start, end), simd.Compensated{}
-			for k := 1; k < len(front); k++ {
-				state = state.Plus(values[int(end)-k])
-				front[k] = state
-			}
-			back, mid, next = simd.Compensated{}, end, end
-		}
-		for ; next < end; next++ {
-			back = back.Plus(values[next])
-		}
-		front := s.front[mid-start]
-		both := front.Plus(back.Sum)
-		sums[i], lost[i] = both.Sum, both.Lost+back.Lost
-	}
-	s.back, s.mid, s.end = back, mid, next
-}
-
-// restored returns a sum with what it lost, which is NaN if the sum is not finite.
-func restored(sum, lost float64) float64 {
-	if math.IsNaN(lost) {
-		return sum
-	}
-	return sum + lost
-}
-
-// divideSums divides what a rough quotient leaves over too, so that the mean of equal values is that value.
-func divideSums(sums, lost []float64, counts []int64) {
-	sums, lost = sums[:len(counts)], lost[:len(counts)]
-	for i, count := range counts {
-		n := float64(count)
-		share := 1 / n
-		mean := sums[i] * share
-		// Half its digits times a count of up to 2²⁷ is exact, and so is what that leaves.
-		high := math.Float64frombits(math.Float64bits(mean) &^ (1<<27 - 1))
-		sums[i] = restored(high, (sums[i]-high*n+lost[i])*share)
-	}
-}
 
 func (j *job) floatProducts() (column.Column, error) {
 	values := j.floats(0)

@@ -18,7 +18,9 @@ type frames struct {
 	// counts has each frame's rows in which all arguments are present, and answered the frames that have enough.
 	counts   []int64
 	answered column.Bitmap
-	arena    *mem.Arena
+	// steady says that each frame is the one before moved on by a row.
+	steady bool
+	arena  *mem.Arena
 }
 
 // visitor takes batches in order.
@@ -32,16 +34,17 @@ func (j *job) walk(slides bool, newVisitor func() visitor) error {
 	return par.Each(j.ctx, len(cuts)-1, func(_, i int) (err error) {
 		a := mem.NewArena()
 		defer a.Free()
-		visit, f, steady := newVisitor(), &frames{arena: a}, []int64(nil)
+		visit, f, widths := newVisitor(), &frames{arena: a}, []int64(nil)
 		for f.first = cuts[i]; f.first < cuts[i+1] && err == nil; f.first += j.batchRows() {
 			n := min(j.batchRows(), cuts[i+1]-f.first)
 			f.starts, f.ends, f.answered = mem.Take[int32](a, n), mem.Take[int32](a, n), vec.NewBitmap(a, n)
 			j.find(f.starts, f.ends, f.first)
-			if width := j.steadyWidth(f); width >= 0 && present.between(f.starts[0], f.ends[n-1]) == int64(f.ends[n-1]-f.starts[0]) {
-				if steady == nil {
-					steady = slices.Repeat([]int64{width}, n)
+			width := j.steadyWidth(f)
+			if f.steady = width >= 0; f.steady && present.between(f.starts[0], f.ends[n-1]) == int64(f.ends[n-1]-f.starts[0]) {
+				if widths == nil {
+					widths = slices.Repeat([]int64{width}, n)
 				}
-				f.counts = steady[:n]
+				f.counts = widths[:n]
 			} else {
 				f.counts = mem.Take[int64](a, n)
 				present.count(f.counts, f.starts, f.ends, j.Share.Carry.Count)

@@ -86,6 +86,9 @@ func randomFrame(r *rand.Rand, ordered bool) (f window.Frame) {
 			*b = oneOf(r, *b, *b, window.Bound{Unit: window.ByPeers}, window.Bound{Unit: window.ByDistance, Offset: offset, Float: float64(offset), Open: r.IntN(3) == 0})
 		}
 	}
+	if r.IntN(4) == 0 {
+		return window.Frame{Start: window.Rows(-r.Int64N(12)), End: window.Rows(r.Int64N(3))}
+	}
 	return f
 }
 
@@ -237,6 +240,36 @@ func TestWindowsOfManyColumnsShareAFewSteps(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARollingVarianceKeepsItsDigitsFarFromZero(t *testing.T) {
+	values := make([]float64, 5000)
+	for i := range values {
+		values[i] = 1e15 + float64(i%3)
+	}
+	values[100] = 1e150
+	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+		s := backendtest.On(t, b, frame.New(series.Of("v", values))).Col("v").Rolling(3)
+		means := floatsOf(t, s.Mean().Tail(-103))
+		for row, variance := range floatsOf(t, s.Var().Tail(-103)) {
+			if math.Abs(variance-1) > 1e-14 || means[row] != 1e15+1 {
+				t.Fatalf("row %d has the variance %v and the mean %v", row+103, variance, means[row])
+			}
+		}
+	})
+}
+
+func TestTheMeanOfEqualValuesIsThatValue(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		value, size := r.NormFloat64()*math.Pow10(r.IntN(20)-10), 1+r.IntN(300)
+		s := series.Of("v", slices.Repeat([]float64{value}, 3*size))
+		for _, mean := range slices.Concat(floatsOf(t, s.Rolling(size, opt.MinPeriods(1)).Mean()), floatsOf(t, s.EWM(opt.Span(size)).Mean())) {
+			if mean != value {
+				t.Fatalf("%d times %v have the mean %v", size, value, mean)
+			}
+		}
+	}
 }
 
 func TestFramedSumsOfIntegersAreExact(t *testing.T) {
