@@ -17,7 +17,7 @@ func (j *job) floatSums() (column.Column, error) {
 			s.begin(f)
 			slideSums(s, out, lost, values, f)
 			if mean {
-				divideSums(out, lost, f.counts)
+				divideSums(out, lost, f)
 			} else {
 				for i, sum := range out {
 					out[i] = restored(sum, lost[i])
@@ -82,15 +82,23 @@ func restored(sum, lost float64) float64 {
 	return sum + lost
 }
 
-// divideSums divides what a rough quotient leaves over too, so that the mean of equal values is that value.
-func divideSums(sums, lost []float64, counts []int64) {
-	sums, lost = sums[:len(counts)], lost[:len(counts)]
-	for i, count := range counts {
-		n := float64(count)
-		share := 1 / n
-		mean := sums[i] * share
-		// Half its digits times a count of up to 2²⁷ is exact, and so is what that leaves.
-		high := math.Float64frombits(math.Float64bits(mean) &^ (1<<27 - 1))
-		sums[i] = restored(high, (sums[i]-high*n+lost[i])*share)
+func divideSums(sums, lost []float64, f *frames) {
+	sums, lost = sums[:len(f.counts)], lost[:len(f.counts)]
+	if f.full {
+		n := float64(f.counts[0])
+		for i, share := 0, 1/n; i < len(sums); i++ {
+			sums[i] = quotient(sums[i], lost[i], n, share)
+		}
+		return
 	}
+	for i, count := range f.counts {
+		sums[i] = quotient(sums[i], lost[i], float64(count), 1/float64(count))
+	}
+}
+
+// quotient also divides what a rough one leaves over, so that the mean of equal values is that value.
+// Half a float's digits times a count of up to 2²⁷ is exact. The share is 1/n.
+func quotient(sum, lost, n, share float64) float64 {
+	rough := math.Float64frombits(math.Float64bits(sum*share) &^ (1<<27 - 1))
+	return restored(rough, (sum-rough*n+lost)*share)
 }
