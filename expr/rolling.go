@@ -145,7 +145,7 @@ func (e ends) byTime(length time.Duration, options []opt.ForRolling) (ast.Moving
 	case option.Get[opt.WinType](options) != nil:
 		return nil, errors.New("a WinType needs a window of rows")
 	case named && len(on) != 1:
-		return nil, fmt.Errorf("On names one column of times, not %d", len(on))
+		return nil, fmt.Errorf("opt.On names one column of times, not %d", len(on))
 	case named:
 		times = Col(on[0])
 	}

@@ -70,14 +70,18 @@ func (r *RowNumber) filtered(f *Filter) Node {
 	return nil
 }
 
-// thin serves a condition that keeps the first k rows of each partition: it drops most of the others before they are sorted.
+// thin serves a condition that keeps the first, or last, k rows of each partition: it drops most of the others before they are sorted.
 // The rows before one that stays stay too, so its rank is the same. Those that should have gone still come after the first k.
 func (w *Window) thin(conditions []*fn.Term) Node {
 	leads, found := window.Func{Kind: window.Leads, N: math.MaxInt64}, false
+	fromLast := w.Calls[0].Func.Kind == window.RowsLeft
 	for _, c := range w.Calls {
+		if fromLast != (c.Func.Kind == window.RowsLeft) {
+			return nil
+		}
 		first := int64(1)
 		switch c.Func.Kind {
-		case window.RowNumber:
+		case window.RowNumber, window.RowsLeft:
 			first = c.Func.N
 		case window.Rank, window.MaxRank, window.AverageRank:
 			leads.Kind = window.Contends
@@ -96,11 +100,11 @@ func (w *Window) thin(conditions []*fn.Term) Node {
 	if !found || w.thinned || w.Orders != nil {
 		return nil
 	}
-	spec, input := w.WindowSpec, Node(nil)
+	spec, input, keep := w.WindowSpec, Node(nil), leaders{leads, fromLast}
 	if spec.thinned = true; len(w.Order) > 0 {
-		input = leaders(w.Input(), w.Partition, w.Order, leads)
+		input = keep.of(w.Input(), w.Partition, w.Order)
 	} else if leads.Kind == window.Leads {
-		input = leadersOfSort(w.Input(), w.Partition, leads)
+		input = keep.ofSort(w.Input(), w.Partition)
 	}
 	if input == nil {
 		return nil
@@ -131,19 +135,28 @@ func upperBound(t *fn.Term, name string) (int64, bool) {
 	return 0, false
 }
 
-// leaders returns the rows of n that f is true for.
-func leaders(n Node, partition []string, order []SortKey, f window.Func) Node {
+// leaders is the rows that a function is true for, at either end of an order.
+type leaders struct {
+	window.Func
+	fromLast bool
+}
+
+// of returns the leaders among the rows of n.
+func (l leaders) of(n Node, partition []string, order []SortKey) Node {
+	if l.fromLast { // the later of two rows that tie would lead, so both stay
+		l.Kind, order = window.Contends, []SortKey{{order[0].Column, !order[0].Descending, !order[0].MissingFirst}}
+	}
 	mark := dtype.Field{Name: n.Schema().Unused("#leads"), Type: dtype.Bool}
-	marked := NewWindow(n, WindowSpec{Partition: partition, Order: order, Calls: []window.Call{{Func: f, Result: mark}}})
+	marked := NewWindow(n, WindowSpec{Partition: partition, Order: order, Calls: []window.Call{{Func: l.Func, Result: mark}}})
 	return selecting(NewFilter(marked, fn.Column(mark)), n.Schema().Fields)
 }
 
-// leadersOfSort returns n with only leaders in the sort that gives it its order, or nil if there is none.
-func leadersOfSort(n Node, partition []string, f window.Func) Node {
+// ofSort returns n with only leaders in the sort that gives it its order, or nil if there is none.
+func (l leaders) ofSort(n Node, partition []string) Node {
 	switch n := n.(type) {
 	case *Sort:
 		if n.Limit == End {
-			return n.WithInputs(leaders(n.Input(), partition, n.Keys, f))
+			return n.WithInputs(l.of(n.Input(), partition, n.Keys))
 		}
 	case *Project:
 		sources := make([]string, len(partition))
@@ -153,7 +166,7 @@ func leadersOfSort(n Node, partition []string, f window.Func) Node {
 				return nil
 			}
 		}
-		if input := leadersOfSort(n.Input(), sources, f); input != nil {
+		if input := l.ofSort(n.Input(), sources); input != nil {
 			return n.WithInputs(input)
 		}
 	}

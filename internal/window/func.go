@@ -189,10 +189,8 @@ func (f Func) isShift() bool {
 
 // fills reports whether f is a [Fill] in that direction.
 func (f Func) fills(backward bool) bool {
-	if backward {
-		f.N, f.Frame = -f.N, f.Frame.mirrored()
-	}
-	return f.Kind == Pick && f.SkipMissing && f.N == -1 && f.Frame.End == Rows(0)
+	forward := f.N == -1 && f.Frame.End == Rows(0)
+	return f.Kind == Pick && f.SkipMissing && (!backward && forward || backward && f.N == 1 && f.Frame.Start == Rows(0))
 }
 
 // Name returns what f is called in a message.

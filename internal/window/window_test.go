@@ -176,10 +176,10 @@ func TestRandomWindowsAgreeWithTheReference(t *testing.T) {
 
 func TestTheFirstRowsOfEachPartitionAgreeWithTheReference(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
-		for seed := range *seeds / 4 {
+		for seed := range *seeds / 2 {
 			r := rand.New(rand.NewPCG(seed, 1))
 			all, o, k := randomRecords(r), randomOver(r), oneOf(r, 0, 1, 2, 5)
-			f := window.Func{Kind: oneOf(r, window.RowNumber, window.Rank, window.AverageRank, window.DenseRank), N: 1}
+			f := window.Func{Kind: oneOf(r, window.RowNumber, window.RowsLeft, window.Rank, window.AverageRank, window.DenseRank), N: 1}
 			o.ordered = true
 			var want []float64
 			for row, place := range reference(all, o, f) {
@@ -189,8 +189,11 @@ func TestTheFirstRowsOfEachPartitionAgreeWithTheReference(t *testing.T) {
 			}
 			df := backendtest.On(t, b, frameOf(all)).Assign("row", expr.Position())
 			ways := []*frame.DataFrame{df.Filter(o.apply(r, expr.Expr(ast.Window(f))).Le(k))}
-			if f.Kind == window.RowNumber && o.partitioned {
-				ways = append(ways, df.SortBy(o.key(dtype.Int64)).GroupBy("key").With(opt.DropNA(false)).Head(k).SortValues("row"))
+			switch groups := df.SortBy(o.key(dtype.Int64)).GroupBy("key").With(opt.DropNA(false)); {
+			case f.Kind == window.RowNumber && o.partitioned:
+				ways = append(ways, groups.Head(k).SortValues("row"))
+			case f.Kind == window.RowsLeft && o.partitioned:
+				ways = append(ways, groups.Tail(k).SortValues("row"))
 			}
 			for _, kept := range ways {
 				if got := floatsOf(t, kept.Col("row")); !slices.Equal(got, want) {
@@ -208,6 +211,7 @@ func TestPlansDropRowsBeforeTheirWindows(t *testing.T) {
 		steps []string // from the top
 	}{
 		{df.SortBy(x.Desc()).GroupBy("key").Head(2), []string{"RowNumber(", "Sort by x", "Leads[2]"}},
+		{df.SortBy(x).GroupBy("key").Tail(1), []string{"RowsLeft(", "Sort by x", "Contends[1]"}},
 		{df.Filter(x.Rank(opt.RankMin).Over("key").Lt(4)), []string{"Rank(", "Contends[3]"}},
 		{df.Assign("s", x.CumSum().Over("key")).Filter(expr.Col("s").Gt(0)).Filter(expr.Col("key").Eq(1)), []string{"Filter", "CumSum", "Filter key"}},
 	} {
