@@ -1,6 +1,7 @@
 package group
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -39,6 +40,7 @@ func (g *Grouping) followRise(w *worker, keys []*column.Column) (err error) {
 	}
 	if r.started, r.top = true, b.Max; w.table == nil {
 		r.bottom = b.Min
+		g.table(w).expectOrder()
 	}
 	return err
 }
@@ -63,11 +65,12 @@ func (g *Grouping) byRanges(ctx context.Context, finish func(context.Context, *t
 		t.Columns[0].Bounds = vec.Measure(&t.Columns[0])
 		starts[i] = t.Columns[0].Bounds.Min
 	}
+	slices.SortFunc(sealed, func(x, y *column.Table) int { return cmp.Compare(x.Columns[0].Bounds.Min, y.Columns[0].Bounds.Min) })
 	slices.Sort(starts)
 	starts = slices.Compact(starts)
 	results := make([]*column.Table, len(starts))
 	err := par.Each(ctx, len(starts), func(_, i int) (err error) {
-		last, merged, a := int64(math.MaxInt64), newTable(g.spec, g.limit), mem.NewArena()
+		last, merged, a := int64(math.MaxInt64), newTable(g.spec, g.limit).expectOrder(), mem.NewArena()
 		defer a.Free()
 		if i+1 < len(starts) {
 			last = starts[i+1] - 1

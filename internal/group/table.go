@@ -100,17 +100,27 @@ func (s *states) held() (most int) {
 // table holds one state for each distinct key.
 type table struct {
 	states
-	index *keys.Index
+	index  *keys.Index
+	rising *risingKeys
 }
 
 func newTable(spec *Spec, rows int) *table {
 	// A direct index may have unused slots, but not many more than there are rows.
 	const fewest, most = 1 << 10, 1 << 21
-	return &table{newStates(spec), keys.NewIndex(spec.keys, min(max(rows, fewest), most))}
+	return &table{states: newStates(spec), index: keys.NewIndex(spec.keys, min(max(rows, fewest), most))}
 }
 
 // assign returns the group of each of n keys.
 func (t *table) assign(a *mem.Arena, keys []*column.Column, n int) []uint32 {
+	if t.rising != nil {
+		if ids := t.rising.assign(a, keys[0]); ids != nil {
+			t.grow(len(t.rising.heads))
+			return ids
+		}
+		old := t.state()
+		t.states, t.rising = newStates(t.spec), nil
+		t.mergeTable(old)
+	}
 	for !t.index.Prepare(a, keys) {
 		if t.groups == 0 {
 			t.index.Reset()
@@ -144,12 +154,19 @@ func (t *table) mergeTable(partial *column.Table) {
 	}
 }
 
+func (t *table) keys() (keys []column.Column, used column.Bitmap, n int) {
+	if t.rising != nil {
+		return []column.Column{t.rising.column()}, nil, t.groups
+	}
+	return t.index.Keys()
+}
+
 // state ends the table and returns its keys and partial states.
 func (t *table) state() *column.Table {
 	if t.groups == 0 {
 		return vec.Empty(t.spec.Partial())
 	}
-	keys, used, n := t.index.Keys()
+	keys, used, n := t.keys()
 	return t.inUse(&column.Table{Schema: t.spec.Partial(), Columns: t.appendState(keys), Len: n}, used)
 }
 
@@ -163,7 +180,7 @@ func (t *table) result(ctx context.Context) (*column.Table, error) {
 	case t.groups == 0:
 		return vec.Empty(t.spec.Result), nil
 	default:
-		out.Columns, used, out.Len = t.index.Keys()
+		out.Columns, used, out.Len = t.keys()
 	}
 	var err error
 	if out.Columns, err = t.appendAnswers(ctx, out.Columns); err != nil {
