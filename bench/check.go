@@ -14,8 +14,8 @@ import (
 	"github.com/quolldf/quoll/series"
 )
 
-// near allows for floats added in another order.
-func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Max(math.Abs(a), math.Abs(b)) }
+// near allows for floats added in another order, which leaves a trace even where the exact answer is 0.
+func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Max(math.Abs(a), math.Abs(b))+1e-28 }
 
 // summary returns an answer's rows and the total of its values.
 func summary(ctx context.Context, answer *frame.DataFrame) (rows int, total float64, err error) {

@@ -27,7 +27,7 @@ type bag[T any] struct {
 }
 
 type batch[T any] struct {
-	ids    []uint32
+	ids    []uint32 // or none while there is only one group
 	values []T
 }
 
@@ -45,11 +45,19 @@ func (b *bag[T]) add(ids []uint32, values []T, valid column.Bitmap) {
 	if b.arena == nil {
 		b.arena = mem.NewArena()
 	}
-	more := batch[T]{kept(b.arena, ids, valid), kept(b.arena, values, valid)}
-	if valid == nil {
-		more = batch[T]{append(mem.Take[uint32](b.arena, len(ids))[:0], ids...), append(mem.Take[T](b.arena, len(ids))[:0], values...)}
+	more := batch[T]{values: copied(b.arena, values, valid)}
+	if b.groups > 1 {
+		more.ids = copied(b.arena, ids, valid)
 	}
-	b.added, b.held = append(b.added, more), b.held+len(more.ids)
+	b.added, b.held = append(b.added, more), b.held+len(more.values)
+}
+
+// copied is kept, into memory of its own.
+func copied[T any](a *mem.Arena, values []T, keep column.Bitmap) []T {
+	if keep == nil {
+		return append(mem.Take[T](a, len(values))[:0], values...)
+	}
+	return kept(a, values, keep)
 }
 
 func (b *bag[T]) merge(ids []uint32, offsets []int64, values []T) {
@@ -66,6 +74,7 @@ func (b *bag[T]) sortAdded() {
 	offsets := make([]int64, b.groups+2)
 	for _, more := range b.added {
 		CountInto(offsets[2:], more.ids)
+		offsets[2] += int64(len(more.values) - len(more.ids))
 	}
 	for id := range b.groups {
 		offsets[id+2] += offsets[id+1]

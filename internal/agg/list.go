@@ -41,11 +41,14 @@ func listTypes(t dtype.Type) (_, _ dtype.Type, ok bool) {
 
 // list keeps each value with its group and position, since parts of a group merge in any order.
 type list struct {
-	typ, result       dtype.Type
-	custom            *Custom
-	groups, held      int
-	owners            []uint32
-	values, positions []column.Column
+	typ, result  dtype.Type
+	custom       *Custom
+	groups, held int
+	owners       []uint32
+	values       []column.Column
+	// Each of values has its positions, or else the first of them if it came through Add.
+	positions [][]int64
+	firsts    []int64
 }
 
 func (l *list) Grow(groups int) { l.groups = groups }
@@ -55,7 +58,7 @@ func (l *list) Held() int { return l.held }
 func (l *list) Add(ids []uint32, args []*column.Column, first int64) {
 	l.held += len(ids)
 	l.owners = appendAll(l.owners, ids)
-	l.values, l.positions = append(l.values, vec.Clone(args[0])), append(l.positions, vec.Sequence(nil, first, len(ids)))
+	l.values, l.positions, l.firsts = append(l.values, vec.Clone(args[0])), append(l.positions, nil), append(l.firsts, first)
 }
 
 // appendAll is append, which for long slices copies less.
@@ -68,15 +71,30 @@ func appendAll[T any](all, more []T) []T {
 
 func (l *list) Merge(ids []uint32, state []column.Column) {
 	l.owners = appendOwners(l.owners, ids, &state[0])
-	l.values, l.positions = append(l.values, state[0].Elements()), append(l.positions, state[1].Elements())
+	l.values, l.positions = append(l.values, state[0].Elements()), append(l.positions, column.Values[int64](new(state[1].Elements())))
+	l.firsts = append(l.firsts, 0)
+}
+
+func (l *list) allPositions() column.Column {
+	all := mem.Make[int64](len(l.owners))
+	for i, rest := 0, all; i < len(l.values); i, rest = i+1, rest[l.values[i].Len:] {
+		if copy(rest, l.positions[i]) == 0 {
+			mem.Iota(rest[:l.values[i].Len], l.firsts[i])
+		}
+	}
+	return words(all)
 }
 
 func (l *list) State() []column.Column {
-	return gathered(l.owners, l.groups, concat(l.typ, l.values), concat(dtype.Int64, l.positions))
+	return gathered(l.owners, l.groups, concat(l.typ, l.values), l.allPositions())
 }
 
-func (l *list) Result(ctx context.Context, _ []int64) (column.Column, error) {
-	out, err := listsInOrder(ctx, l.owners, l.groups, concat(l.typ, l.values), concat(dtype.Int64, l.positions))
+func (l *list) Result(ctx context.Context, _ []int64) (out column.Column, err error) {
+	if values := concat(l.typ, l.values); l.held == values.Len { // nothing has been merged
+		out = gathered(l.owners, l.groups, values)[0]
+	} else {
+		out, err = listsInOrder(ctx, l.owners, l.groups, values, l.allPositions())
+	}
 	if err != nil || l.custom == nil {
 		return out, err
 	}

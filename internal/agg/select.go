@@ -37,13 +37,17 @@ func (s *selector[T]) find(ctx context.Context, runs [][]T, n int) (_ []T, err e
 
 // pick appends the values of some ranks to found, given that skipped values come before those of runs.
 func (s *selector[T]) pick(runs [][]T, ranks []int, skipped int) {
-	s.values = s.values[:0]
+	values, rising := s.values[:0], ranks
 	for _, run := range runs {
-		s.values = appendAll(s.values, run)
+		values = appendAll(values, run)
 	}
-	s.sorted = append(s.sorted[:0], ranks...)
-	slices.Sort(s.sorted)
-	settle(s.values, s.sorted, skipped, 2*bits.Len(uint(len(s.values))))
+	if len(ranks) > 2 {
+		rising = append(s.sorted[:0], ranks...)
+		slices.Sort(rising)
+		s.sorted = rising
+	}
+	settle(values, rising, skipped, 2*bits.Len(uint(len(values))))
+	s.values = values
 	for _, rank := range ranks {
 		s.found = append(s.found, s.values[rank-skipped])
 	}
@@ -111,9 +115,11 @@ func (s *selector[T]) limits(runs [][]T, n, rank int) (lo, hi T) {
 
 // settle moves the values of some rising ranks to their sorted places. The first value's rank is base.
 func settle[T word](values []T, ranks []int, base, depth int) {
-	const few = 8
 	for ; len(ranks) > 0; depth-- {
-		if len(values) <= few || depth <= 0 {
+		if len(values) <= fewValues {
+			sortFew(values)
+			return
+		} else if depth <= 0 {
 			slices.Sort(values)
 			return
 		}
@@ -134,6 +140,28 @@ func settle[T word](values []T, ranks []int, base, depth int) {
 		}
 		settle(values[:less], ranks[:left], base, depth-1)
 		values, ranks, base = values[rest:], ranks[right:], base+rest
+	}
+}
+
+const fewValues = 12
+
+// sortFew counts the values that come before each, which takes no branch that depends on them.
+func sortFew[T word](values []T) {
+	var (
+		copied [16]T
+		places [16]uint8
+	)
+	for i, v := range values {
+		place := uint8(0)
+		for j, earlier := range values[:i] {
+			less := uint8(simd.Bit(v < earlier))
+			places[j&15] += less
+			place += 1 - less
+		}
+		copied[i&15], places[i&15] = v, place
+	}
+	for i := range values {
+		values[places[i&15]] = copied[i&15]
 	}
 }
 

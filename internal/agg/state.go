@@ -2,6 +2,7 @@ package agg
 
 import (
 	"context"
+	"slices"
 	"unsafe"
 
 	"github.com/quolldf/quoll/column"
@@ -94,11 +95,11 @@ func byGroup[T any](values []T, ids []uint32, offsets []int64) []T {
 	return out
 }
 
-// scatter puts each value at the next place of its group.
+// scatter puts each value at the next place of its group, which without ids is the first.
 //
 //go:noinline
 func scatter[T any](out []T, next []int64, ids []uint32, values []T) {
-	if len(next) == 1 {
+	if len(ids) == 0 && len(values) > 0 {
 		next[0] += int64(copy(out[next[0]:], values))
 		return
 	}
@@ -110,11 +111,11 @@ func scatter[T any](out []T, next []int64, ids []uint32, values []T) {
 
 // gathered returns, for each of some columns, the list of each group's rows.
 func gathered(ids []uint32, groups int, columns ...column.Column) []column.Column {
-	offsets := offsetsOf(ids, groups)
+	offsets, inOrder := offsetsOf(ids, groups), slices.IsSorted(ids)
 	var rows []uint32
 	for i, c := range columns {
 		switch {
-		case groups == 1:
+		case inOrder:
 		case c.Width() == 8 && c.Valid == nil:
 			c.Data = mem.Cast[byte](byGroup(column.Values[uint64](&c), ids, offsets))
 		default:

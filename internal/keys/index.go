@@ -3,6 +3,7 @@
 package keys
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -208,8 +209,12 @@ func (x *Index) Keys() (keys []column.Column, used column.Bitmap, n int) {
 	n = x.Len()
 	if x.table == nil && slices.Contains(x.seen[x.unseen:], 0) {
 		used = vec.NoBits(nil, n)
-		for id, seen := range x.seen {
-			used[id>>6] |= uint64(seen) << (id & 63)
+		for w := range used {
+			var block [64]byte
+			copy(block[:], x.seen[w*64:])
+			for i := range 8 { // the product gathers the low bits of eight bytes in its top byte
+				used[w] |= binary.LittleEndian.Uint64(block[i*8:]) * 0x0102040810204080 >> 56 << (i * 8)
+			}
 		}
 		n = used.Count()
 	}
@@ -218,16 +223,17 @@ func (x *Index) Keys() (keys []column.Column, used column.Bitmap, n int) {
 			return x.table.Words(w)
 		}
 		out := mem.Make[uint64](n)[:0]
-		for id, seen := range x.seen {
-			if seen != 0 {
-				out = append(out, uint64(id))
-			}
+		if used == nil {
+			return mem.Cast[uint64](mem.Iota(mem.Cast[int64](out[:n]), 0))
+		}
+		for id := range used.Ones() {
+			out = append(out, uint64(id))
 		}
 		return out
 	}
 	keys = make([]column.Column, len(x.lanes))
 	for i := range keys {
-		if keys[i] = x.lanes[i].column(n, word); x.lanes[i].nested.IsNested() {
+		if keys[i] = x.lanes[i].column(nil, n, word); x.lanes[i].nested.IsNested() {
 			keys[i] = vec.Unpack(x.lanes[i].nested, &keys[i])
 		}
 	}

@@ -136,7 +136,7 @@ func floatWords[T vec.Float](a *mem.Arena, values []T) []uint64 {
 }
 
 // column turns n keys back into values. It reads word w of all keys through word, into fresh memory.
-func (l *lane) column(n int, word func(w int) []uint64) column.Column {
+func (l *lane) column(a *mem.Arena, n int, word func(w int) []uint64) column.Column {
 	var (
 		values []uint64
 		valid  column.Bitmap
@@ -196,11 +196,11 @@ func (l *lane) column(n int, word func(w int) []uint64) column.Column {
 	}
 	switch out.Width() {
 	case 1:
-		out.Data = vec.Convert[uint8](nil, values)
+		out.Data = vec.Convert[uint8](a, values)
 	case 2:
-		out.Data = mem.Cast[byte](vec.Convert[uint16](nil, values))
+		out.Data = mem.Cast[byte](vec.Convert[uint16](a, values))
 	case 4:
-		out.Data = mem.Cast[byte](vec.Convert[uint32](nil, values))
+		out.Data = mem.Cast[byte](vec.Convert[uint32](a, values))
 	default:
 		out.Data = mem.Cast[byte](values)
 	}

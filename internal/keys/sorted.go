@@ -136,7 +136,7 @@ func (s *Sorted) Key(a *mem.Arena, key, lo, hi, n int) column.Column {
 		return vec.Keep(a, new(c.Slice(lo, hi)), s.Starts.Slice(lo, hi), n)
 	}
 	if s.lanes != nil {
-		return s.lanes[key].column(n, func(int) []uint64 { return column.Values[uint64](new(distinct(&s.keys.Columns[0]))) })
+		return s.lanes[key].column(a, n, func(int) []uint64 { return column.Values[uint64](new(distinct(&s.keys.Columns[0]))) })
 	}
 	c := distinct(&s.keys.Columns[key])
 	switch c.Type {
