@@ -3,6 +3,7 @@ package agg
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
@@ -26,6 +27,9 @@ type bag[T any] struct {
 	pieces []piece[T]
 }
 
+// bagArenas are far larger than other arenas, which would all grow to their size in a common pool.
+var bagArenas = sync.Pool{New: func() any { return new(mem.Arena) }}
+
 type batch[T any] struct {
 	ids    []uint32 // or none while there is only one group
 	values []T
@@ -43,7 +47,7 @@ func (b *bag[T]) Held() int       { return b.held }
 // add copies the rows whose bit in valid is set, where nil stands for all.
 func (b *bag[T]) add(ids []uint32, values []T, valid column.Bitmap) {
 	if b.arena == nil {
-		b.arena = mem.NewArena()
+		b.arena = bagArenas.Get().(*mem.Arena)
 	}
 	more := batch[T]{values: copied(b.arena, values, valid)}
 	if b.groups > 1 {
@@ -83,7 +87,8 @@ func (b *bag[T]) sortAdded() {
 	for _, more := range b.added {
 		scatter(values, next, more.ids, more.values)
 	}
-	b.arena.Free()
+	b.arena.Reset()
+	bagArenas.Put(b.arena)
 	b.pieces = append(b.pieces, piece[T]{batch[T]{mem.Iota(mem.Make[uint32](b.groups), 0), values}, offsets[:b.groups+1]})
 	b.arena, b.added = nil, nil
 }
