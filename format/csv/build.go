@@ -41,9 +41,10 @@ func (b *builder) note(e evidence) (evidence, *draft) {
 	if typ == dtype.Null {
 		typ = b.dialect.typ(b.found)
 	}
-	if typ == b.Type {
+	switch typ {
+	case b.Type:
 		mark = b.dialect.decimal
-	} else if typ == dtype.Float64 {
+	case dtype.Float64:
 		mark = b.dialect.mark(b.found)
 	}
 	if b.draft != nil && b.draft.typ == typ && b.draft.mark == mark {

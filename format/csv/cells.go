@@ -29,9 +29,9 @@ func (c *fields) quoted(row int) bool {
 }
 
 func (c *fields) trim() {
-	for row, start := range c.Starts {
+	for row := range c.Starts {
 		rest := bytes.TrimLeft(c.At(row), " \t")
-		start = c.Ends[row] - uint32(len(rest))
+		start := c.Ends[row] - uint32(len(rest))
 		c.Starts[row], c.Ends[row] = start, start+uint32(len(bytes.TrimRight(rest, " \t")))
 	}
 }

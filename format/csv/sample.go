@@ -111,11 +111,11 @@ func isFigure(cell []byte) bool {
 func holdsFigures(rows []sampleRow, col, least int) bool {
 	figures, others := 0, 0
 	for _, row := range rows {
-		if col >= len(row.cells) || usualMarkers.has(row.cells[col]) {
-			continue
-		} else if isFigure(row.cells[col]) {
+		switch {
+		case col >= len(row.cells) || usualMarkers.has(row.cells[col]):
+		case isFigure(row.cells[col]):
 			figures++
-		} else {
+		default:
 			others++
 		}
 	}

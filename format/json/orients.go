@@ -182,5 +182,6 @@ func (d *document) spell(labels []string, rows [][]member, keepNumbers bool) {
 		}
 		out = append(out, '}')
 	}
-	d.records = append(out, ']')
+	out = append(out, ']')
+	d.records = out
 }

@@ -182,8 +182,7 @@ func (d *dates) doubt() error {
 }
 
 func (d *dates) decide() (dtype.Type, error) {
-	err := d.doubt()
-	if !d.named && (err != nil || d.found == 0 || d.has(sawOther)) {
+	if certain := d.doubt() == nil && d.found != 0 && !d.has(sawOther); !certain && !d.named {
 		return dtype.String, nil
 	}
 	d.dayFirst = d.has(sawDayFirst) || d.dayFirst && !d.has(sawMonthFirst)
@@ -199,7 +198,7 @@ func (d *dates) decide() (dtype.Type, error) {
 	if d.typ = dtype.Timestamp(unit, zone); !d.named && d.found&(sawClock|sawZoned) == 0 {
 		d.typ = dtype.Date
 	}
-	return d.typ, err
+	return d.typ, d.doubt()
 }
 
 func (d *dates) convert(values *column.Column) column.Column {
