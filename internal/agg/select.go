@@ -42,9 +42,9 @@ func (s *selector[T]) pick(runs [][]T, ranks []int, skipped int) {
 		values = appendAll(values, run)
 	}
 	if len(ranks) > 2 {
-		rising = append(s.sorted[:0], ranks...)
-		slices.Sort(rising)
-		s.sorted = rising
+		s.sorted = append(s.sorted[:0], ranks...)
+		slices.Sort(s.sorted)
+		rising = s.sorted
 	}
 	settle(values, rising, skipped, 2*bits.Len(uint(len(values))))
 	s.values = values
