@@ -126,9 +126,6 @@ func (t *trial) round(ctx context.Context, seed uint64) error {
 	for i, want := range answers {
 		if want.Error != "" {
 			t.refused++
-			if os.Getenv("V") != "" {
-				fmt.Printf("REFUSED %.100q\n", want.Error)
-			}
 			continue
 		}
 		problem := t.check(ctx, r.Queries[i], want.Rows, ordered[i])
@@ -141,9 +138,6 @@ func (t *trial) round(ctx context.Context, seed uint64) error {
 			return err
 		} else if again[0].Error == "" && t.check(ctx, r.Queries[i], again[0].Rows, ordered[i]) == "" {
 			t.unsettled++
-			if os.Getenv("V") != "" {
-				fmt.Printf("UNSETTLED %s\n  %s\n  %s\n  %s\n", r.Queries[i], brief(want.Rows), brief(again[0].Rows), problem)
-			}
 			continue
 		}
 		t.differed++

@@ -115,7 +115,9 @@ func (f *Func) Bind(args []*fn.Term, p Params) (result dtype.Type, err error) {
 
 // New returns an accumulator of no groups.
 func (f *Func) New(c Call) Accumulator {
-	if !f.guarded(c.Params) {
+	if f.witnessed(c.Params) {
+		return &witness{Accumulator: f.start(c)}
+	} else if !f.guarded(c.Params) {
 		return f.start(c)
 	}
 	return &guard{Accumulator: f.start(c), minCount: c.MinCount, complete: c.KeepMissing && !f.seesMissing}
@@ -124,7 +126,7 @@ func (f *Func) New(c Call) Accumulator {
 func (f *Func) guarded(p Params) bool { return p.MinCount > 0 || p.KeepMissing && !f.seesMissing }
 
 // Sized reports whether Result needs the groups' sizes.
-func (f *Func) Sized(p Params) bool { return f.sized || f.guarded(p) }
+func (f *Func) Sized(p Params) bool { return f.sized || f.guarded(p) && !f.witnessed(p) }
 
 // Shares reports whether the accumulator is a [Sharer].
 func (f *Func) Shares(p Params) bool { return f == Quantile && !f.guarded(p) }

@@ -30,6 +30,10 @@ func (r *Runs) Add(to Accumulator, args []*column.Column, first int64) {
 		r.Add(a.summer, args, first)
 		r.Add(&a.count, args, first)
 		return
+	case *witness:
+		r.Add(a.Accumulator, args, first)
+		a.mark(r.rowIDs, args[0])
+		return
 	case *floatSum:
 		values, ignored := column.Values[float64](args[0]), mem.Take[uint32](r.Arena, args[0].Len) // one sum needs no ids
 		for i, id := range r.IDs {

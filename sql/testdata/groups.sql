@@ -100,3 +100,10 @@ SELECT CASE WHEN FALSE THEN id ELSE qty END + 1, kg = NULL, count(*) FROM sales 
 --= 5,NULL,2
 --= 8,NULL,1
 --= NULL,NULL,2
+
+SELECT k, sum(v), sum(v * 0.5e0), sum(CAST(v AS FLOAT)), sum(v * 0.5) FROM (VALUES ('cancels', 1), ('none', NULL), ('zero', 0), ('cancels', -1), ('positive', NULL), ('positive', 2), ('negative', -2), ('zero', NULL)) t(k, v) GROUP BY k
+--= cancels,0,0.0,0.0,0.0
+--= negative,-2,-1.0,-2.0,-1.0
+--= none,NULL,NULL,NULL,NULL
+--= positive,2,1.0,2.0,1.0
+--= zero,0,0.0,0.0,0.0
