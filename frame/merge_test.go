@@ -63,3 +63,8 @@ func TestMergeRefusesUnusableArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHeadOfAHugeMergeRunsNoFurther(t *testing.T) {
+	df := frame.New(series.Of("k", make([]int64, 1_000_000))).ResetIndex()
+	backendtest.Equal(t, df.Merge(df, opt.On{"k"}).Head(3), "index_x,k,index_y\n0,0,0\n0,0,1\n0,0,2\n")
+}

@@ -186,7 +186,7 @@ var errEnough = errors.New("enough rows")
 
 // slice stops a filter or a join as soon as it has passed enough rows.
 func (e *execution) slice(n *plan.Slice) (*column.Table, error) {
-	p, err := e.pipeline(n.Input(), nil)
+	p, err := e.fuse(n.Input(), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -40,17 +40,19 @@ func readBy(terms []*fn.Term, schema *dtype.Schema) *dtype.Schema {
 }
 
 // startJoin makes some columns of a join the pipeline's source. They stream, unless positions must be
-// exact, or could not rise because one row becomes several, or rows follow that depend on all the others.
+// exact, or rows follow that depend on all the others.
 func (p *pipeline) startJoin(e *execution, n *plan.Join, schema *dtype.Schema, numbered bool) error {
 	j, err := e.startProbe(n, schema)
 	if err != nil {
 		return err
 	}
 	p.probe, p.total = j, int(min(float64(j.input.total)*float64(j.index.Most), math.MaxInt64/2))
-	if numbered || n.Kind == plan.Full || j.pairs() && !n.Unordered {
+	if numbered || n.Kind == plan.Full {
 		return p.joinWhole()
 	}
-	p.first = j.input.first
+	if p.unnumbered = j.pairs() && !n.Unordered; !p.unnumbered {
+		p.first = j.input.first
+	}
 	return nil
 }
 
@@ -83,7 +85,9 @@ func (e *execution) hold(s *side) (err error) {
 	if t, held := s.Node.(*plan.Table); held {
 		s.rows = t.Data
 	} else if s.rows, err = e.run(s.Node); err == nil {
-		s.Node = plan.NewTable(s.rows)
+		if s.Node = plan.NewTable(s.rows); s.rows.Len > e.batchRows {
+			e.sizes = plan.Estimator{} // which would keep the sides of earlier joins in memory
+		}
 	}
 	return err
 }

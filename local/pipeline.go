@@ -31,13 +31,24 @@ type pipeline struct {
 	first  int64   // position of the table's first row
 	starts []int64 // position of each part of the scan's source
 	total  int     // rows before any filter; for a probe, the most that there can be
+	// unnumbered says that the rows have an order which positions do not tell, because the probe makes several of one.
+	unnumbered bool
 }
 
 // pieceBatches is how many batches of a table one goroutine takes at a time.
 const pieceBatches = 16
 
 // pipeline fuses the top of n and runs what lies below. Its outputs are the named columns of n, or all if nil.
-func (e *execution) pipeline(n plan.Node, names []string) (p *pipeline, err error) {
+func (e *execution) pipeline(n plan.Node, names []string) (*pipeline, error) {
+	p, err := e.fuse(n, names)
+	if err == nil && p.unnumbered {
+		err = p.joinWhole()
+	}
+	return p, err
+}
+
+// fuse is pipeline for a reader that needs no positions.
+func (e *execution) fuse(n plan.Node, names []string) (p *pipeline, err error) {
 	p = &pipeline{ctx: e.ctx, schema: n.Schema(), steps: e.meterFused(n)}
 	defer p.steps.lowest.Time(0).Time(0)
 	var terms []*fn.Term

@@ -36,12 +36,10 @@ type JoinSpec struct {
 }
 
 // AsOfKey is a column of each input, of one type: integer, float, temporal or, without distances, text.
-// Neither need be sorted, and a missing value matches nothing.
+// Unless it says so, neither need be sorted, and a missing value matches nothing.
 type AsOfKey struct {
 	Left, Right string
 	join.Search
-	// Sorted makes it an error if either column falls or has a missing value.
-	Sorted bool
 }
 
 // The directions of an [AsOfKey]. Among equal right values, Backward takes the last row and Forward the first.

@@ -38,6 +38,8 @@ type Search struct {
 	Limited        bool
 	Tolerance      uint64
 	FloatTolerance float64
+	// Sorted demands that the values of both sides rise and are present. The engine checks that before it searches.
+	Sorted bool
 }
 
 // Picker turns the leaders of a batch into the rows that a search picks for its values, or None. Goroutines may share it.
@@ -84,11 +86,17 @@ func texts(_ *mem.Arena, c *column.Column) []string {
 func newPicker[T cmp.Ordered](ctx context.Context, x *Index, on *column.Column, s Search,
 	read func(*mem.Arena, *column.Column) []T, distance func(lo, hi T) uint64, tolerance uint64,
 ) (Picker, error) {
-	order, err := keys.Order(ctx, &column.Table{Columns: []column.Column{*on}, Len: on.Len}, []keys.Sort{{}})
-	if err == nil {
-		err = x.Group(ctx, order[:on.Len-on.Missing()])
+	var (
+		order []uint32
+		err   error
+	)
+	if !s.Sorted {
+		if order, err = keys.Order(ctx, &column.Table{Columns: []column.Column{*on}, Len: on.Len}, []keys.Sort{{}}); err != nil {
+			return nil, err
+		}
+		order = order[:on.Len-on.Missing()]
 	}
-	if err != nil {
+	if err := x.Group(ctx, order); err != nil {
 		return nil, err
 	}
 	all, sorted := read(nil, on), make([]T, len(x.members))

@@ -24,6 +24,7 @@ type Index struct {
 	// Most is how many rows one key has at most, as far as Group has listed them.
 	Most int
 
+	alike   bool // all rows have one key
 	coder   *keys.Coder
 	finder  finder
 	entries entries
@@ -51,7 +52,7 @@ func NewIndex(ctx context.Context, t *column.Table, missingMatches []bool, searc
 	default:
 		x.finder, distinct, err = newHashed(ctx, x.entries)
 	}
-	x.Repeats = distinct < rows
+	x.Repeats, x.alike = distinct < rows, distinct == 1 && rows == t.Len
 	return x, err
 }
 
@@ -73,6 +74,13 @@ func (x *Index) find(leaders []uint32, words []uint64, usable column.Bitmap) {
 // Group lists the rows of each key: those of order and in that order, or all in theirs if it is nil.
 func (x *Index) Group(ctx context.Context, order []uint32) error {
 	n := len(x.entries.words)
+	if x.alike && order == nil {
+		var leader [1]uint32
+		x.find(leader[:], x.entries.words[:1], nil)
+		x.starts, x.members, x.Most = make([]uint32, leader[0]+2), mem.Iota(mem.Make[uint32](n), 0), n
+		x.starts[leader[0]+1] = uint32(n)
+		return nil
+	}
 	leaders := mem.Make[uint32](n)
 	err := par.Ranges(ctx, n, chunkRows, func(_, lo, hi int) error {
 		x.find(leaders[lo:hi], x.entries.words[lo:hi], x.entries.usable.Slice(lo, hi))
@@ -103,11 +111,18 @@ func (x *Index) Group(ctx context.Context, order []uint32) error {
 		starts[i] = sum
 	}
 	x.starts, x.members, x.Most = starts, members[:sum], int(most)
+	places := mem.Make[uint32](min(len(order), chunkRows))
 	return par.Ranges(alone, len(order), chunkRows, func(_, lo, hi int) error {
-		for _, row := range order[lo:hi] {
-			if leader := leaders[row]; leader != None {
-				members[starts[leader+1]] = row
-				starts[leader+1]++
+		// In two passes, so that no write waits for its place to be read.
+		for i, row := range order[lo:hi] {
+			if places[i] = None; leaders[row] != None {
+				places[i] = starts[leaders[row]+1]
+				starts[leaders[row]+1]++
+			}
+		}
+		for i, row := range order[lo:hi] {
+			if places[i] != None {
+				members[places[i]] = row
 			}
 		}
 		return nil

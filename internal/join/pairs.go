@@ -23,29 +23,41 @@ func (x *Index) Count(leaders []uint32) (pairs int) {
 // cursor walks the pairs of equal keys in order.
 type cursor struct {
 	*Index
-	leaders     []uint32
-	row, done   int // the row at hand, and how many of its pairs have been given
-	left, right []uint32
+	// Each row has count members from start, of which the first is at hand, or else None.
+	start, count, first []uint32
+	row, done           int // the row at hand, and how many of its pairs have been given
+	left, right         []uint32
 }
 
+// walk looks all rows up in passes without a branch, so that their cache misses overlap.
 func (x *Index) walk(a *mem.Arena, leaders []uint32, size int) *cursor {
-	return &cursor{Index: x, leaders: leaders, left: mem.Take[uint32](a, size), right: mem.Take[uint32](a, size)}
+	n := len(leaders)
+	start, count, first := mem.Take[uint32](a, n), mem.Take[uint32](a, n), mem.Take[uint32](a, n)
+	for i, leader := range leaders {
+		none := uint32(int32(leader) >> 31)
+		ends := x.starts[leader&^none:][:2]
+		start[i], count[i] = ends[0]&^none, (ends[1]-ends[0])&^none
+	}
+	for i, at := range start {
+		first[i] = x.members[at] | uint32(int32(leaders[i])>>31)
+	}
+	return &cursor{Index: x, start: start, count: count, first: first, left: mem.Take[uint32](a, size), right: mem.Take[uint32](a, size)}
 }
 
-func (c *cursor) more() bool { return c.row < len(c.leaders) }
+func (c *cursor) more() bool { return c.row < len(c.first) }
 
 // next returns as many pairs as there is room for. With lone, a row that has none is paired with None.
 func (c *cursor) next(lone bool) (left, right []uint32) {
 	left, right = c.left, c.right[:len(c.left)]
-	n, row, done := 0, c.row, c.done
-	for ; row < len(c.leaders) && n < len(left); row++ {
-		leader := c.leaders[row]
-		if leader == None {
-			left[n], right[n] = uint32(row), None
-			n += int(simd.Bit(lone))
+	n, row, done, least := 0, c.row, c.done, uint32(simd.Bit(lone))
+	for ; row < len(c.first) && n < len(left); row++ {
+		count := c.count[row]
+		if count <= 1 {
+			left[n], right[n] = uint32(row), c.first[row]
+			n += int(count | least)
 			continue
 		}
-		members := c.members[int(c.starts[leader])+done : c.starts[leader+1]]
+		members := c.members[c.start[row]:][done:count]
 		fit := min(len(members), len(left)-n)
 		for _, member := range members[:fit] {
 			left[n], right[n] = uint32(row), member
