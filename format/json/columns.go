@@ -1,7 +1,9 @@
 package json
 
 import (
+	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"math"
 	"strconv"
 
@@ -131,11 +133,20 @@ func unquote(s *cells.Spans, escaped bool) {
 	data, ends := s.Data, s.Ends[:len(s.Starts)]
 	for row, start := range s.Starts {
 		if end := ends[row]; start < end && data[start] == '"' {
-			if s.Starts[row], ends[row] = start+1, end-1; escaped {
+			if s.Starts[row], ends[row] = start+1, end-1; escaped && hasSlash(data, start+1, end) {
 				ends[row] = start + 1 + uint32(len(unescape(data[start+1:start+1], s.At(row))))
 			}
 		}
 	}
+}
+
+// hasSlash spares short strings a call. It may see a backslash just past the end.
+func hasSlash(data []byte, start, end uint32) bool {
+	if end-start > 16 {
+		return bytes.IndexByte(data[start:end], '\\') >= 0
+	}
+	a, b := binary.LittleEndian.Uint64(data[start:])^'\\'*eachByte, binary.LittleEndian.Uint64(data[start+8:])^'\\'*eachByte
+	return ((a-eachByte)&^a|(b-eachByte)&^b)&(0x80*eachByte) != 0
 }
 
 func (c *converter) textColumn(out *column.Column, s *cells.Spans, n *node, memory func(width int) []byte) {

@@ -12,6 +12,8 @@ import (
 	"github.com/quolldf/quoll/internal/simd"
 )
 
+const eachByte = 0x0101010101010101
+
 // text returns where the string at a position ends.
 func (p *parser) text(n *node, open int) int {
 	data := p.data
@@ -39,7 +41,6 @@ func (p *parser) text(n *node, open int) int {
 }
 
 func digitsEnd(data []byte, at int) int {
-	const eachByte = 0x0101010101010101
 	for ; ; at += 8 {
 		word := binary.LittleEndian.Uint64(data[at:]) ^ '0'*eachByte
 		if others := (word + 0x76*eachByte | word) & (0x80 * eachByte); others != 0 {

@@ -62,8 +62,7 @@ func (s style) ofPresent(c *column.Column) Appender {
 		}
 	case s == printed:
 	case t == dtype.String || t.IsCategory():
-		texts := c.Text()
-		return func(dst []byte, row int) []byte { return s.quote(dst, texts.Bytes(row)) }
+		return s.ofTexts(c.Text())
 	case t.IsTemporal():
 		return s.ofTimes(c)
 	case s == json && t == dtype.Bool:
@@ -74,13 +73,31 @@ func (s style) ofPresent(c *column.Column) Appender {
 	return Of(c)
 }
 
+// ofTexts quotes a dictionary's values only once, where a whole column is about to be written.
+func (s style) ofTexts(c column.Column) Appender {
+	if s != json || c.Dict == nil || c.Dict.Values.Len > c.Len/2 {
+		return func(dst []byte, row int) []byte { return s.quote(dst, c.Bytes(row)) }
+	}
+	var quoted []byte
+	codes, offsets := c.Codes(), make([]int, c.Dict.Values.Len+1)
+	for code := range c.Dict.Values.Len {
+		quoted = s.quote(quoted, c.Dict.Values.Bytes(code))
+		offsets[code+1] = len(quoted)
+	}
+	return func(dst []byte, row int) []byte {
+		return append(dst, quoted[offsets[codes[row]]:offsets[codes[row]+1]]...)
+	}
+}
+
 func (s style) ofLists(c *column.Column) Appender {
 	element := s.of(&c.Children[0])
 	return func(dst []byte, row int) []byte {
 		dst = append(dst, '[')
 		for at := c.Offsets[row]; at < c.Offsets[row+1]; at++ {
 			if at > c.Offsets[row] {
-				dst = append(dst, s.spaced(", ")...)
+				if dst = append(dst, ','); s != json {
+					dst = append(dst, ' ')
+				}
 			}
 			dst = element(dst, int(at))
 		}

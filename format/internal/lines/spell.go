@@ -22,7 +22,7 @@ type Field struct {
 // speller spells the cells of a column. The commonest types go without a call through a function value.
 type speller struct {
 	before  []byte
-	missing []byte
+	missing []byte // like the values below, it starts with before
 	valid   column.Bitmap
 	ints    []int64
 	floats  []float64
@@ -50,7 +50,7 @@ func appendPadded(dst, text []byte) []byte {
 }
 
 func newSpeller(f Field, c *column.Column) speller {
-	s := speller{before: padded(f.Before), missing: padded(f.Missing), valid: c.Valid, other: f.Other}
+	s := speller{before: padded(f.Before), missing: padded(f.Before + f.Missing), valid: c.Valid, other: f.Other}
 	switch {
 	case f.Other != nil:
 	case c.Type.Kind() == dtype.KindCategory:
@@ -71,7 +71,7 @@ func newSpeller(f Field, c *column.Column) speller {
 func (s *speller) spellDictionary(codes []uint32, n int, spell text.Appender) {
 	s.codes, s.offsets = codes, make([]int64, n+1)
 	for code := range n {
-		s.values = spell(s.values, code)
+		s.values = spell(append(s.values, s.before...), code)
 		s.offsets[code+1] = int64(len(s.values))
 	}
 	s.values = slices.Grow(s.values, short)
@@ -96,15 +96,24 @@ func appendRows(dst []byte, columns []speller, end []byte, lo, hi int) []byte {
 	for row := lo; row < hi; row++ {
 		for i := range columns {
 			s := &columns[i]
-			switch dst = appendPadded(dst, s.before); {
+			switch {
 			case s.valid != nil && !s.valid.Get(row):
 				dst = appendPadded(dst, s.missing)
+				continue
+			case s.codes != nil:
+				code := s.codes[row]
+				dst = appendPadded(dst, s.values[s.offsets[code]:s.offsets[code+1]])
+				continue
+			case len(s.before) == 1:
+				dst = append(dst, s.before[0])
+			default:
+				dst = appendPadded(dst, s.before)
+			}
+			switch {
 			case s.ints != nil:
 				dst = text.AppendInt(dst, s.ints[row])
 			case s.floats != nil:
 				dst = text.AppendFloat64(dst, s.floats[row])
-			case s.codes != nil:
-				dst = appendPadded(dst, s.values[s.offsets[s.codes[row]]:s.offsets[s.codes[row]+1]])
 			default:
 				dst = s.other(dst, row)
 			}
