@@ -101,6 +101,13 @@ var references = []struct {
 	}},
 	{y.NUnique(), func(rows []row) float64 { return float64(len(counts(ys(rows)))) }},
 	{expr.Col("text").NUnique(), func(rows []row) float64 { return float64(len(counts(ys(rows)))) }},
+	{x.Mode(), func(rows []row) float64 {
+		all := counts(present(rows))
+		if len(all) == 0 {
+			return math.NaN()
+		}
+		return slices.MaxFunc(slices.Sorted(maps.Keys(all)), func(a, b float64) int { return all[a] - all[b] })
+	}},
 	{y.Mode(), func(rows []row) float64 {
 		all := counts(ys(rows))
 		return slices.MaxFunc(slices.Sorted(maps.Keys(all)), func(a, b float64) int { return all[a] - all[b] })

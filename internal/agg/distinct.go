@@ -29,40 +29,43 @@ var (
 	}
 )
 
-func (t *tally) count(owners []uint32, values *column.Column) column.Column {
-	if !t.keepMissing {
-		owners = kept(nil, owners, values.Valid)
-	}
-	counts := make([]int64, t.groups)
-	CountInto(counts, owners)
-	return words(counts)
-}
-
 type distinctList struct{ *tally }
 
 func (d distinctList) Result(ctx context.Context, _ []int64) (column.Column, error) {
-	owners, values, marks := d.pairs()
-	return listsInOrder(ctx, owners, d.groups, values, words(marks[0]))
+	p, err := d.distinct(ctx)
+	if err != nil {
+		return column.Column{}, err
+	}
+	return listsInOrder(ctx, p.owners, d.groups, p.values, words(p.marks[0]))
 }
 
 type mode struct{ *tally }
 
 func (m mode) Result(ctx context.Context, _ []int64) (column.Column, error) {
-	owners, values, marks := m.pairs()
-	winners, err := m.commonest(ctx, owners, &values, marks[0], values)
-	return vec.TakeOrMissing(nil, &values, winners), err
-}
-
-// commonest returns each group's pair with the most rows, and of several the one that is least in tiebreak.
-func (t *tally) commonest(ctx context.Context, owners []uint32, values *column.Column, counts []int64, tiebreak column.Column) ([]uint32, error) {
-	pairs, err := keys.Order(ctx, &column.Table{Columns: []column.Column{tiebreak}, Len: values.Len}, []keys.Sort{{}})
-	winners, most := slices.Repeat([]uint32{vec.NoRow}, t.groups), make([]int64, t.groups)
-	for _, pair := range pairs {
-		if id := owners[pair]; counts[pair] > most[id] && (t.keepMissing || values.Has(int(pair))) {
-			winners[id], most[id] = pair, counts[pair]
+	p, err := m.distinct(ctx)
+	if err != nil {
+		return column.Column{}, err
+	}
+	most, leaders := make([]int64, m.groups), []uint32(nil)
+	for pair, id := range p.owners {
+		if m.keepMissing || p.values.Has(pair) {
+			most[id] = max(most[id], p.marks[0][pair])
 		}
 	}
-	return winners, err
+	for pair, id := range p.owners {
+		if p.marks[0][pair] == most[id] && (m.keepMissing || p.values.Has(pair)) {
+			leaders = append(leaders, uint32(pair))
+		}
+	}
+	order, err := keys.Order(ctx, &column.Table{Columns: []column.Column{vec.Take(nil, &p.values, leaders)}, Len: len(leaders)}, []keys.Sort{{}})
+	if err != nil {
+		return column.Column{}, err
+	}
+	winners := slices.Repeat([]uint32{vec.NoRow}, m.groups)
+	for _, i := range slices.Backward(order) {
+		winners[p.owners[leaders[i]]] = leaders[i]
+	}
+	return vec.TakeOrMissing(nil, &p.values, winners), nil
 }
 
 func topType(t dtype.Type) dtype.Type {
@@ -72,8 +75,17 @@ func topType(t dtype.Type) dtype.Type {
 type top struct{ *tally }
 
 func (t top) Result(ctx context.Context, _ []int64) (column.Column, error) {
-	owners, values, marks := t.pairs()
-	winners, err := t.commonest(ctx, owners, &values, marks[0], words(marks[1]))
-	fields := []column.Column{t.count(owners, &values), vec.TakeOrMissing(nil, &values, winners), vec.TakeOrMissing(nil, new(words(marks[0])), winners)}
-	return vec.Structs(nil, topType(t.typ), t.groups, fields, nil), err
+	p, err := t.distinct(ctx)
+	if err != nil {
+		return column.Column{}, err
+	}
+	rows, firsts, distinct, winners := p.marks[0], p.marks[1], make([]int64, t.groups), slices.Repeat([]uint32{vec.NoRow}, t.groups)
+	for pair, id := range p.owners {
+		if w := winners[id]; p.values.Has(pair) && (w == vec.NoRow || rows[pair] > rows[w] || rows[pair] == rows[w] && firsts[pair] < firsts[w]) {
+			winners[id] = uint32(pair)
+		}
+	}
+	t.countInto(distinct, p)
+	fields := []column.Column{words(distinct), vec.TakeOrMissing(nil, &p.values, winners), vec.TakeOrMissing(nil, new(words(rows)), winners)}
+	return vec.Structs(nil, topType(t.typ), t.groups, fields, nil), nil
 }

@@ -2,17 +2,10 @@ package agg
 
 import (
 	"context"
-	"math"
-	"math/bits"
 	"math/rand/v2"
-	"slices"
-	"sync/atomic"
 
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -33,9 +26,9 @@ var NUnique = &Func{
 
 type distinctCount struct{ *tally }
 
-func (d distinctCount) Result(context.Context, []int64) (column.Column, error) {
-	owners, values, _ := d.pairs()
-	return d.count(owners, &values), nil
+func (d distinctCount) Result(ctx context.Context, _ []int64) (column.Column, error) {
+	counts, err := d.counts(ctx)
+	return words(counts), err
 }
 
 // distinctWords tallies pairs of a group and a value while they are few. Many would leave the cache,
@@ -46,9 +39,9 @@ type distinctWords[W uint32 | uint64] struct {
 	few     *tally
 	rows    int // that few has taken
 	missing count
-	// Texts become codes of dict while all come from its family, and from then on those of an interner that starts with it.
-	dict     *column.Dictionary
-	interner *hashtab.Interner
+	// Texts are words only as codes of the family of dict. With any others, all end in a tally of their own.
+	dict   *column.Dictionary
+	others *tally
 }
 
 func (d *distinctWords[W]) Grow(groups int) {
@@ -59,181 +52,115 @@ func (d *distinctWords[W]) Grow(groups int) {
 }
 
 func (d *distinctWords[W]) Add(ids []uint32, args []*column.Column, first int64) {
-	const sample, most = 2048, 1 << 16
+	const sample = 2048
 	if d.missing.Add(ids, args, first); d.few == nil {
 		d.keep(ids, args[0])
 		return
 	}
 	d.few.Add(ids, args, first)
-	if d.rows += len(ids); d.few.index.Hashed() > min(max(d.rows-d.rows/16, sample), most) {
+	if d.rows += len(ids); d.few.aside != nil || d.few.index.Hashed() > max(d.rows-d.rows/16, sample) {
 		d.endTally()
 	}
 }
 
 func (d *distinctWords[W]) endTally() {
 	if d.few != nil && d.rows > 0 {
-		owners, values, _ := d.few.pairs()
-		d.keep(owners, &values)
+		d.few.setAside(d.few.indexed())
+		for _, t := range d.few.aside {
+			d.keep(pairsOf(t).owners, &t.Columns[1])
+		}
 	}
 	d.few = nil
 }
 
 func (d *distinctWords[W]) keep(ids []uint32, values *column.Column) {
-	a := mem.NewArena()
-	defer a.Free()
-	if values.Missing() == values.Len {
-		return
-	}
-	words := column.Values[W](new(d.coded(a, values)))
-	if values.Type.IsFloat() { // -0 and 0 are one value
-		words = append(mem.Take[W](a, len(words))[:0], words...)
+	switch {
+	case values.Missing() == values.Len:
+	case !d.takes(values):
+		present := vec.Present(nil, values)
+		d.others.setAside(pairs{owners: copied(nil, ids, values.Valid), values: vec.Keep(nil, values, present, present.Count())})
+	case values.Type.IsFloat(): // -0 and 0 are one value
+		a := mem.NewArena()
+		defer a.Free()
+		words := copied(a, column.Values[W](values), nil)
 		for i, w := range words {
 			if w<<1 == 0 {
 				words[i] = 0
 			}
 		}
+		d.add(ids, words, values.Valid)
+	default:
+		d.add(ids, column.Values[W](values), values.Valid)
 	}
-	d.add(ids, words, values.Valid)
 }
 
-func (d *distinctWords[W]) coded(a *mem.Arena, c *column.Column) column.Column {
+// takes reports whether the bag can hold c, and else makes sure of the other tally.
+func (d *distinctWords[W]) takes(c *column.Column) bool {
 	switch {
 	case !c.Type.IsText():
-		return *c
-	case d.interner != nil:
+		return true
 	case c.Dict != nil && (d.dict == nil || d.dict.Family() == c.Dict.Family()):
 		if d.dict == nil || c.Dict.Values.Len > d.dict.Values.Len {
 			d.dict = c.Dict
 		}
-		return *c
-	default:
-		if d.interner = hashtab.NewInterner(c.Type); d.dict != nil {
-			d.interner.Translation(d.dict)
-		}
+		return true
+	case d.others == nil:
+		d.others = newTally(Call{Args: d.call.Args})
 	}
-	return d.interner.Encode(a, c)
+	return false
 }
 
 func (d *distinctWords[W]) Merge(ids []uint32, state []column.Column) {
 	d.missing.Merge(ids, state)
-	if elements := state[1].Elements(); elements.Len > 0 {
-		d.merge(ids, vec.Rebased(nil, &state[1]), column.Values[W](new(d.coded(nil, &elements))))
+	switch elements := state[1].Elements(); {
+	case elements.Len == 0:
+	case d.takes(&elements):
+		d.merge(ids, vec.Rebased(nil, &state[1]), column.Values[W](&elements))
+	default:
+		d.others.setAside(pairs{owners: appendOwners(nil, ids, &state[1]), values: elements})
 	}
 }
 
-func (d *distinctWords[W]) State() []column.Column {
-	d.endTally()
+// bagged ends the bag and returns the list of each group's values.
+func (d *distinctWords[W]) bagged() column.Column {
 	offsets, words := d.lists()
 	elements := column.Of(d.call.Args[0], words, nil)
-	if d.interner != nil {
-		d.dict = d.interner.Dictionary()
-	}
 	if elements.Dict = d.dict; len(words) == 0 {
 		elements = vec.Missing(nil, elements.Type, 0)
 	}
-	return append(d.missing.State(), column.OfLists(offsets, elements, nil))
+	return column.OfLists(offsets, elements, nil)
 }
 
-func (d *distinctWords[W]) Result(ctx context.Context, _ []int64) (column.Column, error) {
-	d.endTally()
-	counts := d.missing.missing
-	for id, missing := range counts {
-		counts[id] = int64(simd.Bit(missing > 0 && d.call.KeepMissing))
+// tallied reports whether the values are in the other tally, and if so moves the bag's there too.
+func (d *distinctWords[W]) tallied() bool {
+	if d.endTally(); d.others != nil {
+		d.others.Grow(d.groups)
+		lists := d.bagged()
+		d.others.setAside(pairs{owners: appendOwners(nil, mem.Iota(make([]uint32, d.groups), 0), &lists), values: lists.Elements()})
 	}
-	seed := rand.Uint64()
-	return column.Of(dtype.Int64, counts, nil), eachGroup(ctx, &d.bag, func(ctx context.Context, s *wordSet[W], id int, runs [][]W) error {
-		n, err := s.count(ctx, runs, seed)
-		counts[id] += int64(n)
-		return err
-	})
+	return d.others != nil
 }
 
-// wordSet counts distinct words. It keeps its memory from group to group.
-type wordSet[W uint32 | uint64] struct {
-	seen  column.Bitmap
-	slots []W
+func (d *distinctWords[W]) State() []column.Column {
+	if d.tallied() {
+		return append(d.missing.State(), d.others.State()...)
+	}
+	return append(d.missing.State(), d.bagged())
 }
 
-// cachedWords is the most words whose hash table stays in cache.
-const cachedWords = 1 << 15
-
-func (s *wordSet[W]) count(ctx context.Context, runs [][]W, seed uint64) (int, error) {
-	n, lo, hi := total(runs), ^W(0), W(0)
-	for i := 0; i < len(runs) && (lo > hi || uint64(hi-lo) < 64*uint64(n)); i++ {
-		for _, w := range runs[i] {
-			lo, hi = min(lo, w), max(hi, w)
-		}
+func (d *distinctWords[W]) Result(ctx context.Context, _ []int64) (_ column.Column, err error) {
+	counts, seed := make([]int64, d.groups), rand.Uint64()
+	if d.tallied() {
+		counts, err = d.others.counts(ctx)
+	} else {
+		err = eachGroup(ctx, &d.bag, func(ctx context.Context, s *wordSet[W], id int, runs [][]W) error {
+			n, err := s.count(ctx, runs, seed)
+			counts[id] = int64(n)
+			return err
+		})
 	}
-	switch {
-	case uint64(hi-lo) < min(64*uint64(n), math.MaxInt32):
-		s.seen = mem.Extend(s.seen[:0], column.Words(int(hi-lo)+1))
-		for _, run := range runs {
-			for _, w := range run {
-				s.seen.Set(int(w - lo))
-			}
-		}
-		return s.seen.Count(), ctx.Err()
-	case n <= cachedWords:
-		return s.hashed(runs, n, seed), nil
+	for id, missing := range d.missing.missing {
+		counts[id] += int64(simd.Bit(missing > 0 && d.call.KeepMissing))
 	}
-	return countInParts(ctx, runs, n, seed)
-}
-
-// hashed lets zero stand for an empty slot. Its table grows with the distinct words, which may be far fewer than n.
-func (s *wordSet[W]) hashed(runs [][]W, n int, seed uint64) int {
-	for size := bits.Len(uint(min(n, cachedWords))) + 2; ; size += 2 {
-		s.slots = mem.Extend(s.slots[:0], 1<<size)
-		if distinct, ok := fillSlots(s.slots, runs, seed); ok {
-			return distinct
-		}
-	}
-}
-
-func fillSlots[W uint32 | uint64](slots []W, runs [][]W, seed uint64) (distinct int, ok bool) {
-	mask, zero := uint64(len(slots)-1), uint64(0)
-	shift := bits.LeadingZeros64(mask) & 63
-	for _, run := range runs {
-		for _, w := range run {
-			at := hashtab.Mix(seed, uint64(w)) >> shift
-			for min(slots[at], slots[at]^w) != 0 { // one branch for a slot that is neither empty nor w's
-				at = (at + 1) & mask
-			}
-			distinct, zero = distinct+int(simd.Bit(slots[at] != w)), zero|simd.Bit(w == 0)
-			if slots[at] = w; distinct > len(slots)/2 {
-				return 0, false
-			}
-		}
-	}
-	return distinct + int(zero), true
-}
-
-// countInParts deals the words by hash into parts that stay in cache.
-func countInParts[W uint32 | uint64](ctx context.Context, runs [][]W, n int, seed uint64) (int, error) {
-	const chunkWords, mostParts = 1 << 17, 1 << 10
-	var chunks [][]W
-	for _, run := range runs {
-		chunks = slices.AppendSeq(chunks, slices.Chunk(run, chunkWords))
-	}
-	parts := bag[W]{groups: min(4*n/cachedWords, mostParts), pieces: make([]piece[W], len(chunks))}
-	all := mem.Iota(make([]uint32, parts.groups), 0)
-	err := par.Each(ctx, len(chunks), func(_, i int) error {
-		a := mem.NewArena()
-		defer a.Free()
-		ids := mem.Take[uint32](a, len(chunks[i]))
-		for at, w := range chunks[i] {
-			ids[at] = uint32(hashtab.Mix(^seed, uint64(w)) >> 32 * uint64(len(all)) >> 32)
-		}
-		offsets := offsetsOf(ids, len(all))
-		parts.pieces[i] = piece[W]{batch[W]{all, byGroup(chunks[i], ids, offsets)}, offsets}
-		return nil
-	})
-	if err != nil {
-		return 0, err
-	}
-	var distinct atomic.Int64
-	err = eachGroup(ctx, &parts, func(_ context.Context, s *wordSet[W], _ int, runs [][]W) error {
-		distinct.Add(int64(s.hashed(runs, total(runs), seed)))
-		return nil
-	})
-	return int(distinct.Load()), err
+	return words(counts), err
 }

@@ -17,6 +17,10 @@ type tally struct {
 	index       *keys.Index
 	kinds       []mark
 	marks       [][]int64 // for each kind, that of each pair
+	rows        int       // that the index has taken
+	aside       []*column.Table
+	// Once its pairs have proved nearly unique, a tally sets all rows aside.
+	unique bool
 }
 
 // mark is a number that the rows of a pair combine into.
@@ -49,74 +53,98 @@ var (
 )
 
 func newTally(c Call, kinds ...mark) *tally {
+	t := &tally{typ: c.Args[0], keepMissing: c.KeepMissing, kinds: kinds}
+	t.restart()
+	return t
+}
+
+func (t *tally) restart() {
 	const directSlots = 1 << 17
-	index := keys.NewIndex([]dtype.Field{{Type: dtype.Uint32}, {Type: c.Args[0]}}, directSlots)
-	return &tally{typ: c.Args[0], keepMissing: c.KeepMissing, index: index, kinds: kinds, marks: make([][]int64, len(kinds))}
+	t.index, t.marks, t.rows = keys.NewIndex([]dtype.Field{{Type: dtype.Uint32}, {Type: t.typ}}, directSlots), make([][]int64, len(t.kinds)), 0
 }
 
 func (t *tally) Grow(groups int) { t.groups = groups }
 
 func (t *tally) Add(ids []uint32, args []*column.Column, first int64) {
-	a, marks := mem.NewArena(), make([][]int64, len(t.kinds))
+	a, batch := mem.NewArena(), pairs{ids, *args[0], make([][]int64, len(t.kinds))}
 	defer a.Free()
 	for i, kind := range t.kinds {
-		marks[i] = kind.ofRows(mem.Take[int64](a, len(ids)), first)
+		batch.marks[i] = kind.ofRows(mem.Take[int64](a, len(ids)), first)
 	}
-	t.put(a, ids, args[0], marks, 0)
+	if t.unique {
+		t.aside = append(t.aside, vec.CloneTable(batch.table()))
+		return
+	}
+	t.put(a, batch, 0, len(ids))
+	if t.rows += len(ids); t.index.Hashed() > cachedPairs {
+		t.unique = t.index.Hashed() > t.rows/2
+		t.setAside(t.indexed())
+		t.restart()
+	}
 }
 
-// put takes a batch of pairs, whose marks start at a place in those given.
-func (t *tally) put(a *mem.Arena, owners []uint32, values *column.Column, marks [][]int64, at int) {
-	groups := column.Of(dtype.Uint32, owners, nil)
+// put looks up a batch of some pairs.
+func (t *tally) put(a *mem.Arena, p pairs, lo, hi int) {
+	groups := column.Of(dtype.Uint32, p.owners[lo:hi], nil)
 	groups.Bounds = column.Bounds{Max: int64(t.groups - 1), Known: true}
-	for !t.index.Prepare(a, []*column.Column{&groups, values}) {
-		oldOwners, oldValues, oldMarks := t.pairs()
+	for !t.index.Prepare(a, []*column.Column{&groups, new(p.values.Slice(lo, hi))}) {
+		old := t.indexed()
 		t.index.Reset()
 		t.marks = make([][]int64, len(t.kinds))
-		t.putAll(oldOwners, &oldValues, oldMarks)
+		t.putAll(old)
 	}
-	pairs := t.index.IDs(a, len(owners))
+	ids := t.index.IDs(a, hi-lo)
 	for i, kind := range t.kinds {
 		t.marks[i] = mem.Extend(t.marks[i], t.index.Len())
-		kind.combine(t.marks[i], pairs, marks[i][at:])
+		kind.combine(t.marks[i], ids, p.marks[i][lo:hi])
 	}
 }
 
-func (t *tally) putAll(owners []uint32, values *column.Column, marks [][]int64) {
-	const batchRows = 4096
+const batchPairs = 4096
+
+func (t *tally) putAll(p pairs) {
 	a := mem.NewArena()
 	defer a.Free()
-	for lo := 0; lo < len(owners); lo += batchRows {
-		hi := min(lo+batchRows, len(owners))
-		t.put(a, owners[lo:hi], new(values.Slice(lo, hi)), marks, lo)
+	for lo := 0; lo < len(p.owners); lo += batchPairs {
+		t.put(a, p, lo, min(lo+batchPairs, len(p.owners)))
 		a.Reset()
 	}
 }
 
-func (t *tally) pairs() (owners []uint32, values column.Column, marks [][]int64) {
-	if marks = make([][]int64, len(t.kinds)); t.index.Len() == 0 {
-		return nil, vec.Missing(nil, t.typ, 0), marks
+// indexed returns the pairs that have been looked up.
+func (t *tally) indexed() pairs {
+	p := pairs{values: vec.Missing(nil, t.typ, 0), marks: make([][]int64, len(t.kinds))}
+	if t.index.Len() == 0 {
+		return p
 	}
 	both, used, n := t.index.Keys()
-	for i := 0; n > 0 && i < len(marks); i++ {
-		marks[i] = kept(nil, t.marks[i], used)
+	for i := 0; n > 0 && i < len(p.marks); i++ {
+		p.marks[i] = kept(nil, t.marks[i], used)
 	}
-	return column.Values[uint32](&both[0]), both[1], marks
+	p.owners, p.values = column.Values[uint32](&both[0]), both[1]
+	return p
 }
 
 func (t *tally) Merge(ids []uint32, state []column.Column) {
-	marks := make([][]int64, len(t.kinds))
-	for i := range marks {
-		marks[i] = column.Values[int64](new(state[1+i].Elements()))
+	p := pairs{owners: appendOwners(nil, ids, &state[0]), values: state[0].Elements()}
+	for i := range t.kinds {
+		p.marks = append(p.marks, column.Values[int64](new(state[1+i].Elements())))
 	}
-	t.putAll(appendOwners(nil, ids, &state[0]), new(state[0].Elements()), marks)
+	if len(p.owners)+t.index.Hashed() > cachedPairs {
+		t.setAside(p)
+	} else {
+		t.putAll(p)
+	}
 }
 
 func (t *tally) State() []column.Column {
-	owners, values, marks := t.pairs()
-	columns := []column.Column{values}
-	for _, m := range marks {
-		columns = append(columns, words(m))
+	all := t.indexed().table()
+	for i, c := range all.Columns {
+		parts := []column.Column{c}
+		for _, aside := range t.aside {
+			parts = append(parts, aside.Columns[i])
+		}
+		all.Columns[i] = concat(c.Type, parts)
 	}
-	return gathered(owners, t.groups, columns...)
+	return gathered(column.Values[uint32](&all.Columns[0]), t.groups, all.Columns[1:]...)
 }
