@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"math"
-
 	"github.com/quolldf/quoll/dtype"
 )
 
@@ -75,18 +73,16 @@ func (e *Estimator) joined(j *Join) float64 {
 // domain returns how many values some keys draw from, as if those of one side referred to those of the other.
 // Filters do not narrow it, so they thin out the other side too.
 func (e *Estimator) domain(left, right Node, keys []JoinKey) float64 {
-	all, widest, rows := 1.0, 1.0, math.Inf(1)
+	all, widest, leftRows, rightRows := 1.0, 1.0, 1.0, 1.0
 	for _, key := range keys {
 		l, r := e.spread(left, key.Left), e.spread(right, key.Right)
 		if t, ok := right.(*Table); ok && t.picked {
 			r = l
 		}
 		distinct := min(l.distinct, r.distinct)
-		if all *= distinct; distinct > widest {
-			widest, rows = distinct, min(l.among, r.among)
-		}
+		all, widest, leftRows, rightRows = all*distinct, max(widest, distinct), max(leftRows, l.among), max(rightRows, r.among)
 	}
-	return max(widest, min(all, rows))
+	return max(widest, min(all, leftRows, rightRows))
 }
 
 // combinations returns how many distinct keys some columns can make.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/quolldf/quoll/dtype"
@@ -15,7 +16,15 @@ func (e *Estimator) Restrict(n Node, keys []JoinKey, held *Table, all bool) Node
 	if held.picked { // this join is a restriction itself, and stands where it should
 		return n
 	}
-	return restriction{e, &Table{held.leaf, held.Data, true}}.into(n, keys, all, deepest)
+	r := restriction{e, &Table{held.leaf, held.Data, true}}
+	if len(keys) > 1 && len(keys) <= deepest {
+		// One key is much quicker to look up than several, and may drop most rows by itself.
+		best := []JoinKey{slices.MinFunc(keys, func(x, y JoinKey) int { return cmp.Compare(r.share(n, []JoinKey{x}), r.share(n, []JoinKey{y})) })}
+		if r.share(n, best) < 0.25 {
+			keys, all = best, true
+		}
+	}
+	return r.into(n, keys, all, deepest)
 }
 
 type restriction struct {

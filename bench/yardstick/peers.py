@@ -36,7 +36,7 @@ def polars_peer(folder: Path, tables: list[str]) -> tuple[Queries, Summary]:
         "g5": lambda: t["g"].group_by("id6").agg(c(*VALUES).sum()),
         "g6": lambda: t["g"].group_by("id4", "id5").agg(v1=c("v3").median(), v2=c("v3").std()),
         "g7": lambda: t["g"].group_by("id3").agg(c("v1").max() - c("v2").min()),
-        "g8": lambda: t["g"].drop_nulls("v3").group_by("id6").agg(c("v3").top_k(2)).explode("v3"),
+        "g8": lambda: t["g"].drop_nulls("v3").group_by("id6").agg(c("v3").top_k(2)).explode("v3", empty_as_null=False),
         "g9": lambda: t["g"].group_by("id2", "id4").agg(v1=pl.corr("v1", "v2") ** 2),
         "g10": lambda: t["g"].group_by(KEYS).agg(c("v3").sum(), v1=pl.len()),
         "filter": lambda: t["g"].filter(c("v3") > 50, c("v1") < 4),

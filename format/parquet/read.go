@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -84,6 +85,9 @@ func (s *source) read(ctx context.Context, a *mem.Arena, parts, cols []int) (*co
 		}
 	}
 	spans, err := s.spans(parts, cols, outputs)
+	if streaming { // the scout's second page then outlasts its first
+		slices.SortStableFunc(spans, func(x, y span) int { return cmp.Compare(x.to-x.from, y.to-y.from) })
+	}
 	if err == nil && workers > 1 {
 		spans, err = cutLong(ctx, spans)
 	}

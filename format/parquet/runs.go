@@ -80,12 +80,15 @@ func (r *runs) next(n int) ([]uint32, error) {
 	return r.buffer[:n], nil
 }
 
-// shortRuns takes repeats of a byte that are shorter than 16, without a branch on their length. Some writers pack nothing.
+// shortRuns takes repeats of a byte that are shorter than 16, with hardly a branch on their length. Some writers pack nothing.
 func (r *runs) shortRuns(have, n int) int {
 	data, buffer := r.data, r.buffer
 	for r.width > 0 && r.width <= 8 && have < n && len(data) >= 2 && data[0]&0xE1 == 0 {
 		two := uint64(data[1]) * (1<<32 + 1)
-		*(*[8]uint64)(unsafe.Pointer((*[16]uint32)(buffer[have:]))) = [8]uint64{two, two, two, two, two, two, two, two}
+		room := (*[8]uint64)(unsafe.Pointer((*[16]uint32)(buffer[have:])))
+		if room[0], room[1], room[2], room[3] = two, two, two, two; data[0] > 2*8 {
+			room[4], room[5], room[6], room[7] = two, two, two, two
+		}
 		have, data = have+int(data[0]>>1), data[2:]
 	}
 	r.data = data

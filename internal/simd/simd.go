@@ -96,6 +96,12 @@ func Compress[T any](dst, values []T, keep []uint64) {
 func compressGo[T any](dst, values []T, keep []uint64) {
 	n := 0
 	for w, word := range keep {
+		for dense := bits.OnesCount64(word) >= 60; dense && word != 0; { // a few long runs
+			from := bits.TrailingZeros64(word)
+			word += 1 << (from & 63)
+			n += copy(dst[n:], values[w*64+from:w*64+bits.TrailingZeros64(word)])
+			word &= word - 1
+		}
 		for ; word != 0; word &= word - 1 {
 			dst[n] = values[w*64+bits.TrailingZeros64(word)]
 			n++

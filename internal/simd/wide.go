@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/quolldf/quoll/internal/mem"
 )
 
 // Wide is a 128-bit integer, laid out as Arrow's decimals are.
@@ -136,7 +138,12 @@ func CompareWide(out []uint64, values []Wide, o Order, limits []Wide) {
 
 // AddWideInto adds values[i] to sums[ids[i]], and counts in wraps how often each passes an end of its range.
 func AddWideInto(sums []Wide, wraps []int64, ids []uint32, values []Wide) {
-	values = values[:len(ids)]
+	if values = values[:len(ids)]; len(sums) <= fewSums && len(ids) >= 16*fewSums && len(ids) <= 1<<13 {
+		if totals, ok := totalsOfSmall(ids, values); ok {
+			var all [fewSums]uint32
+			ids, values = mem.Iota(all[:len(sums)], 0), totals[:len(sums)]
+		}
+	}
 	for i, id := range ids {
 		sum, v := &sums[id], values[i]
 		old := sum.High
@@ -146,4 +153,27 @@ func AddWideInto(sums []Wide, wraps []int64, ids []uint32, values []Wide) {
 			wraps[id] += v.High>>63 | 1
 		}
 	}
+}
+
+// fewSums is the most groups among which an addition often waits for the one before.
+const fewSums = 32
+
+// totalsOfSmall adds up to 2^13 values in 64 bits and four lanes, and reports whether they were small enough for that.
+func totalsOfSmall(ids []uint32, values []Wide) (totals [fewSums]Wide, ok bool) {
+	const bound = 1 << 49
+	var (
+		lanes      [4 * fewSums]int64
+		low, large uint64
+	)
+	values = values[:len(ids)]
+	for i, id := range ids {
+		v := values[i]
+		lanes[(4*id+uint32(i)&3)%(4*fewSums)] += int64(v.Low)
+		low, large = low|(v.Low+bound), large|uint64(v.excess())
+	}
+	for id := range totals {
+		sum := lanes[4*id] + lanes[4*id+1] + lanes[4*id+2] + lanes[4*id+3]
+		totals[id] = Wide{uint64(sum), sum >> 63}
+	}
+	return totals, large == 0 && low < 2*bound
 }

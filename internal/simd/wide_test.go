@@ -62,3 +62,25 @@ func TestWideLoopsAgreeWithBigIntegers(t *testing.T) {
 		}
 	}
 }
+
+func TestWideSums(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for round := range 140 {
+		groups, n := 1+r.IntN(40), []int{100, 600, 1 << 13}[round%3]
+		sums, wraps, want := make([]Wide, groups), make([]int64, groups), make([]big.Int, groups)
+		ids, values := make([]uint32, n), make([]Wide, n)
+		for i := range ids {
+			v := int64(r.Uint64()>>(round%2)) >> (round % 20)
+			if ids[i], values[i] = r.Uint32N(uint32(groups)), (Wide{uint64(v), v >> 63}); round%7 == 0 {
+				values[i].High = v
+			}
+			want[ids[i]].Add(&want[ids[i]], values[i].big())
+		}
+		AddWideInto(sums, wraps, ids, values)
+		for id, sum := range sums {
+			if got := new(big.Int).Lsh(big.NewInt(wraps[id]), 128); got.Add(got, sum.big()).Cmp(&want[id]) != 0 {
+				t.Fatalf("round %d: got %v, want %v", round, got, &want[id])
+			}
+		}
+	}
+}
