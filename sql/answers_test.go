@@ -91,6 +91,8 @@ func TestAnswersThatDuckDBLacks(t *testing.T) {
 			"SELECT id FROM sales s LEFT ANTI JOIN shops p ON s.shop <=> p.shop":                                    "7",
 			"SELECT paid, count(*) FROM sales GROUP BY paid WITH ROLLUP":                                            "True,3\nFalse,2\nNULL,2\nNULL,7",
 			"SELECT sum(price) FROM sales WHERE id = 6 UNION ALL SELECT round(sum(price), 0) FROM sales":            "-2.55\n12",
+			"SELECT count(DISTINCT item, price), count(DISTINCT item, paid) FILTER (WHERE id > 1) FROM sales":       "3,3",
+			"SELECT id, (shop, qty) IN (SELECT shop, target FROM shops WHERE region = 1) FROM sales":                "1,True\n2,False\n3,NULL\n4,NULL\n5,NULL\n6,NULL\n7,False",
 			// A pair is known to differ once one of its parts does.
 			"SELECT id FROM sales WHERE (shop, qty) NOT IN (SELECT shop, target FROM shops WHERE region = 1)": "2\n7",
 			// Of north's 4 and -3, the one copy of its target goes.

@@ -156,6 +156,21 @@ func TestFiltersSkipPartsOfFiles(t *testing.T) {
 	}
 }
 
+func TestJoinsFindTheirKeys(t *testing.T) {
+	catalog := tables(t, local.Backend{})
+	for _, from := range []string{
+		"sales a JOIN sales b ON a.kg < b.kg AND a.id + 1 = b.id",
+		"sales a, sales b WHERE a.kg < b.kg AND a.id + 1 = b.id",
+		"sales a LEFT JOIN sales b ON a.item <> b.item AND a.shop IS NOT DISTINCT FROM b.shop",
+		"sales a WHERE EXISTS (SELECT 1 FROM sales b WHERE a.kg < b.kg AND b.day = a.day + 1)",
+		"sales a WHERE qty > (SELECT count(*) FROM sales b WHERE upper(b.shop) = upper(a.shop))",
+	} {
+		if plan := planOf(t, "EXPLAIN SELECT a.id, a.kg FROM "+from, catalog); !strings.Contains(plan, "Join") || strings.Contains(plan, " on []") {
+			t.Errorf("%s:\n%s", from, plan)
+		}
+	}
+}
+
 func TestExplainAnalyzeCountsEachStepsRows(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		plan := planOf(t, "EXPLAIN ANALYZE SELECT region, count(*) FROM sales JOIN shops USING (shop) WHERE id > 1 GROUP BY region", tables(t, b))

@@ -26,7 +26,7 @@ var goCall = regexp.MustCompile(`^(sql|frame: \w+): `)
 var flagsFor = strings.NewReplacer(
 	"name one with frame.As, or add one with frame.Formats", "name one with --from or --format",
 	"opt.Separator", "--separator", `opt.Encoding("windows-1252")`, "--encoding windows-1252", "opt.SkipRows", "--skip-rows",
-	", or pass opt.Gzip", "", ", or pass opt.Zstd", "",
+	" (see opt.Format and opt.Coerce)", "", ", or pass opt.Gzip", "", ", or pass opt.Zstd", "",
 )
 
 // explained returns an error's message, and below it the line of SQL with a mark under the mistake.

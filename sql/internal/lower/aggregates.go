@@ -1,11 +1,13 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/fn/nested"
 	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/sql/internal/syntax"
 )
@@ -34,7 +36,7 @@ var needsOne = agg.Params{MinCount: 1}
 
 func init() { // since the table's functions lead back to it
 	aggregates = byEachName(map[string]aggregate{
-		"count": {least: 0, most: 1, build: count},
+		"count": {least: 0, most: many, build: count},
 		"count_if": {least: 1, most: 1, build: func(r *reduction) *fn.Term {
 			return r.of(agg.Count, agg.Params{}, when(r.holds(r.asBoolean(r.Span, r.args[0]), true), boolean(true)))
 		}},
@@ -121,6 +123,13 @@ func count(r *reduction) *fn.Term {
 	switch {
 	case r.Distinct && len(r.args) == 0:
 		r.fail(r.Span, "count(DISTINCT) needs a value")
+	case len(r.args) > 1 && (!r.Distinct || r.Over != nil):
+		r.fail(r.Span, "count takes several values only with DISTINCT and without OVER")
+	case len(r.args) > 1: // the rows that have no null
+		r.keep = call(fn.And, cmp.Or(r.keep, boolean(true)), call(fn.Not, anyNull(r.args)))
+		row, err := nested.StructOf(distinctNames(make([]output, len(r.args))), r.args)
+		r.check(r.Span, err)
+		return r.of(agg.NUnique, agg.Params{}, row)
 	case r.Distinct:
 		return r.of(agg.NUnique, agg.Params{}, r.args[0])
 	case len(r.args) > 0 && !isConstant(r.args[0]):

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/sql/internal/syntax"
 )
@@ -172,10 +173,28 @@ func (s *scope) filter(clause string, e *syntax.Expr) {
 			plain = conjuncts(s.condition(part, true), plain)
 		}
 	}
+	if _, joined := s.node.(*plan.Join); joined {
+		plain = equalitiesFirst(plain, s.spansTables())
+	}
 	s.node = filter(s.node, plain...)
 	for _, part := range joining {
 		conditions := conjuncts(s.condition(part, true), nil)
 		s.node = filter(s.node, conditions...)
+	}
+}
+
+// spansTables returns the test of whether a term reads more than one table.
+func (s *scope) spansTables() func(*fn.Term) bool {
+	tableOf := make(map[string]string, len(s.columns))
+	for _, c := range s.columns {
+		if c.table != "" {
+			tableOf[c.term.Name] = c.table
+		}
+	}
+	return func(t *fn.Term) bool {
+		tables := map[string]bool{}
+		fn.Columns([]*fn.Term{t}, func(name string) { tables[tableOf[name]] = true })
+		return len(tables) > 1
 	}
 }
 

@@ -86,7 +86,21 @@ func (l *lowerer) join(left, right plan.Node, spec plan.JoinSpec, conditions ...
 	left, leftFields := l.store(left, leftKeys)
 	right, rightFields := l.store(right, rightKeys)
 	spec.Keys, spec.Unordered = append(slices.Clip(spec.Keys), nullSafeKeys(leftFields, rightFields)...), true
-	return plan.NewJoin(left, right, spec, rest...)
+	return plan.NewJoin(left, right, spec, equalitiesFirst(rest, func(t *fn.Term) bool { return reads(left.Schema(), t) && reads(right.Schema(), t) })...)
+}
+
+// equalitiesFirst puts last the conditions on pairs of rows that are no equalities.
+// An equality that can fail, such as a.n + 1 = b.n, becomes a join's key only if none of those might guard it.
+func equalitiesFirst(conditions []*fn.Term, onPairs func(*fn.Term) bool) []*fn.Term {
+	var first, last []*fn.Term
+	for _, t := range conditions {
+		if t.Func != fn.Eq && (onPairs(t) || last != nil && fn.CanFail(t)) {
+			last = append(last, t)
+		} else {
+			first = append(first, t)
+		}
+	}
+	return append(first, last...)
 }
 
 func nullSafeKeys(left, right []dtype.Field) (keys []plan.JoinKey) {

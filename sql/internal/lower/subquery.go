@@ -101,7 +101,7 @@ func (s *scope) quantified(e *syntax.Expr, findNulls bool) (decided, unknown *fn
 		decided = s.mark(host, node, conjuncts(s.holds(compared, true), slices.Clip(conditions)))
 	}
 	if !simple && findNulls {
-		return decided, s.mark(host, node, append(slices.Clip(conditions), call(fn.IsNA, compared)))
+		return decided, s.markNull(host, node, append(slices.Clip(conditions), call(fn.IsNA, compared)), operands, sub.terms())
 	} else if decided != nil && !findNulls {
 		return decided, nil
 	}
@@ -118,6 +118,22 @@ func (s *scope) quantified(e *syntax.Expr, findNulls bool) (decided, unknown *fn
 	unknown = call(fn.Or, call(fn.Lt, of(agg.Count, y), size), call(fn.And, call(fn.IsNA, x), call(fn.Gt, size, integer(0))))
 	*host = s.join(*host, g.over(s.lowerer, node, nil), plan.JoinSpec{})
 	return decided, unknown
+}
+
+// markNull is mark for conditions that need a null among the operands or the subquery's values. It tries no other pairs.
+func (l *lowerer) markNull(host *plan.Node, sub plan.Node, conditions, operands, values []*fn.Term) *fn.Term {
+	inValues := l.mark(host, filter(sub, anyNull(values)), conditions)
+	sub, flag := l.store(sub, []*fn.Term{boolean(true)})
+	inOperands := l.mark(host, sub, append(slices.Clip(conditions), call(fn.Eq, anyNull(operands), fn.Column(flag[0]))))
+	return call(fn.Or, inValues, inOperands)
+}
+
+func anyNull(terms []*fn.Term) *fn.Term {
+	tests := make([]*fn.Term, len(terms))
+	for i, t := range terms {
+		tests[i] = call(fn.IsNA, t).Strong()
+	}
+	return anyOf(tests)
 }
 
 // quantifiedValue is the true, false or null of IN, ANY and ALL.
