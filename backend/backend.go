@@ -1,4 +1,4 @@
-// Package backend says what Quoll asks of an engine. Packages local and distributed provide one each.
+// Package backend says what Quoll asks of an engine. Packages local, distributed and spark provide one each.
 package backend
 
 import (
@@ -18,4 +18,12 @@ type Backend interface {
 	Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, error)
 	// Stream runs a plan and yields its rows in order. An error ends the sequence.
 	Stream(ctx context.Context, p plan.Node) iter.Seq2[*column.Table, error]
+}
+
+// Translator is a backend that turns plans into another engine's language, and so cannot run them all.
+type Translator interface {
+	// Check refuses a plan without running anything. The front end calls it after each step.
+	Check(p plan.Node) error
+	// Explain returns what the other engine would be sent.
+	Explain(p plan.Node) (string, error)
 }

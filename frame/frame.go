@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -108,9 +109,15 @@ func (df *DataFrame) Empty(ctx context.Context) (bool, error) {
 }
 
 // Explain returns the optimized plan: one step a line, above its input. Names that start with # are row labels or helpers.
+// On Spark the SQL follows.
 func (df *DataFrame) Explain() (string, error) {
 	if err := df.Err(); err != nil {
 		return "", handle.Named("frame: Explain", err)
 	}
-	return plan.Format(plan.Optimize(df.handle().Plan())[0]), nil
+	text := plan.Format(plan.Optimize(df.handle().Plan())[0])
+	if translator, ok := df.handle().Backend().(backend.Translator); ok {
+		translated, err := translator.Explain(df.handle().Plan())
+		return text + "\n" + translated, handle.Named("frame: Explain", err)
+	}
+	return text, nil
 }

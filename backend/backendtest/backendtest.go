@@ -46,6 +46,7 @@ func Each(t *testing.T, test func(t *testing.T, b backend.Backend)) {
 	} {
 		t.Run(b.name, func(t *testing.T) { test(t, b.Backend) })
 	}
+	t.Run("spark", func(t *testing.T) { test(t, Spark(t)) })
 }
 
 // unoptimized runs plans as the front end wrote them.

@@ -72,12 +72,17 @@ type Sharer interface {
 	Also(Call) Accumulator
 }
 
-// Named returns the function of that name, or nil.
-func Named(name string) *Func {
-	for _, f := range []*Func{
+// Funcs returns all aggregates.
+func Funcs() []*Func {
+	return []*Func{
 		Size, Count, Sum, Prod, Mean, Std, Var, Sem, Skew, Kurt, Corr, Cov, Min, Max, MinBy, MaxBy, Any, All,
 		First, Last, Position, Join, List, Unique, NUnique, Mode, Top, Bytes, Median, Quantile, Go,
-	} {
+	}
+}
+
+// Named returns the function of that name, or nil.
+func Named(name string) *Func {
+	for _, f := range Funcs() {
 		if f.Name == name {
 			return f
 		}
@@ -124,6 +129,9 @@ func (f *Func) New(c Call) Accumulator {
 }
 
 func (f *Func) guarded(p Params) bool { return p.MinCount > 0 || p.KeepMissing && !f.seesMissing }
+
+// SeesMissing reports whether Params.KeepMissing has a meaning of its own for f.
+func (f *Func) SeesMissing() bool { return f.seesMissing }
 
 // Sized reports whether Result needs the groups' sizes.
 func (f *Func) Sized(p Params) bool { return f.sized || f.guarded(p) && !f.witnessed(p) }

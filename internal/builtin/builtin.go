@@ -2,6 +2,8 @@
 package builtin
 
 import (
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/quolldf/quoll/internal/fn"
@@ -28,3 +30,6 @@ var byName = sync.OnceValue(func() map[string]*fn.Func {
 
 // Func returns the function of that name, or nil.
 func Func(name string) *fn.Func { return byName()[name] }
+
+// Names returns the names of all functions.
+func Names() []string { return slices.Sorted(maps.Keys(byName())) }

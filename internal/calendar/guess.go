@@ -66,24 +66,17 @@ func (g *Guesser) Guess(text []byte) *Format {
 }
 
 func (g *Guesser) guess(text []byte) (_ *Format, likeliest bool) {
-	const longest, mostCompiled = 100, 256
-	if len(text) > longest {
+	const mostCompiled = 256
+	if len(text) > longestGuessed {
 		return nil, false
 	}
-	var shapeRoom, formatRoom [2 * longest]byte
+	var shapeRoom, formatRoom [2 * longestGuessed]byte
 	shape, ok := appendShape(shapeRoom[:0], mem.String(text))
 	if !ok {
 		return nil, false
 	}
 	for rank, roles := range g.readings(shape) {
-		format := formatRoom[:0]
-		for _, b := range shape {
-			if b == shortNumber {
-				format, roles = append(format, '%', roles[0]), roles[1:]
-			} else {
-				format = append(format, b)
-			}
-		}
+		format := appendFormat(formatRoom[:0], shape, roles)
 		f := g.compiled[string(format)]
 		if f == nil {
 			if g.compiled == nil || len(g.compiled) >= mostCompiled {
@@ -97,6 +90,34 @@ func (g *Guesser) guess(text []byte) (_ *Format, likeliest bool) {
 		}
 	}
 	return nil, false
+}
+
+const longestGuessed = 100
+
+// Candidates returns the formats that Guess tries in turn. They are the same for texts that differ only in digits.
+func (g *Guesser) Candidates(text string) (formats []*Format) {
+	shape, ok := appendShape(nil, text)
+	if !ok || len(text) > longestGuessed {
+		return nil
+	}
+	for _, roles := range g.readings(shape) {
+		if f, _ := Compile(string(appendFormat(nil, shape, roles))); !g.OnlyISO || isISO(f.text) {
+			formats = append(formats, f)
+		}
+	}
+	return formats
+}
+
+// appendFormat appends a shape with a directive for each of its short numbers.
+func appendFormat(format, shape []byte, roles string) []byte {
+	for _, b := range shape {
+		if b == shortNumber {
+			format, roles = append(format, '%', roles[0]), roles[1:]
+		} else {
+			format = append(format, b)
+		}
+	}
+	return format
 }
 
 // shortNumber stands in a shape for a number of one or two digits, which may be a day, a month or a year.

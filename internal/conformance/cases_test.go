@@ -53,15 +53,14 @@ func refuses(pandas, message string, quoll twin) testCase {
 func check(t *testing.T, family string, cases ...testCase) {
 	recorded := readAnswers(t, family)
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
-		for _, c := range cases {
+		backendtest.Cases(t, b, cases, func(t *testing.T, c testCase) {
 			got := answerOf(t.Context(), c.quoll(data{t, t.Context(), b}))
 			if backendtest.KnownGap(b, got.Error) {
-				continue
-			}
-			if err := c.judge(got, recorded); err != nil {
+				t.Logf("refused: %s: %s", c.pandas, got.Error)
+			} else if err := c.judge(got, recorded); err != nil {
 				t.Errorf("%s\n\t%v", c.pandas, err)
 			}
-		}
+		})
 	})
 }
 

@@ -220,16 +220,33 @@ func (e *Evaluator) explain(at, row int) error {
 		}
 	}
 	// Once more on this row alone, since the batch may have failed for several causes.
-	alone, values := fn.Call{Type: c.Type, Len: 1, Args: slices.Clone(c.Args)}, make([]string, len(c.Args))
+	alone := fn.Call{Type: c.Type, Len: 1, Args: slices.Clone(c.Args)}
 	for i, arg := range c.Args {
-		value := arg.Slice(min(row, arg.Len-1), min(row+1, arg.Len))
-		alone.Args[i], values[i] = &value, text.Literal(&value, 0)
+		alone.Args[i] = new(arg.Slice(min(row, arg.Len-1), min(row+1, arg.Len)))
 	}
 	s.term.Func.Run(&alone)
-	if err := cmp.Or(alone.Err, c.Err); errors.As(err, new(fn.Refusal)) {
-		return err
-	} else if err != nil {
-		return fmt.Errorf("%s of %s: %w", s.term, strings.Join(values, " and "), err)
+	alone.Err = cmp.Or(alone.Err, c.Err)
+	return failure(s.term, &alone)
+}
+
+// Explain returns the error of a call whose arguments have one row each, or nil if it has an answer.
+func Explain(t *fn.Term, args []*column.Column) error {
+	alone := fn.Call{Type: t.Type, Len: 1, Args: args}
+	if t.Func.Run(&alone); alone.Failed == nil {
+		return nil
 	}
-	return fmt.Errorf("%s: %s %s %s", s.term, strings.Join(values, " with "), alone.Cause, c.Type)
+	return failure(t, &alone)
+}
+
+func failure(t *fn.Term, alone *fn.Call) error {
+	values := make([]string, len(alone.Args))
+	for i, arg := range alone.Args {
+		values[i] = text.Literal(arg, 0)
+	}
+	if errors.As(alone.Err, new(fn.Refusal)) {
+		return alone.Err
+	} else if alone.Err != nil {
+		return fmt.Errorf("%s of %s: %w", t, strings.Join(values, " and "), alone.Err)
+	}
+	return fmt.Errorf("%s: %s %s %s", t, strings.Join(values, " with "), alone.Cause, t.Type)
 }

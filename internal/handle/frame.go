@@ -88,6 +88,11 @@ func OfData(t *column.Table) *Frame { return New(plan.NewTable(t), local.Backend
 
 // Made returns f, or else a frame that holds err under the name of the user's call, such as "frame: New".
 func Made(call string, f *Frame, err error) *Frame {
+	if err == nil && f.Err() == nil {
+		if translator, ok := f.backend.(backend.Translator); ok {
+			err = translator.Check(f.Plan())
+		}
+	}
 	if err != nil {
 		return &Frame{err: Named(call, err)}
 	}

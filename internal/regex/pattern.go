@@ -29,6 +29,7 @@ type Pattern struct {
 	// Literal, unless empty, is the one text that the pattern matches.
 	Literal string
 
+	tree               *syntax.Regexp
 	program            *syntax.Prog
 	python, softDollar bool
 	// openers has the bytes that a match can start with. It is nil if a match can be empty, or must start the text.
@@ -45,7 +46,7 @@ func Compile(pattern string) (*Pattern, error) {
 	if err != nil {
 		return nil, explain(source, err)
 	}
-	p := &Pattern{Names: tree.CapNames(), python: python, softDollar: python && strings.Contains(source, "$") && !strings.Contains(translated, `\z`)}
+	p := &Pattern{Names: tree.CapNames(), tree: tree, python: python, softDollar: python && strings.Contains(source, "$") && !strings.Contains(translated, `\z`)}
 	tree = tree.Simplify()
 	if p.Needles, p.Exact = needles(tree); p.Exact && len(p.Needles) == 1 && !p.Needles[0].Folded {
 		p.Literal = p.Needles[0].Text
@@ -98,6 +99,11 @@ func onlyClass(tree *syntax.Regexp) *syntax.Regexp {
 		return tree
 	}
 	return nil
+}
+
+// Syntax returns the parsed pattern, whether it behaves as Python's do, and whether its end may stand before a final newline.
+func (p *Pattern) Syntax() (tree *syntax.Regexp, python, softDollar bool) {
+	return p.tree, p.python, p.softDollar
 }
 
 func explain(pattern string, err error) error {

@@ -11,8 +11,8 @@ import (
 type Template []piece
 
 type piece struct {
-	text  string
-	group int // or -1
+	Text  string
+	Group int // or -1
 }
 
 var escapes = map[byte]string{'\\': `\`, 'a': "\a", 'b': "\b", 'f': "\f", 'n': "\n", 'r': "\r", 't': "\t", 'v': "\v"}
@@ -53,8 +53,8 @@ func (p *Pattern) Template(replacement string) (t Template, _ error) {
 // Append appends the replacement for a match in text.
 func (t Template) Append(dst []byte, text string, groups []int) []byte {
 	for _, p := range t {
-		if dst = append(dst, p.text...); p.group >= 0 && groups[2*p.group] >= 0 {
-			dst = append(dst, text[groups[2*p.group]:groups[2*p.group+1]]...)
+		if dst = append(dst, p.Text...); p.Group >= 0 && groups[2*p.Group] >= 0 {
+			dst = append(dst, text[groups[2*p.Group]:groups[2*p.Group+1]]...)
 		}
 	}
 	return dst

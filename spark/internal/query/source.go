@@ -1,0 +1,160 @@
+package query
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/spark/internal/connect"
+	"github.com/quolldf/quoll/spark/internal/dialect"
+)
+
+// Source is the leaf for rows that Spark reads by itself.
+type Source struct {
+	engine *Engine
+	name   string
+	schema *dtype.Schema
+	view   *view
+	// values spells each column in its carrier. After their own, the view has the columns of layout.
+	values []string
+	layout layout
+
+	mutex sync.Mutex
+	files *column.Table // the path and number of rows of each, once they are counted
+}
+
+// layout is the columns by which Spark tells where a row comes from.
+type layout []string
+
+// Parquet numbers the rows of each file, other formats tell where a piece of a file starts, and the rest tell nothing.
+var (
+	byRow   = layout{"_metadata.file_path", "_metadata.row_index"}
+	byPiece = layout{"_metadata.file_path", "_metadata.file_block_start"}
+)
+
+// Open returns the leaf for some rows, which are those of files if they may be.
+func (e *Engine) Open(ctx context.Context, name string, rows connect.Relation, mayBeFiles bool) (*Source, error) {
+	s := &Source{engine: e, name: name, view: e.newView()}
+	layouts := []layout{byRow, byPiece, nil}
+	if !mayBeFiles {
+		layouts = layouts[2:]
+	}
+	var err error
+	for _, s.layout = range layouts {
+		err = e.Client.Run(ctx, rows.Select(append([]string{"*"}, s.layout...)...).View(s.view.name))
+		if failure, ok := errors.AsType[*connect.Error](err); !ok || failure.Class != "FIELD_NOT_FOUND" && !strings.HasPrefix(failure.Class, "UNRESOLVED_COLUMN") {
+			break
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for stream, err := range e.Client.Batches(ctx, connect.SQL("SELECT * FROM "+s.view.name+" LIMIT 0")) {
+		if err == nil {
+			err = s.readSchema(stream)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if s.schema == nil {
+		return nil, errors.New("the server sent no schema")
+	}
+	return s, s.schema.CheckNames()
+}
+
+func (s *Source) readSchema(stream []byte) error {
+	reader, err := ipc.NewReader(bytes.NewReader(stream))
+	if err != nil {
+		return err
+	}
+	var w dialect.Writer
+	s.schema, s.values = dtype.NewSchema(), nil
+	for i, f := range reader.Schema().Fields()[:max(reader.Schema().NumFields()-len(s.layout), 0)] {
+		value, t, err := w.Imported(storedName(i), f)
+		if err != nil {
+			return fmt.Errorf("column %q: %w; leave it out or convert it in a query", f.Name, err)
+		}
+		s.schema.Fields, s.values = append(s.schema.Fields, dtype.Field{Name: f.Name, Type: t}), append(s.values, value)
+	}
+	return nil
+}
+
+// Schema returns the columns in Quoll's types.
+func (s *Source) Schema() *dtype.Schema { return s.schema }
+
+// Inputs returns none.
+func (s *Source) Inputs() []plan.Node { return nil }
+
+// WithInputs returns s.
+func (s *Source) WithInputs(...plan.Node) plan.Node { return s }
+
+func (s *Source) String() string { return "Spark " + s.name }
+
+func (c *compiler) source(s *Source, ordered bool) relation {
+	if s.engine != c.Engine {
+		c.Stop(errors.New("the rows are on another backend"))
+	}
+	names := make([]string, len(s.values)+len(s.layout))
+	for i := range names {
+		names[i] = storedName(i)
+	}
+	r := relation{from: sql("$1 AS t($2)", s.view.name, strings.Join(names, ", ")), rows: many}
+	for i, f := range s.schema.Fields {
+		if c.read[f.Name] {
+			r = r.with(f, s.values[i])
+		}
+	}
+	switch places := names[len(s.values):]; {
+	case !ordered:
+		return r
+	case slices.Equal(s.layout, byRow):
+		return c.countFiles(r, s, places[0], places[1])
+	case s.layout != nil:
+		r.order = []key{{sql: places[0]}, {sql: places[1]}}
+	}
+	r.order, r.arranged = append(r.order, key{sql: "monotonically_increasing_id()", kind: rising}), s.layout == nil
+	return c.sealed(r, "")
+}
+
+// countFiles numbers the rows of Parquet files where they are, from how many each has.
+func (c *compiler) countFiles(r relation, s *Source, path, index string) relation {
+	s.mutex.Lock()
+	files := s.files
+	s.mutex.Unlock()
+	if files == nil {
+		files = c.fetch(r.selecting(path+", count(1)", "GROUP BY 1", "ORDER BY 1"), dtype.Field{Name: "path", Type: dtype.String}, dtype.Field{Name: "start", Type: dtype.Int64})
+	}
+	if c.runs() {
+		s.mutex.Lock()
+		s.files = files
+		s.mutex.Unlock()
+	}
+	var starts []string
+	r.rows, r.exact = 0, !c.dry
+	for row, rows := range column.Values[int64](&files.Columns[1]) {
+		starts, r.rows = append(starts, sql("($1, $2, $3)", dialect.Literal(&files.Columns[0], row), r.rows, rows)), r.rows+rows
+	}
+	changed := c.Raise(fmt.Errorf("the files of %s have changed since it was opened", s.name))
+	position := sql("IF($1 < $2, $1, $3)", index, r.rows, changed)
+	if len(starts) > 1 {
+		name := c.Fresh("files")
+		r.from += sql("\nLEFT JOIN VALUES $1 AS $2(path, start, size) ON $3 = path", strings.Join(starts, ", "), name, path)
+		position = sql("IF($1 < size, start + $1, $2)", index, changed)
+	} else if len(starts) == 1 {
+		position = sql("IF($1 = $2, $3, $4)", path, dialect.Literal(&files.Columns[0], 0), position, changed)
+	} else if c.dry {
+		r.rows, position = many, index
+	}
+	r.order, r.scattered = []key{{sql: position, kind: counting}}, c.small(r)
+	return c.sealed(r, "")
+}
