@@ -191,11 +191,12 @@ func (e *execution) slice(n *plan.Slice) (*column.Table, error) {
 		return nil, err
 	}
 	var t *column.Table
-	if !p.filters() && p.probe == nil || !n.FromStart() || n.Stop == plan.End {
+	switch {
+	case !p.filters() && p.probe == nil || !n.FromStart() || n.Stop == plan.End:
 		t, err = p.collect()
-	} else if p.probe != nil && p.probe.expands() {
+	case p.probe != nil && p.probe.expands():
 		t, err = p.leading(n.Stop)
-	} else {
+	default:
 		var tables []*column.Table
 		rows := 0
 		err = p.stream(func(t *column.Table) bool {

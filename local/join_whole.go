@@ -126,7 +126,7 @@ func (j *probe) assemble(ctx context.Context, left *column.Table, stretches []st
 		out.Len += stretches[i].n
 	}
 	// Unless rows can be both dropped and repeated, their number tells.
-	same := out.Len == left.Len && !(j.pairs() && j.kind == plan.Inner)
+	same := out.Len == left.Len && (!j.pairs() || j.kind != plan.Inner)
 	var copied []int
 	for i, source := range j.output.left {
 		if source >= 0 && same {

@@ -81,7 +81,7 @@ func (g *joinGraph) opens(n Node) bool {
 
 // computes reports whether t is more than a column in a wider type.
 func computes(t *fn.Term) bool {
-	return !t.IsColumn() && !(fn.KeepsOrder(t) && t.Args[0].IsColumn() && !fn.CanFail(t))
+	return !t.IsColumn() && (!fn.KeepsOrder(t) || !t.Args[0].IsColumn() || fn.CanFail(t))
 }
 
 // restated rewrites terms that read n, given those of n's columns.

@@ -39,7 +39,8 @@ func NewIndex(ctx context.Context, t *column.Table, missingMatches []bool, searc
 	if x.coder, x.entries.words, x.entries.usable, err = keys.NewCoder(ctx, t, missingMatches); err != nil {
 		return nil, err
 	}
-	rows, distinct := t.Len, 0
+	var distinct int
+	rows := t.Len
 	if x.entries.usable != nil {
 		rows = x.entries.usable.Count()
 	}
