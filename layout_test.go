@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"expr"},
 	{"backend/plan", "internal/pyexpr", "sql/internal/syntax", "storage"},
 	{"backend", "format", "format/internal/textfile", "storage/s3"},
-	{"format/internal/lines", "format/internal/cells", "format/internal/refine"},
+	{"format/internal/lines", "format/internal/cells", "format/internal/refine", "internal/s3test"},
 	{"format/csv", "format/json", "format/markup", "format/parquet", "format/ipc"},
 	{"local", "distributed/internal/secure"},
 	{"distributed/internal/gossip", "distributed/internal/wire"},

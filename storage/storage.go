@@ -40,6 +40,8 @@ type File struct {
 	// Path names the file in messages and shows its extension. It holds no credentials.
 	Path string
 	Size int64
+	// Version tells this file from others that have had its path, as a time of change or an ETag does. It is empty if nothing can.
+	Version string
 	// Remote says that each read is a round trip, so that reads should be few and large.
 	Remote bool
 	// Open gives access to the bytes until ctx ends. If the file is no longer the version that
