@@ -27,6 +27,10 @@ type Format struct {
 	Open func(ctx context.Context, r Request) (Contents, error)
 	// Write need not heed [opt.UseCols] or [opt.WithIndex]. It does not close w.
 	Write func(ctx context.Context, w io.Writer, rows Rows, options []opt.ForWrite) error
+	// OwnIndex says that a file records which columns are the index, so that levels without a name keep none.
+	OwnIndex bool
+	// OwnCompression says that Write heeds [opt.Compression], which otherwise packs the whole file.
+	OwnCompression bool
 }
 
 // Request asks for the contents of some files, which are already decompressed.
@@ -71,9 +75,14 @@ type Rows struct {
 	Schema *dtype.Schema
 	// Levels is how many of the first columns are the index.
 	Levels int
+	// InPath lists the columns that the rows lack because the folders of their file name them.
+	InPath []dtype.Field
 	// Batches runs the work. The tables' own names do not count. An error ends the sequence.
 	Batches iter.Seq2[*column.Table, error]
 }
+
+// MissingKey stands for a missing value in the name of a folder such as year=2024.
+const MissingKey = "__HIVE_DEFAULT_PARTITION__"
 
 // Narrow returns options as the kind that a format takes, or an error for one that it does not.
 func Narrow[Own, Any any](format string, options []Any) ([]Own, error) {

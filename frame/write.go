@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -56,20 +57,20 @@ func writeTo[Option opt.ForWrite](ctx context.Context, call string, df *DataFram
 }
 
 func (df *DataFrame) write(ctx context.Context, path string, options []opt.ForWrite) error {
-	rows, err := df.exported(ctx, options)
-	if err != nil {
+	where, choice := fileOptions(options)
+	f, errFormat := choice.pick(path, "written", canWrite)
+	rows, err := df.exported(ctx, f, options)
+	if err = cmp.Or(err, errFormat); err != nil {
 		return err
 	}
-	where, choice := fileOptions(options)
-	f, err := choice.pick(path, "written", canWrite)
-	if err != nil {
-		return err
+	if f.OwnCompression && where.Compression != 0 {
+		where.Compression = opt.Uncompressed
 	}
 	return storage.Write(ctx, path, where, func(w io.Writer) error { return f.Write(ctx, w, rows, options) })
 }
 
 // exported applies the options that every format has.
-func (df *DataFrame) exported(ctx context.Context, options []opt.ForWrite) (format.Rows, error) {
+func (df *DataFrame) exported(ctx context.Context, f format.Format, options []opt.ForWrite) (format.Rows, error) {
 	if names, ok := option.Find[opt.UseCols](options); ok {
 		df = df.Select(names...)
 	}
@@ -84,7 +85,7 @@ func (df *DataFrame) exported(ctx context.Context, options []opt.ForWrite) (form
 		return format.Rows{}, err
 	}
 	p, schema := df.handle().Export(), df.handle().ExportSchema()
-	if withIndex {
+	if bool(withIndex) || f.OwnIndex && len(df.handle().Levels()) > 0 {
 		p, schema = df.handle().ExportLabelled()
 	}
 	return format.Rows{Schema: schema, Levels: len(schema.Fields) - len(df.Schema().Fields), Batches: df.handle().Backend().Stream(ctx, p)}, nil

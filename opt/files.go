@@ -85,6 +85,7 @@ type FloatFormat string
 type Encoding string
 
 // Compression says how a whole file is packed. By default its extension does: .gz or .zst.
+// In writing Parquet (Snappy by default) or Arrow (uncompressed by default), it is the codec within the file.
 type Compression uint8
 
 // The compressions.
@@ -92,6 +93,8 @@ const (
 	Uncompressed Compression = iota + 1
 	Gzip
 	Zstd
+	Snappy
+	LZ4
 )
 
 // MaxDecompressed is the most bytes that a file may decompress to. The default is 1 GiB or 250 times its size, whichever is more.

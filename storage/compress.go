@@ -40,10 +40,17 @@ func (o Options) compressionOf(path string) opt.Compression {
 	return cmp.Or(o.Compression, compressions[lastExtension(path)], opt.Uncompressed)
 }
 
-func unknownCompression(c opt.Compression) error { return fmt.Errorf("there is no compression %d", c) }
+func unknownCompression(c opt.Compression) error {
+	return fmt.Errorf("compression %d cannot pack a whole file; opt.Gzip and opt.Zstd can", c)
+}
+
+// Limit returns the most bytes that a file may decompress to.
+func (o Options) Limit(f File) int64 {
+	return cmp.Or(o.MaxDecompressed, max(leastDecompressed, mostRatio*f.Size))
+}
 
 func (o Options) decompress(ctx context.Context, f *File) error {
-	limit := cmp.Or(o.MaxDecompressed, max(leastDecompressed, mostRatio*f.Size))
+	limit := o.Limit(*f)
 	switch c := o.compressionOf(f.Path); c {
 	case opt.Uncompressed:
 		return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/csv"
+	"github.com/quolldf/quoll/format/ipc"
 	"github.com/quolldf/quoll/format/json"
 	"github.com/quolldf/quoll/format/markup"
 	"github.com/quolldf/quoll/format/parquet"
@@ -23,7 +24,7 @@ import (
 )
 
 // formats are all that the command reads or writes. A flag names one by any of its extensions.
-var formats = append([]format.Format{csv.Format, csv.TSV, json.Lines, json.Format, parquet.Format, markup.Markdown, markup.HTML}, extraFormats...)
+var formats = append([]format.Format{csv.Format, csv.TSV, json.Lines, json.Format, parquet.Format, ipc.Format, ipc.Stream, markup.Markdown, markup.HTML}, extraFormats...)
 
 // extraFormats are those that package frame does not know by itself.
 var extraFormats []format.Format
