@@ -25,7 +25,11 @@ func sortKeys(schema *dtype.Schema, named []plan.SortKey) []keys.Sort {
 func (e *execution) sort(n *plan.Sort) (*column.Table, error) {
 	by := sortKeys(n.Schema(), n.Keys)
 	if groups := sortsGroups(n); groups != nil {
-		t, inOrder, err := e.grouped(groups, group.AllKeys)
+		inOrder := false
+		t, err := e.metered(groups, func(plan.Node) (t *column.Table, err error) {
+			t, inOrder, err = e.grouped(groups, group.AllKeys)
+			return t, err
+		})
 		if err != nil || inOrder {
 			return t, err
 		}

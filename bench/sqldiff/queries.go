@@ -235,7 +235,8 @@ func (g *generator) window(k kind, s scope) string {
 	}
 	if k == rough {
 		return pick(g, append(calls, "percent_rank() OVER ("+partial+")", "cume_dist() OVER ("+partial+")")...)
-	} else if k == integer {
+	}
+	if k == integer {
 		calls = append(calls, "rank() OVER ("+partial+")", "dense_rank() OVER ("+partial+")", "row_number() OVER ("+total+")", "ntile(3) OVER ("+total+")")
 	}
 	x, nulls := g.leaf(k, s), pick(g, "", "", " IGNORE NULLS")

@@ -67,7 +67,15 @@ func TestStandardInputHoldsRowsOrStatements(t *testing.T) {
 	prints(t, "y\n2023\n", sales, "sql", "-f", "csv", "SELECT min(year(a.day)) AS y FROM '-' a JOIN '-' b USING (item)")
 	prints(t, "qty\n4\n1\n", `{"item":"bolt"}`, "sql", "-f", "csv", "--from", "jsonl", "-t", "t=-", "SELECT qty FROM 'sales.csv' SEMI JOIN t USING (item) ORDER BY 1 DESC")
 	prints(t, "n\n3\nm\n3\n", "CREATE VIEW v AS SELECT * FROM 'sales.csv';\n-- count;\nSELECT count(*) AS n FROM v; SELECT length('a;b') AS m", "sql", "-f", "csv")
-	prints(t, "a,b\n1,2\n", "a:b\n1:2\n", "head", "--separator", ":", "-f", "csv")
+}
+
+func TestFlagsSettleHowTextIsRead(t *testing.T) {
+	const text = "made today\nday:n\n01/02/2024:1,5\n03/02/2024:-\nthe end\n"
+	flags := []string{"head", "-f", "csv", "--separator", ":", "--decimal", ",", "--skip-rows", "1", "--skip-footer", "1", "--na-values", "-,."}
+	prints(t, "day,n\n2024-02-01,1.5\n2024-02-03,\n", text, append(flags, "--day-first")...)
+	prints(t, "day,n\n2024-01-02,1.5\n2024-03-02,\n", text, append(flags, "--month-first")...)
+	prints(t, "é\n1\n", "\xe9\n1\n", "head", "-f", "csv", "--encoding", "windows-1252")
+	prints(t, "n\n2\n", "a\nb\n", "sql", "-f", "csv", "--no-header", "SELECT count(*) AS n FROM '-'")
 }
 
 func TestLookingAtAFile(t *testing.T) {

@@ -124,3 +124,12 @@ SELECT id, (WITH near AS (SELECT id FROM sales b WHERE b.item = a.item) SELECT c
 
 SELECT sum((SELECT region FROM shops p WHERE p.shop = s.shop)) FROM sales s
 --= 4
+
+SELECT id, (SELECT max(target + qty) AS qty FROM shops) FROM sales
+--= 1,11
+--= 2,4
+--= 3,NULL
+--= 4,14
+--= 5,11
+--= 6,7
+--= 7,NULL

@@ -84,3 +84,8 @@ SELECT n, lead(s IGNORE NULLS) OVER (ORDER BY n), lag(upper(s) IGNORE NULLS) OVE
 --= 3,,,z
 --= 4,NULL,NULL,z
 --= 5,NULL,NULL,z
+
+SELECT shop, sum(qty) AS total, rank() OVER (ORDER BY total) AS place FROM sales GROUP BY shop QUALIFY place < 4
+--= north,1,1
+--= south,7,3
+--= NULL,4,2

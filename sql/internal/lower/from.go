@@ -141,8 +141,9 @@ func (l *lowerer) using(j *syntax.Join, left, right []output) (columns []output,
 	for _, name := range names {
 		var pair [2]output
 		for i, side := range sides {
-			s, ok := l.scope(relation{columns: side}, context{}, ""), false
-			if pair[i], _, ok = s.find([]syntax.Name{name}); !ok {
+			s := l.scope(relation{columns: side}, context{}, "")
+			c, _, ok := s.find([]syntax.Name{name})
+			if pair[i] = c; !ok {
 				l.fail(name.Span, "on the %s, %w", [...]string{"left", "right"}[i], s.noColumn([]syntax.Name{name}))
 			}
 			side[slices.Index(side, pair[i])].merged = true

@@ -92,7 +92,7 @@ var periods = byEachName(map[string]string{
 // truncated is the timestamp at which the period that holds x starts.
 func (c site) truncated(x *fn.Term, arg int) *fn.Term {
 	period := option(c, "unit", arg, periods)
-	if !strings.Contains("YQMW", period) {
+	if !strings.ContainsAny(period, "YQMW") {
 		return c.do(times.Floor, x, words(period), words(times.Nearer+" "+times.Forward))
 	}
 	return c.alignedInZone(c.Span, c.do(times.ToPeriod, x, words(period)), x)

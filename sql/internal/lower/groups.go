@@ -31,8 +31,8 @@ type entryKey struct {
 	distinct bool
 }
 
-func (g *aggregation) add(l *lowerer, at syntax.Span, f *agg.Func, params agg.Params, args ...*fn.Term) *fn.Term {
-	return g.include(l, at, entry{Aggregate: group.Aggregate{Func: f, Params: params}, args: args})
+func (g *aggregation) add(l *lowerer, at syntax.Span, f *agg.Func, args ...*fn.Term) *fn.Term {
+	return g.include(l, at, entry{Aggregate: group.Aggregate{Func: f}, args: args})
 }
 
 // include returns the column that e will be.
@@ -150,6 +150,7 @@ func (s *scope) grouped(sets [][]*syntax.Expr, calls []*syntax.Expr) *scope {
 	terms := s.exprs(written)
 	out := s.scope(s.relation, s.context, "")
 	out.aliases, out.groups = s.aliases, &groups{rows: s, keys: map[int]*fn.Term{}, plain: map[*syntax.Expr]bool{}}
+	s.aliases = lacking(s.aliases, isAggregate)
 	var g aggregation
 	var flags []*syntax.Expr
 	for _, e := range calls {
@@ -171,7 +172,7 @@ func (s *scope) grouped(sets [][]*syntax.Expr, calls []*syntax.Expr) *scope {
 	}
 	if len(sets) == 1 && flags == nil {
 		if keys == nil && g.entries == nil {
-			g.add(s.lowerer, syntax.Span{}, agg.Size, agg.Params{})
+			g.add(s.lowerer, syntax.Span{}, agg.Size)
 		}
 		out.node = g.over(s.lowerer, node, keys)
 		return out
@@ -227,7 +228,7 @@ func (s *scope) orderRows(calls []*syntax.Expr) {
 		if e.Clauses == nil || e.Order == nil || aggregates[e.Text].percentile {
 			continue
 		}
-		own := s.exprs(keysOf(e.Order))
+		own := s.exprs(syntax.KeysOf(e.Order))
 		if order != nil && (s.idsOf(own) != s.idsOf(terms) || !slices.EqualFunc(order, e.Order, sameDirection)) {
 			s.refuse(e.Span, "a second order among the aggregates of one SELECT")
 		}
@@ -239,5 +240,3 @@ func (s *scope) orderRows(calls []*syntax.Expr) {
 func sameDirection(a, b syntax.SortKey) bool {
 	return a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
 }
-
-func keysOf(order []syntax.SortKey) []*syntax.Expr { return (&syntax.Window{Order: order}).Parts() }

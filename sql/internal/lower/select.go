@@ -88,6 +88,11 @@ func has(e *syntax.Expr, test func(*syntax.Expr) bool) bool {
 	return find([]*syntax.Expr{e}, test) != nil
 }
 
+// lacking returns the entries of a select list in which no part passes a test.
+func lacking(items []syntax.Item, test func(*syntax.Expr) bool) []syntax.Item {
+	return slices.DeleteFunc(slices.Clone(items), func(item syntax.Item) bool { return has(item.Expr, test) })
+}
+
 func isColumn(e *syntax.Expr) bool   { return e.Kind == syntax.Column }
 func isSubquery(e *syntax.Expr) bool { return e.Query != nil }
 

@@ -60,7 +60,7 @@ func (s *scope) scalar(e *syntax.Expr) *fn.Term {
 	one, ok := sub.node.(*plan.Aggregate)
 	if !ok || len(one.Keys) > 0 {
 		var g aggregation
-		first, size := g.add(s.lowerer, e.Span, agg.First, agg.Params{}, value), g.add(s.lowerer, e.Span, agg.Size, agg.Params{})
+		first, size := g.add(s.lowerer, e.Span, agg.First, value), g.add(s.lowerer, e.Span, agg.Size)
 		tooMany := syntax.ErrorAt(s.text, e.Span, errTooManyRows).Error()
 		value, one = when(call(rows.Require, call(fn.Not, call(fn.Gt, size, integer(1))), words(tooMany)), first), g.over(s.lowerer, sub.node, nil)
 	}
@@ -108,7 +108,7 @@ func (s *scope) quantified(e *syntax.Expr, findNulls bool) (decided, unknown *fn
 	// One row that sums the subquery up then stands for all of them.
 	var g aggregation
 	of := func(f *agg.Func, args ...*fn.Term) *fn.Term {
-		return g.add(s.lowerer, e.Span, f, agg.Params{}, args...)
+		return g.add(s.lowerer, e.Span, f, args...)
 	}
 	x, y := operands[0], fn.AsText(sub.columns[0].term)
 	if decided == nil {

@@ -35,9 +35,13 @@ type windowing struct {
 func (s *scope) windows(calls []*syntax.Expr, named []syntax.NamedWindow) {
 	var all []*windowing
 	s.clause = "another window function"
+	if aliases := s.aliases; calls != nil {
+		s.aliases = lacking(aliases, isWindow)
+		defer func() { s.aliases = aliases }()
+	}
 	for _, e := range calls {
 		over := s.resolveWindow(e.Over, named)
-		w := &windowing{partition: s.exprs(over.Partition), keys: s.exprs(keysOf(over.Order)), order: over.Order}
+		w := &windowing{partition: s.exprs(over.Partition), keys: s.exprs(syntax.KeysOf(over.Order)), order: over.Order}
 		if at := slices.IndexFunc(all, func(other *windowing) bool {
 			return s.idsOf(w.partition) == s.idsOf(other.partition) && s.idsOf(w.keys) == s.idsOf(other.keys) && slices.EqualFunc(w.order, other.order, sameDirection)
 		}); at >= 0 {

@@ -2,7 +2,7 @@ package syntax
 
 import "slices"
 
-func (p *parser) atQuery() bool { return p.token.startsQuery(p.source) }
+func (p *parser) atQuery() bool { return p.startsQuery(p.source) }
 
 // startsQuery takes VALUES for a keyword only before a parenthesis or a literal, since columns are often called so.
 func (t token) startsQuery(source string) bool {

@@ -1,6 +1,8 @@
 // Package syntax parses SQL text into a tree. It knows no tables, types or functions.
 package syntax
 
+import "slices"
+
 // Span is where something stands in the text, in bytes.
 type Span struct{ At, End int }
 
@@ -235,7 +237,7 @@ func (e *Expr) Parts() []*Expr {
 	if e.Clauses == nil {
 		return e.Args
 	}
-	parts := append(e.Args[:len(e.Args):len(e.Args)], keysOf(e.Order)...)
+	parts := slices.Concat(e.Args, KeysOf(e.Order))
 	if e.Filter != nil {
 		parts = append(parts, e.Filter)
 	}
@@ -246,9 +248,10 @@ func (e *Expr) Parts() []*Expr {
 }
 
 // Parts returns the window's keys.
-func (w *Window) Parts() []*Expr { return append(keysOf(w.Order), w.Partition...) }
+func (w *Window) Parts() []*Expr { return append(KeysOf(w.Order), w.Partition...) }
 
-func keysOf(order []SortKey) (keys []*Expr) {
+// KeysOf returns the expressions of an ORDER BY.
+func KeysOf(order []SortKey) (keys []*Expr) {
 	for _, key := range order {
 		keys = append(keys, key.Expr)
 	}
