@@ -34,10 +34,10 @@ var layers = [][]string{
 	{"distributed", "spark/internal/query", "internal/handle"},
 	{"groupby", "sql/internal/lower"},
 	{"frame"},
-	{"series"},
+	{"series", "flow/internal/store"},
 	{"convert", "spark", "sql"},
-	{"stream", "format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
-	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/export"},
+	{"stream", "flow", "chart", "format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
+	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/workflow", "examples/export"},
 	{"internal/randomtest", "internal/conformance"},
 }
 

@@ -3,6 +3,7 @@
 //	quoll sql "SELECT item, sum(qty) FROM 'sales.csv' GROUP BY item"
 //	quoll head|schema|describe FILE
 //	quoll convert FROM TO
+//	quoll runs [ID|last]
 //	quoll keygen
 //	quoll worker [--listen HOST:PORT] [--join HOST:PORT]...
 package main
@@ -29,7 +30,7 @@ func main() {
 // run returns the exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{Use: "quoll", Short: "Quoll is pandas for Go", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(sqlCommand(), headCommand(), schemaCommand(), describeCommand(), convertCommand(), keygenCommand(), workerCommand())
+	root.AddCommand(sqlCommand(), headCommand(), schemaCommand(), describeCommand(), convertCommand(), runsCommand(), keygenCommand(), workerCommand())
 	root.SetArgs(keepingComments(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
