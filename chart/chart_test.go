@@ -55,7 +55,7 @@ func TestChartsShowTheirLabelsAsTextAndTheValuesRange(t *testing.T) {
 			least, most float64
 			shown       []string
 		}{
-			{chart.Line(df, opt.X("day"), opt.Y{"qty"}, opt.By{"shop"}, opt.Title("bell\a")), 1, 40, []string{"<a>&", "Feb", "2024", "day", "qty", "bell "}},
+			{chart.Line(df, opt.X("day"), opt.Y{"qty"}, opt.By{"shop"}, opt.Title("bell\a")), 1, 40, []string{"<a>&", "Feb 5", "2024", "day", "qty", "bell "}},
 			{chart.Scatter(df, opt.X("qty")), 1, 4, []string{"price", "qty"}},
 			{chart.Bar(df.GroupBy("shop").Select("qty", "price").Sum(), opt.Stacked(true)), 0, 46, []string{"<a>&", "b", "price"}},
 			{chart.Histogram(df.Col("qty"), opt.Bins(3)), 0, 3, []string{"count"}},
