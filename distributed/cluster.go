@@ -3,32 +3,46 @@ package distributed
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+	"weak"
 
 	"github.com/quolldf/quoll/distributed/internal/wire"
+	"github.com/quolldf/quoll/format"
 )
 
 // Cluster is a caller's connection to a cluster, and a backend. It neither gossips nor listens.
 // The frames on it last until they are garbage or it is closed. Goroutines may share it.
 type Cluster struct {
-	peers *peers
-	// leases has connections of their own, so that a worker that stalls for a while keeps our frames.
-	leases  *peers
-	address string    // that it was given
-	own     []*Worker // that it started
+	peers     *peers
+	address   string    // that it was given
+	id        string    // by which workers show its queries
+	own       []*Worker // that it started
+	functions wire.Functions
+	names     wire.Names
+	logger    *slog.Logger
+	// fewRows is the most that are not worth spreading.
+	fewRows int
+	// uploads bounds how many partitions of the caller's files are in its memory.
+	uploads chan struct{}
 	lastID  atomic.Uint64
 	open    context.Context
 	close   context.CancelFunc
+	running sync.WaitGroup
 
+	// mu also guards what changes in outputs and datasets.
 	mu       sync.Mutex
-	known    []string            // the workers to ask for the others, best first
-	sessions map[string]*session // by worker
+	links    []*link       // by address; replaced, never changed
+	changed  chan struct{} // closed and replaced when a link changes or a frame becomes garbage
+	datasets map[*dataset]bool
+	sources  map[weak.Pointer[format.Opened]]*sharedSource
 	// The bytes that workers keep for our frames, now and after the last collection of garbage.
 	kept, keptLive int
 }
@@ -50,12 +64,42 @@ func connect(ctx context.Context, address string, s settings) (*Cluster, error) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", address, err)
 	}
-	c := &Cluster{peers: newPeers(credentials, byPings), leases: newPeers(credentials, byTCP), address: address, known: []string{address}, sessions: map[string]*session{}}
+	const fewBatches, batchRows, uploads = 4, 4096, 3
+	c := &Cluster{
+		peers: newPeers(credentials, s.patience), address: address, id: rand.Text()[:6], logger: s.logger,
+		fewRows: fewBatches * cmp.Or(max(s.engine.BatchRows, 0), batchRows), uploads: make(chan struct{}, uploads),
+		changed: make(chan struct{}), datasets: map[*dataset]bool{}, sources: map[weak.Pointer[format.Opened]]*sharedSource{},
+	}
+	if c.functions, err = s.functions.checked(); err != nil {
+		return nil, err
+	}
+	c.names = c.functions.Names()
 	c.open, c.close = context.WithCancel(context.Background())
-	if _, err := c.Workers(ctx); err != nil {
+	if err := c.enter(ctx); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
+	c.running.Go(c.mend)
 	return c, nil
+}
+
+// enter asks the given worker for the members, and waits until each has answered or failed, or is clearly slower than the rest.
+func (c *Cluster) enter(ctx context.Context) error {
+	var first wire.Beat
+	err := replies(ctx, c.peers, c.address, steady, wire.Open, wire.Session{Version: wire.Version}, func(beat wire.Beat) bool { first = beat; return false })
+	if err == nil {
+		_, err = call[wire.Nothing](ctx, c.peers, c.address, wire.Drop, wire.Spent{Session: first.Session})
+	}
+	if err != nil {
+		return err
+	}
+	c.meet(append(first.Members, first.Address)...)
+	settled := c.await(ctx, c.peers.patience/4, func() bool {
+		return !slices.ContainsFunc(c.members(), func(l *link) bool { s := l.state.Load(); return !s.up && s.fault == nil })
+	})
+	if errors.Is(settled, errImpatient) {
+		return nil
+	}
+	return settled
 }
 
 // StartLocal starts n workers in this process, on loopback and under a key of their own, and connects to them.
@@ -79,6 +123,7 @@ func startLocal(ctx context.Context, n int, s settings) (c *Cluster, err error) 
 			err = errors.Join(err, stopAll(workers))
 		}
 	}()
+	s.memory = cmp.Or(s.memory, defaultMemory()/int64(n))
 	for s.key, s.listen = NewKey(), "127.0.0.1:0"; len(workers) < n; s.join = []string{workers[0].Addr()} {
 		w, err := startWorker(ctx, s)
 		if err != nil {
@@ -87,7 +132,7 @@ func startLocal(ctx context.Context, n int, s settings) (c *Cluster, err error) 
 		workers = append(workers, w)
 	}
 	// A worker answers a join just before it records it.
-	for deadline := time.Now().Add(patience); len(workers[0].node.Members()) < n; time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(joinWithin); len(workers[0].node.Members()) < n; time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
 			return nil, errors.New("the workers did not find each other")
 		}
@@ -113,53 +158,66 @@ func (c *Cluster) Name() string {
 	return "cluster " + c.address
 }
 
-// Workers returns the addresses of the workers that seem alive now, as told by the first known worker that answers.
-func (c *Cluster) Workers(ctx context.Context) ([]string, error) {
+func (c *Cluster) usable() error {
 	if c == nil || c.peers == nil {
-		return nil, errors.New("the cluster is nil or was not made by Connect or StartLocal")
+		return errors.New("the cluster is nil or was not made by Connect or StartLocal")
+	} else if c.open.Err() != nil {
+		return errClosed
 	}
-	const slow = 500 * time.Millisecond // after which the next worker is asked too
+	return nil
+}
+
+// Workers returns the addresses of the workers that take work now. If there are none, it waits a while for one.
+func (c *Cluster) Workers(ctx context.Context) (addresses []string, _ error) {
+	if err := c.usable(); err != nil {
+		return nil, err
+	}
+	links, err := c.newQuery(ctx).available(ctx)
+	for _, l := range links {
+		addresses = append(addresses, l.address)
+	}
+	return addresses, err
+}
+
+func (c *Cluster) members() []*link {
 	c.mu.Lock()
-	known := c.known
-	c.mu.Unlock()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	type answer struct {
-		from    string
-		members []string
-		err     error
-	}
-	var first error
-	answers := make(chan answer, len(known))
-	for asked, failed := 0, 0; failed < len(known); {
-		if asked < len(known) {
-			go func(address string) {
-				members, err := call[[]string](ctx, c.peers, address, wire.Members, wire.Nothing{})
-				if err == nil && len(members) == 0 {
-					err = fmt.Errorf("%w %s: it has left the cluster", ErrUnreachable, address)
-				}
-				answers <- answer{address, members, err}
-			}(known[asked])
-			asked++
+	defer c.mu.Unlock()
+	return c.links
+}
+
+func (c *Cluster) signal() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+func (c *Cluster) nextChange() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.changed
+}
+
+var errImpatient = errors.New("it took too long")
+
+// await returns when done is true, which it asks at each change of a link.
+func (c *Cluster) await(ctx context.Context, limit time.Duration, done func() bool) error {
+	var timeout <-chan time.Time
+	for changed := c.nextChange(); !done(); changed = c.nextChange() {
+		if timeout == nil {
+			timeout = time.After(limit)
 		}
 		select {
-		case <-time.After(slow):
-		case a := <-answers:
-			if a.err == nil {
-				c.mu.Lock()
-				defer c.mu.Unlock()
-				c.known = []string{a.from}
-				for _, address := range append(slices.Clip(a.members), c.address) {
-					if !slices.Contains(c.known, address) {
-						c.known = append(c.known, address)
-					}
-				}
-				return a.members, nil
-			}
-			first, failed = cmp.Or(first, a.err), failed+1
+		case <-changed:
+		case <-timeout:
+			return errImpatient
+		case <-c.open.Done():
+			return errClosed
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
-	return nil, first
+	return nil
 }
 
 // Close frees the frames on the cluster and ends its queries. It stops the workers of [StartLocal].
@@ -167,6 +225,20 @@ func (c *Cluster) Close() error {
 	if c == nil || c.peers == nil {
 		return nil
 	}
-	defer c.close()
-	return errors.Join(c.peers.close(), c.leases.close(), stopAll(c.own))
+	c.mu.Lock()
+	c.close()
+	c.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	var closing sync.WaitGroup
+	for _, l := range c.members() {
+		// A worker that is not told frees them when the lease lapses.
+		l.mu.Lock()
+		last := wire.Spent{Session: l.state.Load().Session, Queries: slices.Concat(l.told, l.spent.Queries)}
+		l.mu.Unlock()
+		closing.Go(func() { _, _ = call[wire.Nothing](ctx, c.peers, l.address, wire.Drop, last) })
+	}
+	closing.Wait()
+	defer c.running.Wait()
+	return errors.Join(c.peers.close(), stopAll(c.own))
 }

@@ -3,269 +3,209 @@ package distributed
 import (
 	"context"
 	"errors"
-	"iter"
+	"fmt"
 	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"strings"
 
 	"github.com/quolldf/quoll/backend/plan"
-	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/distributed/internal/wire"
-	"github.com/quolldf/quoll/dtype"
 )
 
 // Compute runs the plans and leaves their rows on the workers.
 func (c *Cluster) Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, error) {
-	q, err := c.newQuery(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer q.end(plans)
-	results := plan.Optimize(plans...)
-	for i, p := range results {
-		pieces, err := q.spread(p)
-		if err != nil {
-			return nil, err
-		}
-		if _, held := p.(*plan.Held); !held {
-			if results[i], err = q.keep(p.Schema(), pieces); err != nil {
-				return nil, err
+	results := slices.Clone(plans)
+	err := c.do(ctx, plans, func(q *query, plans []plan.Node) error {
+		for i, p := range plan.Optimize(plans...) {
+			if _, held := plans[i].(*plan.Held); held {
+				continue
+			}
+			pieces, err := q.spread(p)
+			if err != nil {
+				return err
+			}
+			if results[i], err = q.keep(plans[i], pieces); err != nil {
+				return err
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return results, nil
 }
 
-// Stream runs a plan on the workers and fetches its partitions one at a time.
-func (c *Cluster) Stream(ctx context.Context, p plan.Node) iter.Seq2[*column.Table, error] {
-	return func(yield func(*column.Table, error) bool) {
-		if err := c.stream(ctx, p, func(t *column.Table) bool { return yield(t, nil) }); err != nil {
-			yield(nil, err)
-		}
-	}
-}
-
-func (c *Cluster) stream(ctx context.Context, p plan.Node, yield func(*column.Table) bool) error {
-	q, err := c.newQuery(ctx)
-	if err != nil {
-		return err
-	}
-	defer q.end([]plan.Node{p})
-	pieces, err := q.spread(plan.Optimize(p)[0])
-	if err != nil {
-		return err
-	}
-	parts, err := q.store(pieces)
-	if err != nil {
-		return err
-	}
-	for _, part := range parts {
-		if part.Rows > 0 {
-			if t, err := c.peers.get(ctx, part); err != nil || !yield(t) {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// query is one call's work on the cluster, with its workers fixed.
+// query is one call's work on the cluster.
 type query struct {
 	ctx     context.Context
 	cluster *Cluster
-	workers []string
-	shared  map[*plan.Shared][]piece
+	info    wire.Query
+	// needs has the signatures of the Go functions that it calls, and reads the datasets.
+	needs map[string]string
+	reads []*dataset
 
-	mu        sync.Mutex
-	temporary map[wire.Key]string // the worker of each output to drop at the end
+	// workers are those that the stage being planned can count on.
+	workers []*link
+	// found has the parts of work that several steps read, and of datasets.
+	found map[fmt.Stringer]partList
+	// holds counts, for each output, the stages to come that read it.
+	holds map[*output]int
+	// delivering says that rows have left the cluster, so that the query cannot start again.
+	delivering bool
+
+	// The cluster's mutex guards these.
+	made map[*output]bool
+	used map[*link]bool
+	// fromCaller says that it has taken rows which the caller should not have to keep.
+	fromCaller bool
 }
 
-// piece is one partition of a plan's rows: work for one worker, whose leaves are parts.
-type piece struct {
-	worker string
-	node   plan.Node
+func (c *Cluster) newQuery(ctx context.Context) *query {
+	return &query{
+		ctx: ctx, cluster: c, info: wire.Query{ID: fmt.Sprint(c.id, "-", c.lastID.Add(1))},
+		needs: map[string]string{}, made: map[*output]bool{}, used: map[*link]bool{},
+	}
 }
 
-// newQuery leaves out the members that cannot be reached, since gossip takes some seconds to notice a loss.
-func (c *Cluster) newQuery(ctx context.Context) (*query, error) {
-	members, err := c.Workers(ctx)
-	if err != nil {
-		return nil, err
+// do calls work with the plans over datasets. It does so anew, with nothing of the earlier try, if
+// rows are lost that have been read and might not repeat, since all that was made of them must go too.
+func (c *Cluster) do(ctx context.Context, plans []plan.Node, work func(*query, []plan.Node) error) (err error) {
+	if err := c.usable(); err != nil {
+		return err
 	}
-	sessions := make([]*session, len(members))
-	for i, worker := range members {
-		sessions[i] = c.session(worker)
+	defer runtime.KeepAlive(plans)
+	q := c.newQuery(ctx)
+	defer func() { q.end(err) }()
+	admitted, seen := make([]plan.Node, len(plans)), map[plan.Node]plan.Node{}
+	for i, p := range plans {
+		if admitted[i], err = q.admit(p, seen); err != nil {
+			return err
+		}
+		q.info.Plan = describe(p)
 	}
-	q := &query{ctx: ctx, cluster: c, shared: map[*plan.Shared][]piece{}, temporary: map[wire.Key]string{}}
-	for i, s := range sessions {
-		if err = s.wait(ctx); err == nil {
-			q.workers = append(q.workers, members[i])
-		} else if !errors.Is(err, ErrUnreachable) {
+	for _, l := range c.members() {
+		if err := q.refusal(l); err != nil {
+			return err
+		}
+	}
+	for try := 1; ; try++ {
+		q.found, q.holds = map[fmt.Stringer]partList{}, map[*output]int{}
+		if err = q.muster(); err == nil {
+			err = work(q, admitted)
+		}
+		if !errors.Is(err, errUnrepeatable) || q.delivering || try == mostTries {
+			return err
+		}
+		c.logger.Warn("starting a query again", "query", q.info.ID, "cause", err)
+		q.dropAll()
+	}
+}
+
+// admit refuses what the workers cannot run, and returns n with datasets in place of frames' claims on them.
+func (q *query) admit(n plan.Node, seen map[plan.Node]plan.Node) (_ plan.Node, err error) {
+	const smallTable = 64 << 10
+	if seen[n] != nil {
+		return seen[n], nil
+	}
+	admitted, inputs := n, make([]plan.Node, len(n.Inputs()))
+	switch n := n.(type) {
+	case *plan.Table:
+		q.fromCaller = q.fromCaller || wire.SizeOf(n.Data).Bytes > smallTable
+	case *plan.Held:
+		ref, ours := n.Ref.(interface{ data() *dataset })
+		if !ours || ref.data().cluster != q.cluster {
+			return nil, errors.New("the rows are on another backend")
+		}
+		admitted, q.reads = plan.NewHeld(n.Schema(), n.Len, ref.data()), append(q.reads, ref.data())
+	}
+	for _, call := range wire.GoCalls(n) {
+		if err := q.need(call); err != nil {
 			return nil, err
 		}
 	}
-	if q.workers == nil {
-		return nil, err
-	}
-	return q, nil
-}
-
-// end drops what the query made and did not keep. Until then, the datasets that its plans read must live.
-func (q *query) end(plans []plan.Node) {
-	var parts wire.Parts
-	for key, worker := range q.temporary {
-		parts = append(parts, wire.Part{Worker: worker, Key: key})
-	}
-	q.cluster.drop(parts)
-	runtime.KeepAlive(plans)
-}
-
-// release drops the temporary parts that a finished stage has read, but for those that are still wanted.
-func (q *query) release(stage []piece, wanted wire.Parts) {
-	for _, pieces := range q.shared {
-		wanted = slices.Concat(wanted, inputsOf(pieces...))
-	}
-	spent := slices.DeleteFunc(inputsOf(stage...), func(part wire.Part) bool {
-		return q.temporary[part.Key] == "" || slices.ContainsFunc(wanted, func(other wire.Part) bool { return other.Key == part.Key })
-	})
-	for _, part := range spent {
-		delete(q.temporary, part.Key)
-	}
-	q.cluster.drop(spent)
-}
-
-// inputsOf returns the parts that pieces read.
-func inputsOf(pieces ...piece) (parts wire.Parts) {
-	for _, p := range pieces {
-		if h, ok := p.node.(*plan.Held); ok {
-			parts = append(parts, h.Ref.(wire.Parts)...)
-		}
-		for _, input := range p.node.Inputs() {
-			parts = append(parts, inputsOf(piece{node: input})...)
+	for i, input := range n.Inputs() {
+		if inputs[i], err = q.admit(input, seen); err != nil {
+			return nil, err
 		}
 	}
-	return parts
-}
-
-// newPart returns an unused place on a worker.
-func (q *query) newPart(ctx context.Context, worker string) (wire.Part, error) {
-	s := q.cluster.session(worker)
-	if err := s.wait(ctx); err != nil {
-		return wire.Part{}, err
+	if !slices.Equal(inputs, n.Inputs()) {
+		admitted = n.WithInputs(inputs...)
 	}
-	key := wire.Key{Session: s.id, ID: q.cluster.lastID.Add(1)}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.temporary[key] = worker
-	return wire.Part{Worker: worker, Key: key}, nil
+	seen[n] = admitted
+	return admitted, nil
 }
 
-// held returns the leaf for the rows of parts.
-func held(schema *dtype.Schema, parts ...wire.Part) *plan.Held {
-	return plan.NewHeld(schema, wire.Parts(parts).Rows(), wire.Parts(parts))
-}
-
-// piecesOf returns a piece for each part, where it is.
-func piecesOf(schema *dtype.Schema, parts wire.Parts) []piece {
-	pieces := make([]piece, len(parts))
-	for i, part := range parts {
-		pieces[i] = piece{part.Worker, held(schema, part)}
+// describe returns a plan's first steps for the status page.
+func describe(n plan.Node) string {
+	const mostSteps, longest = 12, 160
+	var steps []string
+	for next := []plan.Node{n}; len(next) > 0 && len(steps) < mostSteps; next = slices.Concat(next[0].Inputs(), next[1:]) {
+		if _, projects := next[0].(*plan.Project); !projects {
+			steps = append(steps, fmt.Sprintf("%.*s", longest, next[0]))
+		}
 	}
-	return pieces
+	return strings.Join(steps, "\n")
 }
 
-// all calls do for 0 to n-1, a few for each worker at a time, and stops at the first error.
-func (q *query) all(n int, do func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(q.ctx)
-	group.SetLimit(2 * len(q.workers))
-	for i := range n {
-		group.Go(func() error { return do(ctx, i) })
+// muster takes in the workers that have joined, and leaves out those that have gone.
+func (q *query) muster() error {
+	workers, err := q.available(q.ctx)
+	if err == nil {
+		q.workers = workers
 	}
-	return group.Wait()
+	return err
 }
 
-// run has a piece's worker compute it, and returns its buckets.
-func (q *query) run(ctx context.Context, p piece, split wire.Split) (wire.Parts, error) {
-	flat, err := wire.Flatten(p.node)
+// worker deals the workers out in turn.
+func (q *query) worker(i int) *link { return q.workers[i%len(q.workers)] }
+
+func (q *query) end(err error) {
+	q.dropAll()
+	ended := wire.Query{ID: q.info.ID}
 	if err != nil {
-		return nil, err
+		ended.Error = fmt.Sprintf("%.500s", err)
 	}
-	part, err := q.newPart(ctx, p.worker)
-	if err != nil {
-		return nil, err
+	for l := range q.used {
+		q.cluster.tell(l, wire.Spent{Queries: []wire.Query{ended}})
 	}
-	sizes, err := call[[]wire.Size](ctx, q.cluster.peers, p.worker, wire.Run, wire.Task{Plan: flat, Output: part.Key, Split: split})
-	buckets := make(wire.Parts, len(sizes))
-	for i := range buckets {
-		part.Bucket, part.Size = i, sizes[i]
-		buckets[i] = part
-	}
-	return buckets, err
 }
 
-// store returns a part with the rows of each piece. It runs those that are more than a part already.
-func (q *query) store(pieces []piece) (wire.Parts, error) {
-	return q.storeUnless(pieces, func(wire.Part) bool { return true })
+func (q *query) dropAll() {
+	q.cluster.mu.Lock()
+	defer q.cluster.mu.Unlock()
+	for o := range q.made {
+		q.discard(o)
+	}
 }
 
-func (q *query) storeUnless(pieces []piece, reusable func(wire.Part) bool) (wire.Parts, error) {
-	parts := make(wire.Parts, len(pieces))
-	err := q.all(len(pieces), func(ctx context.Context, i int) error {
-		if h, ok := pieces[i].node.(*plan.Held); ok {
-			if stored := h.Ref.(wire.Parts); len(stored) == 1 && reusable(stored[0]) {
-				parts[i] = stored[0]
-				return nil
-			}
+// discard frees an output of this query, unless a dataset owns it. The cluster's mutex must be held.
+func (q *query) discard(o *output) {
+	if q.made[o] && !o.kept {
+		q.cluster.evict(o, everywhere)
+	}
+	delete(q.made, o)
+}
+
+// hold keeps what pieces read through the stages that run until the returned function is called.
+func (q *query) hold(pieces []piece) (letGo func()) {
+	parts := inputsOf(pieces...)
+	count := func(by int) {
+		for _, p := range parts {
+			q.holds[p.output] += by
 		}
-		buckets, err := q.run(ctx, pieces[i], wire.Split{})
-		if err == nil {
-			parts[i] = buckets[0]
-		}
-		return err
-	})
-	q.release(pieces, parts)
-	return parts, err
+	}
+	count(1)
+	return func() { count(-1) }
 }
 
-// keep returns the leaf for a dataset that outlives the query and owns its parts alone.
-func (q *query) keep(schema *dtype.Schema, pieces []piece) (plan.Node, error) {
-	parts, err := q.storeUnless(pieces, func(part wire.Part) bool {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		return q.temporary[part.Key] != "" && len(q.shared) == 0
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, part := range parts {
-		delete(q.temporary, part.Key)
-	}
-	return plan.NewHeld(schema, parts.Rows(), q.cluster.newDataset(parts)), nil
-}
-
-// exchange deals the pieces' rows into buckets, and returns a piece for each bucket, on a worker of its own.
-// A bucket's rows keep their order. They pass straight between workers.
-func (q *query) exchange(schema *dtype.Schema, pieces []piece, split wire.Split) ([]piece, error) {
-	outputs := make([]wire.Parts, len(pieces))
-	err := q.all(len(pieces), func(ctx context.Context, i int) (err error) {
-		outputs[i], err = q.run(ctx, pieces[i], split)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	q.release(pieces, nil)
-	gathered := make([]piece, max(split.Buckets, 1))
-	for bucket := range gathered {
-		var parts wire.Parts
-		for _, output := range outputs {
-			if output[bucket].Rows > 0 {
-				parts = append(parts, output[bucket])
-			}
+// release frees what a finished stage has read, unless it is held.
+func (q *query) release(stage []piece) {
+	q.cluster.mu.Lock()
+	defer q.cluster.mu.Unlock()
+	for _, p := range inputsOf(stage...) {
+		if q.holds[p.output] == 0 {
+			q.discard(p.output)
 		}
-		gathered[bucket] = piece{q.workers[bucket], held(schema, parts...)}
 	}
-	return gathered, nil
 }

@@ -1,16 +1,14 @@
 package distributed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/internal/par"
 )
@@ -24,11 +22,13 @@ type service struct {
 // guard keeps a worker alive through a panic, and gives the errors that callers match a code each.
 func guard(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) (err error) {
 	defer par.Recover(&err)
-	switch err = handler(server, stream); {
-	case errors.Is(err, ErrUnreachable):
-		return status.Error(codes.Aborted, strings.TrimPrefix(err.Error(), ErrUnreachable.Error()))
-	case errors.Is(err, ErrLost):
-		return status.Error(codes.NotFound, err.Error())
+	if err = handler(server, stream); err == nil {
+		return nil
+	}
+	for code, kind := range coded {
+		if errors.Is(err, kind) {
+			return status.Error(code, err.Error())
+		}
 	}
 	return err
 }
@@ -36,32 +36,54 @@ func guard(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handl
 func (s *service) DoAction(action *flight.Action, stream flight.FlightService_DoActionServer) error {
 	w, ctx := s.worker, stream.Context()
 	switch action.Type {
-	case wire.Members:
-		return answer(action, stream, func(wire.Nothing) ([]string, error) { return w.node.Members(), nil })
+	case wire.Open:
+		return w.lease(action, stream)
 	case wire.Run:
 		return answer(action, stream, func(task wire.Task) ([]wire.Size, error) { return w.run(ctx, task) })
 	case wire.Drop:
-		return answer(action, stream, func(keys []wire.Key) (wire.Nothing, error) {
-			w.store.drop(keys)
-			return wire.Nothing{}, nil
+		return obey(action, stream, func(spent wire.Spent) error {
+			w.store.drop(spent.Keys)
+			w.activity.end(spent.Queries...)
+			w.store.end(func(id string, _ *session) bool { return id == spent.Session })
+			return nil
 		})
-	case wire.Open:
-		var id string
-		defer func() { w.store.end(id) }()
-		err := answer(action, stream, func(session wire.Session) (wire.Nothing, error) {
-			if session.Version != wire.Version {
-				return wire.Nothing{}, fmt.Errorf("it speaks protocol %d and the caller %d; run one version of Quoll on both", wire.Version, session.Version)
-			}
-			id = session.ID
-			w.store.open(id)
-			return wire.Nothing{}, nil
-		})
-		if err == nil {
-			<-ctx.Done()
-		}
-		return err
+	case wire.Attach:
+		return obey(action, stream, func(source wire.Source) error { return w.attach(ctx, source) })
+	case wire.List:
+		return answer(action, stream, func(pattern string) ([]wire.Stamp, error) { return w.list(ctx, pattern) })
+	case wire.Read:
+		return answer(action, stream, func(r wire.Range) ([]byte, error) { return w.read(ctx, r) })
+	case wire.Append:
+		return obey(action, stream, func(b wire.Bytes) error { return w.append(ctx, b) })
+	case wire.Commit:
+		return obey(action, stream, w.commit)
+	case wire.Status:
+		return answer(action, stream, func(wire.Nothing) (WorkerStatus, error) { return w.Status(), nil })
 	}
 	return fmt.Errorf("there is no action %q", action.Type)
+}
+
+// lease holds a caller's session open, and beats until the call ends.
+func (w *Worker) lease(action *flight.Action, stream flight.FlightService_DoActionServer) error {
+	session, err := wire.Decode[wire.Session](action.Body)
+	if err != nil {
+		return err
+	} else if session.Version != wire.Version {
+		return fmt.Errorf("it speaks protocol %d and the caller %d; run one version of Quoll on both", wire.Version, session.Version)
+	}
+	beat := wire.Beat{Session: w.store.open(session.ID), Address: w.Addr(), Memory: w.memory, Functions: w.functions.Signatures()}
+	defer w.store.leave(beat.Session, w.peers.patience*3/2)
+	for ; err == nil && w.store.has(beat.Session); beat.Functions = nil {
+		beat.Members, beat.Draining = w.node.Members(), w.draining.Load()
+		if err = send(stream, beat); err == nil {
+			err = sleep(stream.Context(), beatEvery)
+		}
+	}
+	return cmp.Or(err, errAbsent)
+}
+
+func obey[Request any](action *flight.Action, stream flight.FlightService_DoActionServer, do func(Request) error) error {
+	return answer(action, stream, func(request Request) (wire.Nothing, error) { return wire.Nothing{}, do(request) })
 }
 
 func answer[Request, Reply any](action *flight.Action, stream flight.FlightService_DoActionServer, do func(Request) (Reply, error)) error {
@@ -73,6 +95,10 @@ func answer[Request, Reply any](action *flight.Action, stream flight.FlightServi
 	if err != nil {
 		return err
 	}
+	return send(stream, reply)
+}
+
+func send[Reply any](stream flight.FlightService_DoActionServer, reply Reply) error {
 	body, err := wire.Encode(reply)
 	if err != nil {
 		return err
@@ -85,7 +111,7 @@ func (s *service) DoGet(ticket *flight.Ticket, stream flight.FlightService_DoGet
 	if err != nil {
 		return err
 	}
-	t, err := s.worker.store.get(part)
+	t, err := s.worker.store.get(stream.Context(), part)
 	if err != nil {
 		return err
 	}
@@ -98,7 +124,7 @@ func (s *service) DoGet(ticket *flight.Ticket, stream flight.FlightService_DoGet
 func (s *service) DoPut(stream flight.FlightService_DoPutServer) error {
 	key, t, err := wire.Receive(stream.Context(), stream)
 	if err == nil {
-		err = s.worker.store.put(stream.Context(), key, []*column.Table{t})
+		err = s.worker.store.put(stream.Context(), key, &item{Size: wire.SizeOf(t), table: t})
 	}
 	if err != nil {
 		return err

@@ -1,8 +1,10 @@
 package distributed
 
 import (
+	"bytes"
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
@@ -14,73 +16,112 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-const (
-	// samplesPerWorker makes the ranges even to within a tenth or so.
-	samplesPerWorker = 256
-)
+// samplesPerRange makes the ranges even to within a tenth or so.
+const samplesPerRange = 256
 
-// sort gives each worker one range of keys. Equal keys share a range and arrive in order, so the sort is stable.
-func (q *query) sort(n *plan.Sort, pieces []piece) ([]piece, error) {
+// ties says whether rows with equal keys may go to several workers.
+type ties bool
+
+const splitTies, keepTies ties = true, false
+
+// sort gives each piece one range of keys. Rows arrive in their order, so it is stable.
+func (q *query) sort(n *plan.Sort, pieces []piece, ties ties) ([]piece, error) {
 	if n.Limit != plan.End {
 		pieces = each(pieces, n)
-	}
-	if n.Limit <= fewRows || len(q.workers) == 1 {
-		leaders, err := q.exchange(n.Schema(), pieces, wire.Split{})
-		return each(leaders, n), err
 	}
 	parts, err := q.store(pieces)
 	if err != nil {
 		return nil, err
 	}
-	bounds, err := q.bounds(n, parts)
+	size := parts.size()
+	if q.few(size) || q.buckets(size.Bytes) == 1 {
+		return each(q.together(n.Schema(), parts), n), nil
+	}
+	parts = parts.slice(0, plan.End)
+	bounds, by, err := q.bounds(n.Schema(), n.Keys, parts, ties)
 	if err != nil {
 		return nil, err
 	}
-	ranged, err := withRanges(n, bounds)
-	if err != nil {
+	if pieces = q.cluster.piecesOf(n.Schema(), parts); len(by) > len(n.Keys) {
+		pieces = withPositions(pieces, by[len(n.Keys)].Column)
+	}
+	if pieces, err = q.ranges(n.Schema(), pieces, by, bounds); err != nil {
 		return nil, err
 	}
-	ranges, err := q.exchange(n.Schema(), each(piecesOf(n.Schema(), parts), ranged), wire.Split{Buckets: bounds.Len + 1})
-	if err != nil || n.Limit == plan.End {
-		return each(ranges, n), err
+	if pieces = each(pieces, n); n.Limit == plan.End {
+		return pieces, nil
 	}
-	return q.slice(plan.NewSlice(n, 0, n.Limit), each(ranges, n))
+	return q.slice(plan.NewSlice(n, 0, n.Limit), pieces)
 }
 
-// bounds returns the keys at which the ranges after the first begin, from a sample of the parts.
-func (q *query) bounds(n *plan.Sort, parts wire.Parts) (*column.Table, error) {
-	columns, by := make([]int, len(n.Keys)), make([]keys.Sort, len(n.Keys))
-	for i, key := range n.Keys {
-		columns[i], by[i] = n.Schema().Index(key.Column), keys.Sort{Column: i, Descending: key.Descending, MissingFirst: key.MissingFirst}
+// ranges returns a piece with the columns of schema for the rows before the first bound, and for those from each on.
+func (q *query) ranges(schema *dtype.Schema, pieces []piece, by []plan.SortKey, bounds *column.Table) ([]piece, error) {
+	bucket, err := rangeOf(pieces[0].node.Schema(), by, bounds)
+	if err != nil {
+		return nil, err
 	}
-	parts = slices.DeleteFunc(slices.Clone(parts), func(part wire.Part) bool { return part.Rows == 0 })
-	stride := par.Pieces(parts.Rows(), samplesPerWorker*len(q.workers))
+	ranged := plan.NewProject(pieces[0].node, append(schema.Names(), schema.Unused("#range")), append(fn.ColumnsOf(schema.Fields), bucket))
+	d, err := q.deal(schema, each(pieces, ranged), wire.Split{Buckets: bounds.Len + 1})
+	if err != nil {
+		return nil, err
+	}
+	return q.received(d, 1), nil
+}
+
+// bounds returns the keys at which the ranges after the first begin, from a sample of the parts, none of which is empty.
+// Where that would cut through a hot key, and ties may be split, the rows' positions are a last key.
+func (q *query) bounds(schema *dtype.Schema, order []plan.SortKey, parts partList, ties ties) (*column.Table, []plan.SortKey, error) {
+	columns, by, fields := make([]int, len(order)), make([]keys.Sort, len(order)), make([]dtype.Field, len(order))
+	for i, key := range order {
+		columns[i], by[i] = schema.Index(key.Column), keys.Sort{Column: i, Descending: key.Descending, MissingFirst: key.MissingFirst}
+		fields[i] = dtype.Field{Name: strconv.Itoa(i), Type: schema.Fields[columns[i]].Type}
+	}
+	count := q.buckets(parts.size().Bytes)
+	stride := par.Pieces(parts.size().Rows, samplesPerRange*count)
 	samples := make([]*column.Table, len(parts))
 	err := q.all(len(parts), func(ctx context.Context, i int) (err error) {
-		parts[i].Sample, parts[i].Columns = par.Pieces(parts[i].Rows, stride), columns
-		samples[i], err = q.cluster.peers.get(ctx, parts[i])
+		samples[i], err = q.fetch(ctx, parts[i], par.Pieces(parts[i].Rows, stride), columns)
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	sample, err := vec.Concat(q.ctx, n.Schema().Select(columns), samples)
-	if err != nil || sample.Len == 0 {
-		return sample, err
-	}
-	order, err := keys.Order(q.ctx, sample, by)
+	sample, err := vec.Concat(q.ctx, dtype.NewSchema(fields...), samples)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	cuts := make([]uint32, len(q.workers)-1)
+	sorted, err := keys.Order(q.ctx, sample, by)
+	if err != nil {
+		return nil, nil, err
+	}
+	cuts, hot := make([]uint32, count-1), false
 	for i := range cuts {
-		cuts[i] = order[(i+1)*sample.Len/len(q.workers)]
+		at, near := (i+1)*sample.Len/count, max(sample.Len/count/16, 1)
+		cuts[i] = sorted[at]
+		hot = hot || at >= near && !slices.ContainsFunc(sample.Columns, func(c column.Column) bool {
+			a, b := int(sorted[at]), int(sorted[at-near])
+			return c.Has(a) != c.Has(b) || c.Has(a) && !bytes.Equal(vec.AppendPacked(nil, &c, a), vec.AppendPacked(nil, &c, b))
+		})
 	}
-	return vec.TakeTable(q.ctx, sample, cuts)
+	if hot && ties == splitTies {
+		var positions []int64
+		for i, p := range parts {
+			for _, row := range evenlySpaced(p.Rows, samples[i].Len) {
+				positions = append(positions, piecePosition(i)+int64(row))
+			}
+		}
+		order = append(slices.Clip(order), plan.SortKey{Column: schema.Unused("#tie")})
+		sample = &column.Table{
+			Schema:  dtype.NewSchema(append(fields, dtype.Field{Name: "position", Type: dtype.Int64})...),
+			Columns: append(slices.Clip(sample.Columns), column.Of(dtype.Int64, positions, nil)), Len: sample.Len,
+		}
+	}
+	bounds, err := vec.TakeTable(q.ctx, sample, cuts)
+	return bounds, order, err
 }
 
-// withRanges returns the projection that adds each row's range as a last column.
-func withRanges(n *plan.Sort, bounds *column.Table) (_ plan.Node, err error) {
+// rangeOf returns the term for each row's range.
+func rangeOf(schema *dtype.Schema, by []plan.SortKey, bounds *column.Table) (_ *fn.Term, err error) {
 	apply := func(f *fn.Func, args ...*fn.Term) (t *fn.Term) {
 		if err == nil {
 			t, err = fn.Apply(f, args...)
@@ -88,13 +129,13 @@ func withRanges(n *plan.Sort, bounds *column.Table) (_ plan.Node, err error) {
 		return t
 	}
 	number := func(i int) *fn.Term { return fn.Literal(column.Of(dtype.Uint32, []uint32{uint32(i)}, nil)) }
-	bucket, values := number(0), fn.ColumnsOf(bounds.Schema.Fields)
-	for i, value := range values {
-		values[i] = fn.Ordinal(value)
+	bucket, values := number(0), make([]*fn.Term, len(by))
+	for i, key := range by {
+		values[i] = fn.Ordinal(fn.Column(schema.Fields[schema.Index(key.Column)]))
 	}
 	for row := range bounds.Len {
 		reached := fn.Literal(column.OfBits(1, column.Bitmap{1}, nil)) // by a row that ties on all keys
-		for i, key := range slices.Backward(n.Keys) {
+		for i, key := range slices.Backward(by) {
 			value, bound := values[i], fn.Ordinal(fn.Literal(bounds.Columns[i].Slice(row, row+1)))
 			later := fn.Gt
 			if key.Descending {
@@ -113,12 +154,5 @@ func withRanges(n *plan.Sort, bounds *column.Table) (_ plan.Node, err error) {
 		}
 		bucket = apply(fn.When, reached, number(row+1), bucket)
 	}
-	if err != nil {
-		return nil, err
-	}
-	var terms []*fn.Term
-	for _, f := range n.Schema().Fields {
-		terms = append(terms, fn.Column(f))
-	}
-	return plan.NewProject(n.Input(), append(n.Schema().Names(), n.Schema().Unused("#range")), append(terms, bucket)), nil
+	return bucket, err
 }

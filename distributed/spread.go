@@ -1,31 +1,32 @@
 package distributed
 
 import (
-	"errors"
 	"fmt"
-	"math/rand/v2"
+	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
-	"github.com/quolldf/quoll/distributed/internal/wire"
-	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/par"
 )
-
-// fewRows is the most that are not worth an exchange when one worker has them all.
-const fewRows = 1 << 14
 
 // spread returns the pieces, at least one, whose rows in order are those of n. It runs only what an exchange needs.
 func (q *query) spread(n plan.Node) ([]piece, error) {
-	if readByCaller(n) {
-		return q.upload(n)
-	}
 	switch n := n.(type) {
+	case *plan.Table:
+		return q.spreadTable(n), nil
+	case *plan.Scan:
+		return q.spreadScan(n), nil
 	case *plan.Held:
-		if d, ok := n.Ref.(*dataset); ok && d.cluster == q.cluster {
-			return piecesOf(n.Schema(), d.parts), nil
-		}
-		return nil, errors.New("the rows are on another backend")
+		parts, err := once(q, n.Ref, func() (partList, error) { return q.partsOf(n.Ref.(*dataset)) })
+		return q.cluster.piecesOf(n.Schema(), parts), err
 	case *plan.Shared:
-		return q.once(n)
+		parts, err := once(q, n, func() (partList, error) {
+			pieces, err := q.spread(n.Input())
+			if err != nil {
+				return nil, err
+			}
+			return q.store(pieces)
+		})
+		return q.cluster.piecesOf(n.Schema(), parts), err
 	case *plan.Union:
 		return q.union(n)
 	case *plan.Join:
@@ -35,7 +36,10 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(pieces) == 1 && (len(q.workers) == 1 || inputsOf(pieces...).Rows() <= fewRows) {
+	if n, ok := n.(*plan.Repartition); ok {
+		return q.repartition(n, pieces)
+	}
+	if size := sizeOf(pieces...); len(pieces) == 1 && (size.Rows <= q.cluster.fewRows || len(q.workers) == 1 && size.Bytes <= q.taskBytes()) {
 		return each(pieces, n), nil
 	}
 	switch n := n.(type) {
@@ -50,50 +54,33 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 	case *plan.Window:
 		return q.window(n, pieces)
 	case *plan.Sort:
-		return q.sort(n, pieces)
+		return q.sort(n, pieces, splitTies)
 	}
 	return nil, fmt.Errorf("a cluster cannot run this step: %s", n)
 }
 
-// each puts the same step over every piece.
-func each(pieces []piece, step plan.Node) []piece {
-	out := make([]piece, len(pieces))
-	for i, p := range pieces {
-		out[i] = piece{p.worker, step.WithInputs(p.node)}
+// once gives every step that reads something the same parts, and holds them to the end.
+func once(q *query, of fmt.Stringer, find func() (partList, error)) (partList, error) {
+	if parts, found := q.found[of]; found {
+		return parts, nil
 	}
-	return out
+	parts, err := find()
+	if err == nil {
+		q.found[of] = parts
+		q.hold([]piece{{node: held(nil, parts...)}})
+	}
+	return parts, err
 }
 
-func (q *query) once(n *plan.Shared) ([]piece, error) {
-	if q.shared[n] == nil {
-		pieces, err := q.spread(n.Input())
+func (q *query) union(n *plan.Union) (all []piece, _ error) {
+	for _, input := range n.Inputs() {
+		pieces, err := q.spread(input)
 		if err != nil {
 			return nil, err
 		}
-		parts, err := q.store(pieces)
-		if err != nil {
-			return nil, err
-		}
-		q.shared[n] = piecesOf(n.Schema(), parts)
+		all = append(all, pieces...)
 	}
-	return q.shared[n], nil
-}
-
-// counted returns the same pieces with where each starts, and then the total. It runs them if it must.
-func (q *query) counted(pieces []piece) ([]piece, []int, error) {
-	starts := make([]int, len(pieces)+1)
-	for i, p := range pieces {
-		rows, known := plan.Rows(p.node)
-		if !known {
-			parts, err := q.store(pieces)
-			if err != nil {
-				return nil, nil, err
-			}
-			return q.counted(piecesOf(p.node.Schema(), parts))
-		}
-		starts[i+1] = starts[i] + rows
-	}
-	return pieces, starts, nil
+	return all, nil
 }
 
 func (q *query) number(n *plan.RowNumber, pieces []piece) ([]piece, error) {
@@ -105,9 +92,11 @@ func (q *query) number(n *plan.RowNumber, pieces []piece) ([]piece, error) {
 	return numbered, err
 }
 
-func (q *query) slice(n *plan.Slice, pieces []piece) ([]piece, error) {
-	if _, known := plan.Rows(pieces[0].node); !known && n.FromStart() {
-		pieces = each(pieces, plan.NewSlice(n.Input(), 0, n.Stop)) // no piece need go further
+func (q *query) slice(n *plan.Slice, pieces []piece) (_ []piece, err error) {
+	if _, known := plan.Rows(pieces[0].node); !known && n.FromStart() && n.Stop != plan.End {
+		if pieces, err = q.leading(pieces, n.Stop); err != nil {
+			return nil, err
+		}
 	}
 	pieces, starts, err := q.counted(pieces)
 	if err != nil {
@@ -116,26 +105,55 @@ func (q *query) slice(n *plan.Slice, pieces []piece) ([]piece, error) {
 	lo, hi := n.Bounds(starts[len(pieces)])
 	var kept []piece
 	for i, p := range pieces {
-		if from, to := max(lo, starts[i]), min(hi, starts[i+1]); from < to {
-			kept = append(kept, piece{p.worker, plan.NewSlice(p.node, from-starts[i], to-starts[i])})
+		from, to := max(lo-starts[i], 0), min(hi, starts[i+1])-starts[i]
+		if h, stored := p.node.(*plan.Held); stored && from < to {
+			kept = append(kept, piece{p.worker, held(h.Schema(), h.Ref.(partList).slice(from, to)...)})
+		} else if from < to {
+			kept = append(kept, piece{p.worker, plan.NewSlice(p.node, from, to)})
 		}
 	}
 	if kept == nil {
-		kept = []piece{{q.workers[0], held(n.Schema())}}
+		kept = []piece{{node: held(n.Schema())}}
 	}
 	return kept, nil
 }
 
-// aggregate reduces each piece to states where it is, and merges each key's states on the worker that its hash picks.
-func (q *query) aggregate(n *plan.Aggregate, pieces []piece) ([]piece, error) {
-	partials := make([]piece, len(pieces))
-	for i, p := range pieces {
-		partials[i] = piece{p.worker, plan.NewAggregate(p.node, n.Keys, n.Aggregates, plan.Partial, piecePosition(i))}
+// leading runs a few pieces at a time, until they have given so many rows.
+func (q *query) leading(pieces []piece, rows int) (done []piece, _ error) {
+	defer q.release(pieces)
+	defer q.hold(pieces)()
+	for wave := range slices.Chunk(pieces, len(q.workers)) {
+		wave, err := q.stored(each(wave, plan.NewSlice(wave[0].node, 0, rows)))
+		if err != nil {
+			return nil, err
+		}
+		if done, rows = append(done, wave...), rows-sizeOf(wave...).Rows; rows <= 0 {
+			break
+		}
 	}
-	var split wire.Split
-	if len(n.Keys) > 0 {
-		split = wire.Split{Buckets: len(q.workers), Keys: mem.Iota(make([]int, len(n.Keys)), 0), Seed: rand.Uint64()}
+	return done, nil
+}
+
+func (q *query) repartition(n *plan.Repartition, pieces []piece) ([]piece, error) {
+	parts, err := q.store(pieces)
+	if err != nil {
+		return nil, err
 	}
-	states, err := q.exchange(partials[0].node.Schema(), partials, split)
-	return each(states, plan.NewAggregate(partials[0].node, n.Keys, n.Aggregates, plan.Final, 0)), err
+	rows := parts.size().Rows
+	pieces = make([]piece, min(n.Count, max(rows, 1)))
+	for i := range pieces {
+		pieces[i] = piece{q.worker(i), held(n.Schema(), parts.slice(i*rows/len(pieces), (i+1)*rows/len(pieces))...)}
+	}
+	// Storing them now puts them on their workers, and counts them as one partition each from here on.
+	parts, err = q.storeUnless(pieces, func(part) bool { return false })
+	return q.cluster.piecesOf(n.Schema(), parts), err
+}
+
+func (q *query) spreadTable(n *plan.Table) (pieces []piece) {
+	t := n.Data
+	step := max(par.Pieces(t.Len, q.buckets(sizeOf(piece{node: n}).Bytes)), 1)
+	for lo := 0; lo < t.Len || lo == 0; lo += step {
+		pieces = append(pieces, piece{q.worker(len(pieces)), plan.NewTable(t.Slice(lo, min(lo+step, t.Len)))})
+	}
+	return pieces
 }

@@ -2,10 +2,11 @@ package distributed
 
 import (
 	"context"
-	"fmt"
 
+	"github.com/apache/arrow-go/v18/arrow/flight"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/dtype"
@@ -16,9 +17,28 @@ import (
 )
 
 // run does a task and returns the size of each bucket. Nothing is kept unless all of it succeeds.
-func (w *Worker) run(ctx context.Context, task wire.Task) ([]wire.Size, error) {
-	p, err := task.Plan.Build(func(schema *dtype.Schema, parts wire.Parts) (*column.Table, error) {
-		return w.gather(ctx, schema, parts)
+func (w *Worker) run(ctx context.Context, task wire.Task) (_ []wire.Size, err error) {
+	done := w.activity.start(task.Query, task.Output.Session)
+	defer func() { done(err) }()
+	// Tasks wait while the rows of those before them fill the memory for work. No task waits for another's rows.
+	weight := int64(min(task.Plan.Bytes(), w.workBytes()))
+	if err := w.working.Acquire(ctx, weight); err != nil {
+		return nil, err
+	}
+	defer w.working.Release(weight)
+	p, err := task.Plan.Build(w.functions, func(schema *dtype.Schema, leaf *wire.Leaf) (plan.Node, error) {
+		if leaf.Source == (wire.Key{}) {
+			t, err := w.gather(ctx, schema, leaf.Parts)
+			if err != nil {
+				return nil, err
+			}
+			return plan.NewTable(t), nil
+		}
+		it, err := w.store.find(leaf.Source)
+		if err != nil {
+			return nil, err
+		}
+		return plan.NewScan(it.source).Narrowed(leaf.Columns, leaf.Chunks, leaf.Position), nil
 	})
 	if err != nil {
 		return nil, err
@@ -26,33 +46,51 @@ func (w *Worker) run(ctx context.Context, task wire.Task) ([]wire.Size, error) {
 	t, err := w.engine.Run(ctx, p)
 	if err != nil {
 		return nil, err
+	} else if task.Write != nil {
+		return []wire.Size{{Rows: t.Len}}, w.write(ctx, task.Output, *task.Write, t)
 	}
-	buckets, err := split(ctx, t, task.Split)
+	t, ends, err := deal(ctx, t, task.Split)
 	if err != nil {
 		return nil, err
 	}
-	sizes := make([]wire.Size, len(buckets))
-	for i, bucket := range buckets {
-		sizes[i] = wire.SizeOf(bucket)
+	sizes, start := make([]wire.Size, len(ends)), 0
+	for i, end := range ends {
+		sizes[i], start = wire.SizeOf(t.Slice(start, end)), end
 	}
-	return sizes, w.store.put(ctx, task.Output, buckets)
+	return sizes, w.store.put(ctx, task.Output, &item{Size: wire.SizeOf(t), table: t})
 }
 
 // gather returns the rows of parts in order, straight from the workers that hold them.
-func (w *Worker) gather(ctx context.Context, schema *dtype.Schema, parts wire.Parts) (*column.Table, error) {
+func (w *Worker) gather(ctx context.Context, schema *dtype.Schema, parts []wire.Part) (*column.Table, error) {
 	const atOnce = 8
-	tables := make([]*column.Table, len(parts))
+	if len(parts) == 1 && parts[0].Worker == w.Addr() {
+		t, err := w.store.get(ctx, parts[0])
+		if err == nil {
+			t.Schema = schema
+		}
+		return t, err
+	}
+	starts := make([]int, len(parts)+1)
+	for i, part := range parts {
+		starts[i+1] = starts[i] + part.Rows
+	}
+	columns, err := vec.NewAssemblers(schema.Fields, starts[len(parts)])
+	if err != nil {
+		return nil, err
+	}
 	fetches, fetching := errgroup.WithContext(ctx)
 	fetches.SetLimit(atOnce)
 	for i, part := range parts {
 		fetches.Go(func() (err error) {
-			if part.Worker == w.Addr() {
-				tables[i], err = w.store.get(part)
-			} else {
-				tables[i], err = w.peers.get(fetching, part)
+			defer par.Recover(&err)
+			if part.Worker != w.Addr() {
+				return w.peers.get(fetching, part, func(stream flight.DataStreamReader) error {
+					return wire.ReceiveInto(stream, columns, starts[i], part.Rows)
+				})
 			}
-			if err == nil && tables[i].Len != part.Rows {
-				return fmt.Errorf("a partition on %s has %d rows instead of %d", part.Worker, tables[i].Len, part.Rows)
+			t, err := w.store.get(fetching, part)
+			if err == nil {
+				place(columns, starts[i], t)
 			}
 			return err
 		})
@@ -60,16 +98,22 @@ func (w *Worker) gather(ctx context.Context, schema *dtype.Schema, parts wire.Pa
 	if err := fetches.Wait(); err != nil {
 		return nil, err
 	}
-	return vec.Concat(ctx, schema, tables)
+	return vec.Finish(ctx, schema, columns, starts[len(parts)])
 }
 
-func split(ctx context.Context, t *column.Table, s wire.Split) ([]*column.Table, error) {
-	if s.Buckets == 0 {
-		return []*column.Table{t}, nil
+func place(columns []vec.Assembler, at int, t *column.Table) {
+	for i := range columns {
+		columns[i].Adopt(at, &t.Columns[i])
 	}
-	if last := len(t.Columns) - 1; len(s.Keys) == 0 {
-		rest := &column.Table{Schema: dtype.NewSchema(t.Schema.Fields[:last]...), Columns: t.Columns[:last], Len: t.Len}
-		return vec.Split(ctx, rest, column.Values[uint32](&t.Columns[last]), s.Buckets)
+}
+
+// deal returns the rows of t bucket after bucket, and where each ends.
+func deal(ctx context.Context, t *column.Table, s wire.Split) (*column.Table, []int, error) {
+	if last := len(t.Columns) - 1; s.Buckets > 0 && len(s.Keys) == 0 {
+		rest := &column.Table{Schema: dtype.NewSchema(t.Schema.Fields[:last]...), Columns: t.Columns[:last:last], Len: t.Len}
+		return vec.Deal(ctx, rest, column.Values[uint32](&t.Columns[last]), s.Buckets)
+	} else if s.Buckets <= 1 {
+		return t, []int{t.Len}, nil
 	}
 	buckets := mem.Make[uint32](t.Len)
 	err := par.Ranges(ctx, t.Len, 1<<18, func(_, lo, hi int) error {
@@ -78,18 +122,24 @@ func split(ctx context.Context, t *column.Table, s wire.Split) ([]*column.Table,
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return vec.Split(ctx, t, buckets, s.Buckets)
+	return vec.Deal(ctx, t, buckets, s.Buckets)
+}
+
+// evenlySpaced returns n of so many rows.
+func evenlySpaced(rows, n int) []uint32 {
+	picked := make([]uint32, n)
+	for i := range picked {
+		picked[i] = uint32((2*int64(i) + 1) * int64(rows) / int64(2*n))
+	}
+	return picked
 }
 
 // sample returns n evenly spaced rows. It cuts long texts short, since any prefix is as good a bound between ranges.
 func sample(t *column.Table, n int) *column.Table {
 	const longest = 1024
-	rows := make([]uint32, n)
-	for i := range rows {
-		rows[i] = uint32((2*int64(i) + 1) * int64(t.Len) / int64(2*n))
-	}
+	rows := evenlySpaced(t.Len, n)
 	out := &column.Table{Schema: t.Schema, Len: n}
 	for _, c := range t.Columns {
 		if !c.Type.IsText() {

@@ -1,11 +1,9 @@
 package distributed
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
-	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/group"
@@ -18,39 +16,23 @@ type callsByNeed map[window.Need][]window.Call
 // window brings each partition's rows together. Without partitions the rows stay spread, in the window's order,
 // unless a call has no summary of the earlier ones.
 func (q *query) window(n *plan.Window, pieces []piece) (_ []piece, err error) {
-	if n.Orders != nil && len(n.Partition) == 0 {
-		for _, spec := range n.ByOrder() {
-			if pieces, err = q.window(plan.NewWindow(pieces[0].node, spec), pieces); err != nil {
-				break
-			}
-		}
-		return pieces, err
-	}
-	input, calls, ordered := n.Input().Schema(), callsByNeed{}, false
-	for _, c := range n.Calls {
-		need := c.Need(input, len(n.Order) > 0)
-		calls[need], ordered = append(calls[need], c), ordered || need != window.NeedsAggregate || c.Ordered(input)
-	}
+	calls, ordered := needsOf(n)
 	position := n.Schema().Unused("#position")
 	switch {
 	case len(calls[window.NeedsNothing]) == len(n.Calls):
 		return each(pieces, n), nil
 	case len(n.Partition) > 0:
-		pieces, err = q.byKeys(withPositions(pieces, position), n.Partition, rand.Uint64())
-		pieces = each(pieces, n)
+		pieces, err = q.partitioned(n, withPositions(pieces, position))
 	case calls[window.NeedsAllRows] != nil:
-		pieces, err = q.exchange(input, pieces, wire.Split{})
+		pieces, err = q.gathered("the window function "+calls[window.NeedsAllRows][0].Func.String(), pieces)
 		return each(pieces, n), err
-	case len(n.Order) == 0 || !ordered:
-		if pieces, err = q.shares(calls, nil, pieces); err != nil {
+	case !ordered:
+		if pieces, err = q.onePartition(n, pieces); err != nil {
 			return nil, err
 		}
-		return each(pieces, selecting(pieces[0].node, n.Schema())), nil
+		return selecting(pieces, n.Schema()), nil
 	default:
-		pieces = withPositions(pieces, position)
-		if pieces, err = q.sort(plan.NewSort(pieces[0].node, n.Order, plan.End), pieces); err == nil {
-			pieces, err = q.shares(calls, n.Order, pieces)
-		}
+		pieces, err = q.onePartition(n, withPositions(pieces, position))
 	}
 	if err != nil {
 		return nil, err
@@ -58,8 +40,56 @@ func (q *query) window(n *plan.Window, pieces []piece) (_ []piece, err error) {
 	return q.restore(pieces, n.Schema(), position)
 }
 
-func selecting(n plan.Node, schema *dtype.Schema) plan.Node {
-	return plan.NewProject(n, schema.Names(), fn.ColumnsOf(schema.Fields))
+// needsOf also reports whether the calls need the rows in another order than their own.
+func needsOf(n *plan.Window) (calls callsByNeed, ordered bool) {
+	calls = callsByNeed{}
+	for _, c := range n.Calls {
+		need := c.Need(n.Input().Schema(), len(n.Order) > 0)
+		calls[need], ordered = append(calls[need], c), ordered || need != window.NeedsAggregate || c.Ordered(n.Input().Schema())
+	}
+	return calls, ordered && len(n.Order) > 0
+}
+
+// onePartition runs a window on pieces that are all of one partition. Its rows and columns come in any order.
+func (q *query) onePartition(n *plan.Window, pieces []piece) (_ []piece, err error) {
+	calls, ordered := needsOf(n)
+	if !ordered {
+		return q.shares(calls, nil, pieces)
+	}
+	if pieces, err = q.sort(plan.NewSort(pieces[0].node, n.Order, plan.End), pieces, keepTies); err != nil {
+		return nil, err
+	}
+	return q.shares(calls, n.Order, pieces)
+}
+
+// partitioned runs each partition on one worker, but shares out a hot one as if it were all the rows.
+func (q *query) partitioned(n *plan.Window, pieces []piece) (done []piece, _ error) {
+	d, err := q.byKeys(pieces, n.Partition, q.hashing(pieces...))
+	if err != nil {
+		return nil, err
+	}
+	if calls, _ := needsOf(n); calls[window.NeedsAllRows] != nil || calls[window.NeedsNothing] != nil || !q.skewed(d, inRows, 4*q.cluster.fewRows) {
+		return each(q.received(d, q.stride(d)), n), nil
+	}
+	pieces = q.cluster.piecesOf(d.schema, d.all())
+	defer q.hold(pieces)()
+	h, err := q.hotKeys(pieces, n.Partition, d.hotShare(d.all().size().Rows))
+	if err != nil {
+		return nil, err
+	}
+	for i := range h.keys.Len {
+		shared, err := q.onePartition(n, h.one(i).sift(pieces, plan.Semi, h.own()))
+		if err != nil {
+			return nil, err
+		}
+		done = append(done, selecting(shared, n.WithInputs(pieces[0].node).Schema())...)
+	}
+	if h.keys.Len > 0 {
+		if d, err = q.byKeys(h.sift(pieces, plan.Anti, h.own()), n.Partition, q.hashing(pieces...)); err != nil {
+			return nil, err
+		}
+	}
+	return append(done, each(q.received(d, q.stride(d)), n)...), nil
 }
 
 // shares adds the calls' results, in any order, to consecutive pieces of one partition.
@@ -69,15 +99,13 @@ func (q *query) shares(calls callsByNeed, order []plan.SortKey, pieces []piece) 
 	if err != nil {
 		return nil, err
 	}
-	if parts.Rows() == 0 {
+	if parts.size().Rows == 0 {
 		parts = parts[:1]
 	} else {
-		parts = slices.DeleteFunc(parts, func(part wire.Part) bool { return part.Rows == 0 })
+		parts = parts.slice(0, plan.End)
 	}
-	rows := piecesOf(schema, parts)
-	pin := new(plan.Shared) // the stages that read the rows must not drop them
-	q.shared[pin] = rows
-	defer delete(q.shared, pin)
+	rows := q.cluster.piecesOf(schema, parts)
+	defer q.hold(rows)()
 	pieces = slices.Clone(rows)
 	if spec := (plan.WindowSpec{Order: order, Calls: calls[window.NeedsContext]}); spec.Calls != nil {
 		err = q.withContext(pieces, spec, parts)
@@ -102,7 +130,7 @@ func inRole(input plan.Node, order []plan.SortKey, calls []window.Call, role win
 }
 
 // withContext runs calls on each part between the few rows of the others that its frames reach.
-func (q *query) withContext(pieces []piece, spec plan.WindowSpec, parts wire.Parts) error {
+func (q *query) withContext(pieces []piece, spec plan.WindowSpec, parts partList) error {
 	schema := pieces[0].node.Schema()
 	marked, marks := inRole(pieces[0].node, spec.Order, spec.Calls, window.Context)
 	wanted := fn.Column(marks.Fields[0])
@@ -110,9 +138,9 @@ func (q *query) withContext(pieces []piece, spec plan.WindowSpec, parts wire.Par
 		wanted, _ = fn.Apply(fn.Or, wanted, fn.Column(mark)) // both are booleans
 	}
 	filter := plan.NewFilter(marked, wanted)
-	contexts, err := q.store(each(each(each(pieces, marked), filter), selecting(filter, schema)))
+	contexts, err := q.store(selecting(each(pieces, marked, filter), schema))
 	for i := 0; err == nil && i < len(pieces); i++ {
-		around, before := held(schema, slices.Concat(contexts[:i], parts[i:i+1], contexts[i+1:])...), contexts[:i].Rows()
+		around, before := held(schema, slices.Concat(contexts[:i], parts[i:i+1], contexts[i+1:])...), contexts[:i].size().Rows
 		pieces[i].node = plan.NewSlice(plan.NewWindow(around, spec), before, before+parts[i].Rows)
 	}
 	return err
@@ -133,11 +161,7 @@ func (q *query) withCarry(pieces []piece, spec plan.WindowSpec, carrying int, ro
 			continue
 		}
 		summarized, summaries := inRole(p.node, spec.Order, spec.Calls[:carrying], window.Summary)
-		stored, err := q.run(q.ctx, piece{p.worker, selecting(plan.NewSlice(summarized, 0, 1), summaries)}, wire.Split{})
-		if err != nil {
-			return err
-		}
-		t, err := q.cluster.peers.get(q.ctx, stored[0])
+		t, err := q.collect(selecting([]piece{{p.worker, plan.NewSlice(summarized, 0, 1)}}, summaries))
 		if err != nil {
 			return err
 		}
@@ -161,8 +185,6 @@ func (q *query) withAggregates(pieces []piece, calls []window.Call, rows []piece
 		return err
 	}
 	parts, err := q.store(answers)
-	for i := range pieces {
-		pieces[i].node = plan.NewJoin(pieces[i].node, held(n.Schema(), parts...), plan.JoinSpec{Kind: plan.Inner})
-	}
+	copy(pieces, beside(pieces, held(n.Schema(), parts...)))
 	return err
 }

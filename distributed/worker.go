@@ -1,12 +1,21 @@
 package distributed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"math"
+	"net/http"
+	"runtime/debug"
+	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/keepalive"
 
@@ -15,13 +24,26 @@ import (
 	"github.com/quolldf/quoll/local"
 )
 
+// joinWithin is how long a worker tries to reach the others.
+const joinWithin = 30 * time.Second
+
 // Worker is one member of a cluster. The command `quoll worker` runs one.
 type Worker struct {
-	node   *gossip.Node
-	server *grpc.Server
-	peers  *peers
-	engine local.Backend
-	store  store
+	node      *gossip.Node
+	server    *grpc.Server
+	page      *http.Server
+	peers     *peers
+	logger    *slog.Logger
+	engine    local.Backend
+	functions wire.Functions
+	places    places
+	// memory is the limit in bytes. A third holds partitions, and the rest is for tasks and garbage.
+	memory   int
+	store    store
+	working  *semaphore.Weighted
+	activity activity
+	started  time.Time
+	draining atomic.Bool
 
 	stopping sync.Once
 	stopErr  error
@@ -36,36 +58,74 @@ func StartWorker(ctx context.Context, options ...WorkerOption) (*Worker, error) 
 	return w, nil
 }
 
+func defaultMemory() int64 { return min(debug.SetMemoryLimit(-1), 12<<30) }
+
 func startWorker(ctx context.Context, s settings) (*Worker, error) {
 	credentials, err := s.credentials()
 	if err != nil {
 		return nil, err
+	} else if s.memory < 0 {
+		return nil, fmt.Errorf("the memory limit is %d, and cannot be negative", s.memory)
 	}
-	w := &Worker{peers: newPeers(credentials, byPings), engine: s.engine}
-	if w.node, err = gossip.Start(s.listen, credentials, s.logger); err != nil {
+	w := &Worker{peers: newPeers(credentials, s.patience), logger: s.logger, engine: s.engine, started: time.Now()}
+	w.memory, w.activity.logger = int(min(cmp.Or(s.memory, defaultMemory()), math.MaxInt)), s.logger
+	w.store.limit, w.store.sessions, w.working = w.memory/3, map[string]*session{}, semaphore.NewWeighted(int64(w.workBytes()))
+	w.store.ended = func(id string) {
+		w.activity.endWhere("its caller has gone", func(q *watched) bool { return q.session == id })
+	}
+	if w.functions, err = s.functions.checked(); err != nil {
 		return nil, err
+	}
+	if w.places, err = openPlaces(s); err != nil {
+		return nil, err
+	}
+	if w.node, err = gossip.Start(s.listen, s.advertise, credentials, s.logger); err != nil {
+		return nil, errors.Join(err, w.places.close())
 	}
 	w.server = grpc.NewServer(
 		grpc.MaxRecvMsgSize(wire.LargestBatch), grpc.WaitForHandlers(true), grpc.StreamInterceptor(guard),
-		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: patience / 2}),
-		// A caller that stays silent for this long loses its partitions.
-		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 3 * patience, Timeout: 30 * patience}))
+		grpc.StaticStreamWindowSize(streamWindow), grpc.StaticConnWindowSize(connectionWindow), grpc.WriteBufferSize(socketBuffer),
+		// A caller that is paused for this long loses its partitions.
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 3 * s.patience, Timeout: 30 * s.patience}))
 	flight.RegisterFlightServiceServer(w.server, &service{worker: w})
+	err = w.servePage(s.page)
 	go func() { _ = w.server.Serve(w.node.Calls()) }() // it returns only when the worker stops
-	if len(s.join) > 0 {
-		ctx, cancel := context.WithTimeout(ctx, 3*patience)
+	if err == nil && len(s.join) > 0 {
+		ctx, cancel := context.WithTimeout(ctx, joinWithin)
 		defer cancel()
-		if err := w.node.Join(ctx, s.join); err != nil {
-			return nil, errors.Join(err, w.stop(false))
-		}
+		err = w.node.Join(ctx, s.join)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.stop(false))
 	}
 	return w, nil
 }
 
+// workBytes is how much the running tasks may read together. What they make of it takes a few times as much.
+func (w *Worker) workBytes() int { return w.memory / 8 }
+
 // Addr returns the address at which callers and other workers reach w.
 func (w *Worker) Addr() string { return w.node.Addr() }
 
-// Close leaves the cluster and stops all work. The partitions that w held are lost.
+// Drain closes w once its tasks have ended and its callers have moved their partitions to other workers, or when ctx ends.
+func (w *Worker) Drain(ctx context.Context) error {
+	w.draining.Store(true)
+	w.logger.Info("draining")
+	for next := time.Duration(0); sleep(ctx, next) == nil; next = beatEvery / 10 {
+		if s := w.Status(); s.RunningTasks == 0 && (s.Partitions == 0 || !w.relieved(ctx) && !slices.ContainsFunc(s.Queries, QueryStatus.running)) {
+			return w.Close()
+		}
+	}
+	w.logger.Warn("leaving before all work has moved", "partitions", w.Status().Partitions)
+	return w.Close()
+}
+
+// relieved reports whether another worker stays to take over.
+func (w *Worker) relieved(ctx context.Context) bool {
+	return slices.ContainsFunc(statusOf(ctx, w.peers, w.node.Members()), func(s WorkerStatus) bool { return s.Fault == "" && !s.Draining })
+}
+
+// Close leaves the cluster and stops all work at once. Callers recover what w held as they do after a crash.
 func (w *Worker) Close() error { return w.stop(true) }
 
 func (w *Worker) stop(announce bool) error {
@@ -74,8 +134,12 @@ func (w *Worker) stop(announce bool) error {
 			w.node.Leave()
 		}
 		err := w.node.Close()
+		if w.page != nil {
+			err = errors.Join(err, w.page.Close())
+		}
 		w.server.Stop()
-		w.stopErr = errors.Join(err, w.peers.close())
+		w.store.end(func(string, *session) bool { return true })
+		w.stopErr = errors.Join(err, w.peers.close(), w.places.close())
 	})
 	return w.stopErr
 }

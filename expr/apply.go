@@ -16,7 +16,7 @@ import (
 //	expr.Apply(expr.Col("path"), filepath.Base)
 //
 // A missing value gives a missing result without a call, unless T can hold it, as a pointer or sql.Null does.
-// A panic in f becomes an error. Go functions run only on the local backend.
+// A panic in f becomes an error. On a cluster, f must be among its distributed.Functions.
 //
 // f must depend on its arguments alone. It is called from several goroutines at once, perhaps only once
 // for a repeated value, and perhaps for rows that a filter drops.
@@ -24,7 +24,7 @@ func Apply[T, R any](e Expr, f func(T) R) Expr {
 	if f == nil {
 		return Expr(ast.Mistake(gofunc.ErrNil))
 	}
-	return TryApply(e, func(value T) (R, error) { return f(value), nil })
+	return e.unary(gofunc.Unary(f))
 }
 
 // TryApply is [Apply] for a function that can fail, such as strconv.Atoi. Its error ends the run.
@@ -32,7 +32,7 @@ func TryApply[T, R any](e Expr, f func(T) (R, error)) Expr {
 	if f == nil {
 		return Expr(ast.Mistake(gofunc.ErrNil))
 	}
-	return e.unary(gofunc.Unary(f))
+	return e.unary(gofunc.Fallible(f))
 }
 
 // Apply2 is [Apply] for a function of two values.

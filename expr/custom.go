@@ -14,11 +14,10 @@ import (
 //
 // Missing values are left out, unless T is a pointer or can otherwise hold one. A group with no value to
 // pass has a missing answer. Several goroutines may call f at once, and it may change or keep its slice.
-// A panic in it becomes an error. It runs only on the local backend.
+// A panic in it becomes an error. On a cluster, f must be among its distributed.Functions.
 func Aggregate[T, R any](e Expr, f func(values []T) R) Expr {
 	if f == nil {
 		return Expr(ast.Mistake(gofunc.ErrNil))
 	}
-	custom := &agg.Custom{Result: gofunc.ResultType[R], Run: gofunc.OfLists(f)}
-	return Expr(ast.Aggregate(agg.Go, agg.Params{Custom: custom}, ast.Expr(e).Readable(reflect.TypeFor[T]())))
+	return Expr(ast.Aggregate(agg.Go, agg.Params{Custom: agg.NewCustom(f)}, ast.Expr(e).Readable(reflect.TypeFor[T]())))
 }

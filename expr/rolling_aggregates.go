@@ -96,7 +96,7 @@ func (r Rolling[R]) Cov(other any, options ...opt.DDOF) R {
 func (r Rolling[R]) Corr(other any) R { return r.aggregate(agg.Corr, agg.Params{}, Lit(other)) }
 
 // Apply is what f makes of a window's values. NaN stands for a missing value, among those and as the answer.
-// Several goroutines call f at once, and it must not keep the slice. It runs only on the local backend.
+// Several goroutines call f at once, and it must not keep the slice. On a cluster, f must be among its distributed.Functions.
 func (r Rolling[R]) Apply(f func(values []float64) float64) R {
 	args := floats("Apply")
 	if f == nil {

@@ -79,6 +79,9 @@ func scan(ctx context.Context, call, path string, options []opt.ForRead) *DataFr
 	return asFrame(handle.Made(call, h, err))
 }
 
+// mostPassedOn is the most bytes of files that are parsed at once on their way to a remote backend. More pass part by part.
+const mostPassedOn = 64 << 20
+
 func openFiles(ctx context.Context, path string, options []opt.ForRead, eager bool) (h *handle.Frame, err error) {
 	start := option.Or(options, on{backend: local.Backend{}}).backend
 	if start == nil {
@@ -101,9 +104,14 @@ func openFiles(ctx context.Context, path string, options []opt.ForRead, eager bo
 	if err != nil {
 		return nil, err
 	}
-	contents, err := f.Open(ctx, format.Request{Input: in, Options: options, Eager: eager})
+	remote := !handle.InProcess(start)
+	request := format.Request{Input: in, Options: options, Eager: eager && (!remote || in.Size() <= mostPassedOn)}
+	contents, err := f.Open(ctx, request)
 	if err != nil {
 		return nil, err
+	} else if remote && contents.Table == nil {
+		request.Options = ownOptions(options)
+		contents.Source = &format.Opened{Source: contents.Source, Format: f.Name, Request: request}
 	}
 	if contents.Table != nil {
 		h = handle.New(plan.NewTable(contents.Table), start)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/csv"
 	"github.com/quolldf/quoll/format/json"
@@ -59,7 +60,7 @@ func writeTo[Option opt.ForWrite](ctx context.Context, call string, df *DataFram
 func (df *DataFrame) write(ctx context.Context, path string, options []opt.ForWrite) error {
 	where, choice := fileOptions(options)
 	f, errFormat := choice.pick(path, "written", canWrite)
-	rows, err := df.exported(ctx, f, options)
+	_, rows, err := df.exported(ctx, f, options)
 	if err = cmp.Or(err, errFormat); err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (df *DataFrame) write(ctx context.Context, path string, options []opt.ForWr
 }
 
 // exported applies the options that every format has.
-func (df *DataFrame) exported(ctx context.Context, f format.Format, options []opt.ForWrite) (format.Rows, error) {
+func (df *DataFrame) exported(ctx context.Context, f format.Format, options []opt.ForWrite) (plan.Node, format.Rows, error) {
 	if names, ok := option.Find[opt.UseCols](options); ok {
 		df = df.Select(names...)
 	}
@@ -82,11 +83,11 @@ func (df *DataFrame) exported(ctx context.Context, f format.Format, options []op
 		df = df.ResetIndex(opt.Drop(true))
 	}
 	if err := df.Err(); err != nil {
-		return format.Rows{}, err
+		return nil, format.Rows{}, err
 	}
 	p, schema := df.handle().Export(), df.handle().ExportSchema()
 	if bool(withIndex) || f.OwnIndex && len(df.handle().Levels()) > 0 {
 		p, schema = df.handle().ExportLabelled()
 	}
-	return format.Rows{Schema: schema, Levels: len(schema.Fields) - len(df.Schema().Fields), Batches: df.handle().Backend().Stream(ctx, p)}, nil
+	return p, format.Rows{Schema: schema, Levels: len(schema.Fields) - len(df.Schema().Fields), Batches: df.handle().Backend().Stream(ctx, p)}, nil
 }

@@ -136,7 +136,8 @@ func (t tree) file(ctx context.Context, path string, info fs.FileInfo) (File, er
 		}
 		_, ranged := f.(io.ReaderAt)
 		if err := f.Close(); err != nil || ranged {
-			return File{Path: path, Size: info.Size(), Open: func(context.Context) (Reader, error) { return t.openVersion(path, info) }}, err
+			open := func(context.Context) (Reader, error) { return t.openVersion(path, info) }
+			return File{Path: path, Size: info.Size(), Version: info.ModTime().UTC().Format(time.RFC3339Nano), Open: open}, err
 		}
 	}
 	return interruptibly(ctx, func() (File, error) {

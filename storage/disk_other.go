@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 )
 
-// newTemporary returns a file in the user's own temporary folder that goes when it is closed.
-func newTemporary() (*os.File, error) {
+// Temporary returns a file in the user's own temporary folder that goes when it is closed.
+func Temporary() (*os.File, error) {
 	const deleteOnClose = 0x04000000 // Windows' FILE_FLAG_DELETE_ON_CLOSE
 	return os.OpenFile(filepath.Join(os.TempDir(), "quoll-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL|deleteOnClose, 0o600)
 }

@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// newTemporary returns a file that only its owner may read, and that goes when it is closed.
-func newTemporary() (*os.File, error) {
+// Temporary returns a file that only its owner may read, and that goes when it is closed.
+func Temporary() (*os.File, error) {
 	f, err := os.CreateTemp("", "quoll-*")
 	if err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func (h HTTP) List(ctx context.Context, address string) ([]File, error) {
 			return download(body)
 		case size > 0 && r.version != "":
 			r.size = size
-			f = File{Path: r.shown, Size: size, Remote: true, Open: func(ctx context.Context) (Reader, error) { return openResource{r, ctx}, nil }}
+			f = File{Path: r.shown, Size: size, Version: r.version, Remote: true, Open: func(ctx context.Context) (Reader, error) { return openResource{r, ctx}, nil }}
 		}
 		return nil
 	})

@@ -27,7 +27,7 @@ func (s *shelf) reserve(size int64) (_ *os.File, at int64, err error) {
 		return nil, 0, nil
 	}
 	if s.file == nil {
-		s.file, err = newTemporary()
+		s.file, err = Temporary()
 	}
 	s.size += size
 	return s.file, s.size - size, err

@@ -30,7 +30,7 @@ func spool(ctx context.Context, path string, r io.Reader) (File, error) {
 	if len(head) < mostHeld {
 		return Bytes(path, head), nil
 	}
-	temporary, err := newTemporary()
+	temporary, err := Temporary()
 	if err != nil {
 		return File{}, fmt.Errorf("%s: keeping a copy: %w", path, err)
 	}
@@ -79,6 +79,7 @@ func (f *File) Rewrite(ctx context.Context, change func(io.Reader) (io.Reader, e
 		err = f.shelf.take(ctx, &copied)
 	}
 	if err == nil {
+		copied.Version = f.Version
 		*f, copied = copied, *f
 	}
 	copied.discard()

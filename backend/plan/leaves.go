@@ -65,6 +65,11 @@ func newScan(source Source, columns, parts []int, position string) *Scan {
 	return &Scan{leaf{schema}, source, columns, parts, position}
 }
 
+// Narrowed returns the scan of the same source with these fields.
+func (s *Scan) Narrowed(columns, parts []int, position string) *Scan {
+	return newScan(s.Source, columns, parts, position)
+}
+
 func (s *Scan) withParts(parts []int) *Scan {
 	return &Scan{s.leaf, s.Source, s.Columns, parts, s.Position}
 }

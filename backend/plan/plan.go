@@ -87,7 +87,7 @@ func Rows(n Node) (int, bool) {
 			rows += all[part]
 		}
 		return rows, true
-	case *Project, *RowNumber, *Window:
+	case *Project, *RowNumber, *Window, *Repartition:
 		return Rows(n.Inputs()[0])
 	}
 	return 0, false

@@ -37,7 +37,7 @@ type Params struct {
 	MinCount int64
 	// KeepMissing makes the answer missing for a group with a missing value, unless the function says otherwise.
 	KeepMissing bool
-	Custom      *Custom
+	Custom      *Custom `msgpack:"-"`
 }
 
 // DDOF returns the constants of a variance that divides by the count less ddof. The zero Params has 1.
@@ -45,6 +45,14 @@ func DDOF(ddof int) Params { return Params{Number: float64(ddof) - 1} }
 
 // DDOF returns what [DDOF] was given.
 func (p Params) DDOF() float64 { return p.Number + 1 }
+
+// Go returns the user's function among the constants, or nil.
+func (p Params) Go() *fn.GoFunc {
+	if p.Custom == nil {
+		return nil
+	}
+	return p.Custom.Go
+}
 
 // Call is what an accumulator knows of its use.
 type Call struct {

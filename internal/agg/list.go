@@ -2,12 +2,12 @@ package agg
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/gofunc"
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
@@ -25,14 +25,15 @@ var (
 
 // Custom is a user's own aggregate.
 type Custom struct {
+	Go *fn.GoFunc
 	Result func(args []*fn.Term) (dtype.Type, error)
 	// Run returns an answer for each list. An empty one may be of no group, so it must give a missing answer.
 	Run func(ctx context.Context, lists *column.Column, result dtype.Type) (column.Column, error)
 }
 
-// MarshalBinary keeps a plan with a user's aggregate from travelling.
-func (*Custom) MarshalBinary() ([]byte, error) {
-	return nil, errors.New("a Go function runs only on the local backend; move the frame there with convert.ToLocal")
+// NewCustom returns the aggregate that calls f.
+func NewCustom[T, R any](f func([]T) R) *Custom {
+	return &Custom{gofunc.Identify(f), gofunc.ResultType[R], gofunc.OfLists(f)}
 }
 
 func listTypes(t dtype.Type) (_, _ dtype.Type, ok bool) {

@@ -3,6 +3,7 @@ package fn
 import (
 	"fmt"
 	"strings"
+	"unsafe"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -28,6 +29,15 @@ type Func struct {
 	Infallible bool
 	// Across is set instead of Run if the value depends on other rows. The front end turns such a call into a plan step.
 	Across fmt.Stringer
+	// Go is set if Run calls a user's function.
+	Go *GoFunc
+}
+
+// GoFunc tells one of users' functions from all others in this process.
+type GoFunc struct {
+	Value unsafe.Pointer
+	// Fields, if there are any, name the arguments, which the function takes as one record.
+	Fields []string
 }
 
 // Family lists functions, so that another process can find them by name.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime/debug"
+	"unsafe"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -18,6 +19,11 @@ import (
 
 // ErrNil is the error for a function that is nil.
 var ErrNil = errors.New("the function is nil")
+
+// Identify returns what stands for f, which is a func. Copies of a func value are alike, and two closures of the same code are not.
+func Identify[F any](f F, fields ...string) *fn.GoFunc {
+	return &fn.GoFunc{Value: *(*unsafe.Pointer)(unsafe.Pointer(&f)), Fields: fields}
+}
 
 // Readable converts a term to the type that gives Go values of type t.
 func Readable(term *fn.Term, t reflect.Type) (*fn.Term, error) {
@@ -79,7 +85,7 @@ func Recover(err *error) {
 type prepared[R any] func(row int) (R, error)
 
 // define returns the function of arguments of these Go types. It skips a row where an argument is missing and its type cannot say so.
-func define[R any](types []reflect.Type, prepare func(args []*column.Column, rows column.Bitmap) (prepared[R], error)) *fn.Func {
+func define[R any](origin *fn.GoFunc, types []reflect.Type, prepare func(args []*column.Column, rows column.Bitmap) (prepared[R], error)) *fn.Func {
 	compute := func(c *fn.Call) (column.Column, error) {
 		args, rows := make([]*column.Column, len(types)), vec.NewBitmap(nil, c.Len).Fill(c.Len)
 		for i, t := range types {
@@ -100,7 +106,7 @@ func define[R any](types []reflect.Type, prepare func(args []*column.Column, row
 		return Results(out, vec.Both(nil, rows, succeeded(c)), c.Type)
 	}
 	return &fn.Func{
-		Name: "Apply", ReadsText: true,
+		Name: "Apply", ReadsText: true, Go: origin,
 		Bind: func(_ *fn.Func, args []*fn.Term) (_ dtype.Type, err error) {
 			for i, t := range types {
 				if args[i], err = Readable(args[i], t); err != nil {
@@ -180,8 +186,15 @@ func read[T any](c *column.Column, rows column.Bitmap) ([]T, error) {
 }
 
 // Unary returns the function of one value.
-func Unary[T, R any](f func(T) (R, error)) *fn.Func {
-	return define([]reflect.Type{reflect.TypeFor[T]()}, func(args []*column.Column, rows column.Bitmap) (prepared[R], error) {
+func Unary[T, R any](f func(T) R) *fn.Func {
+	return unary(Identify(f), func(value T) (R, error) { return f(value), nil })
+}
+
+// Fallible returns the function of one value that can fail.
+func Fallible[T, R any](f func(T) (R, error)) *fn.Func { return unary(Identify(f), f) }
+
+func unary[T, R any](origin *fn.GoFunc, f func(T) (R, error)) *fn.Func {
+	return define(origin, []reflect.Type{reflect.TypeFor[T]()}, func(args []*column.Column, rows column.Bitmap) (prepared[R], error) {
 		x, err := read[T](args[0], rows)
 		return func(row int) (R, error) { return f(x[row]) }, err
 	})
@@ -189,7 +202,7 @@ func Unary[T, R any](f func(T) (R, error)) *fn.Func {
 
 // Binary returns the function of two values.
 func Binary[A, B, R any](f func(A, B) R) *fn.Func {
-	return define([]reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}, func(args []*column.Column, rows column.Bitmap) (prepared[R], error) {
+	return define(Identify(f), []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}, func(args []*column.Column, rows column.Bitmap) (prepared[R], error) {
 		x, first := read[A](args[0], rows)
 		y, second := read[B](args[1], rows)
 		return func(row int) (R, error) { return f(x[row], y[row]), nil }, cmp.Or(first, second)
@@ -202,7 +215,7 @@ func OfRecord[T, R any](fields []govalue.Field, f func(T) R) *fn.Func {
 	for i, field := range fields {
 		names[i], types[i] = field.Name, field.Type
 	}
-	return define(types, func(args []*column.Column, rows column.Bitmap) (prepared[R], error) {
+	return define(Identify(f, names...), types, func(args []*column.Column, rows column.Bitmap) (prepared[R], error) {
 		children := make([]column.Column, len(args))
 		for i, arg := range args {
 			children[i] = *arg

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -78,8 +79,10 @@ func (v View) Split(ctx context.Context, names []string) (*Split, error) {
 	return s, err
 }
 
-// inProcess reports whether f's backend computes tables in this process.
-func (f *Frame) inProcess() bool { return strings.HasPrefix(f.backend.Name(), local.Backend{}.Name()) }
+// InProcess reports whether a backend computes tables in this process.
+func InProcess(b backend.Backend) bool { return strings.HasPrefix(b.Name(), local.Backend{}.Name()) }
+
+func (f *Frame) inProcess() bool { return InProcess(f.backend) }
 
 // Key returns the keys of group i as Go values.
 func (s *Split) Key(i int) (key []any) {

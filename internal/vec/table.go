@@ -2,6 +2,7 @@ package vec
 
 import (
 	"context"
+	"slices"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -96,8 +97,8 @@ func takeTable(ctx context.Context, t *column.Table, rows []uint32, split func(*
 	return Finish(ctx, t.Schema, out, len(rows))
 }
 
-// Split deals the rows of t into n tables by their bucket, keeping their order.
-func Split(ctx context.Context, t *column.Table, buckets []uint32, n int) ([]*column.Table, error) {
+// Deal returns the rows of t bucket after bucket, otherwise in their order, and where each of the n buckets ends.
+func Deal(ctx context.Context, t *column.Table, buckets []uint32, n int) (_ *column.Table, ends []int, err error) {
 	next := make([]int, n+1)
 	for _, b := range buckets {
 		next[b+1]++
@@ -105,21 +106,30 @@ func Split(ctx context.Context, t *column.Table, buckets []uint32, n int) ([]*co
 	for b := range n {
 		next[b+1] += next[b]
 	}
+	if slices.IsSorted(buckets) {
+		return t, next[1:], nil
+	}
 	rows := mem.Make[uint32](len(buckets))
 	for i, b := range buckets {
 		if i%chunkRows == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		}
 		rows[next[b]] = uint32(i)
 		next[b]++
 	}
-	dealt, err := TakeTable(ctx, t, rows)
+	t, err = TakeTable(ctx, t, rows)
+	return t, next[:n], err
+}
+
+// Split is Deal with a table for each bucket.
+func Split(ctx context.Context, t *column.Table, buckets []uint32, n int) ([]*column.Table, error) {
+	dealt, ends, err := Deal(ctx, t, buckets, n)
 	if err != nil {
 		return nil, err
 	}
 	parts, start := make([]*column.Table, n), 0
-	for b := range parts {
-		parts[b], start = dealt.Slice(start, next[b]), next[b]
+	for b, end := range ends {
+		parts[b], start = dealt.Slice(start, end), end
 	}
 	return parts, nil
 }

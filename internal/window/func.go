@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/gofunc"
 )
 
 // Func is a window function with its constants, as plain data that can travel in a plan.
@@ -33,7 +34,7 @@ type Func struct {
 	Float   bool
 	Weights []float64
 	Decay   Decay
-	// Apply cannot travel.
+	// Apply travels by its name.
 	Apply func(values []float64) float64 `msgpack:"-"`
 }
 
@@ -174,8 +175,13 @@ func (f Func) simplified() Func {
 	return f
 }
 
-// RunsGo reports whether f calls a user's function.
-func (f Func) RunsGo() bool { return f.Apply != nil || f.Params.Custom != nil }
+// Go returns the user's function that f calls, or nil.
+func (f Func) Go() *fn.GoFunc {
+	if f.Apply != nil {
+		return gofunc.Identify(f.Apply)
+	}
+	return f.Params.Go()
+}
 
 func (f Func) readsPeers() bool { return f.Kind >= Rank && f.Kind <= CumeDist }
 

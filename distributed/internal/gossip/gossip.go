@@ -22,12 +22,13 @@ type Node struct {
 	known *addressBook
 }
 
-// Start listens on address as a cluster of one.
-func Start(address string, credentials *secure.Credentials, logger *slog.Logger) (*Node, error) {
+// Start listens on address as a cluster of one. It tells the others to call at advertised, unless that is empty.
+func Start(address, advertised string, credentials *secure.Credentials, logger *slog.Logger) (*Node, error) {
 	p, err := listen(address, credentials)
 	if err != nil {
 		return nil, err
 	}
+	p.advertised = advertised
 	known := &addressBook{until: map[string]time.Time{}}
 	config := memberlist.DefaultLANConfig()
 	// A new name at each start, since peers refuse a known name at a new address.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"net"
 	"sync"
 	"time"
@@ -32,6 +33,7 @@ type port struct {
 	tcp         net.Listener
 	udp         net.PacketConn
 	credentials *secure.Credentials
+	advertised  string
 
 	packets        chan *memberlist.Packet
 	streams, calls chan net.Conn
@@ -105,6 +107,12 @@ func (p *port) readPackets() {
 // FinalAdvertiseAddr gives a worker that listens on all interfaces its private address.
 func (p *port) FinalAdvertiseAddr(string, int) (net.IP, int, error) {
 	bound := p.tcp.Addr().(*net.TCPAddr)
+	if p.advertised != "" {
+		var err error
+		if bound, err = net.ResolveTCPAddr("tcp", p.advertised); err != nil || bound.IP == nil || bound.Port == 0 {
+			return nil, 0, fmt.Errorf("cannot advertise %q: want HOST:PORT", p.advertised)
+		}
+	}
 	if !bound.IP.IsUnspecified() {
 		return bound.IP, bound.Port, nil
 	}

@@ -33,7 +33,9 @@ func NewKey() string {
 type Credentials struct {
 	// Gossip encrypts memberlist's messages.
 	Gossip []byte
-	tls    *tls.Config
+	// PageToken lets a browser see queries on a status page. It gives no other access.
+	PageToken string
+	tls       *tls.Config
 }
 
 // Derive returns the credentials for a key that NewKey made. Its errors never repeat the key.
@@ -44,7 +46,8 @@ func Derive(key string) (*Credentials, error) {
 	}
 	gossip, noGossip := hkdf.Key(sha256.New, secret, nil, "quoll gossip", keyBytes)
 	seed, noSeed := hkdf.Key(sha256.New, secret, nil, "quoll certificate authority", ed25519.SeedSize)
-	if err := errors.Join(noGossip, noSeed); err != nil {
+	token, noToken := hkdf.Key(sha256.New, secret, nil, "quoll status page", keyBytes/2)
+	if err := errors.Join(noGossip, noSeed, noToken); err != nil {
 		return nil, err
 	}
 	// Every holder of the key makes the same authority, and has it sign a certificate for a key pair of its own.
@@ -67,7 +70,7 @@ func Derive(key string) (*Credentials, error) {
 	}
 	trusted := x509.NewCertPool()
 	trusted.AddCert(authority)
-	return &Credentials{gossip, &tls.Config{
+	return &Credentials{gossip, hex.EncodeToString(token), &tls.Config{
 		MinVersion:   tls.VersionTLS13,
 		Certificates: []tls.Certificate{{Certificate: [][]byte{leaf.Raw}, PrivateKey: own}},
 		RootCAs:      trusted, ServerName: peerName,

@@ -10,30 +10,48 @@ import (
 )
 
 // Version changes whenever a message or the meaning of a plan does.
-const Version = 2
+const Version = 3
 
 // The Flight actions, each with its request and reply.
 const (
-	// Members takes nothing and gives the workers' addresses.
-	Members = "members"
-	// Open takes a Session and gives nothing, then stays open. The session's tables last until it ends.
+	// Open takes a Session and gives one Beat after another. The session lasts until it is dropped, or a while longer than the call.
 	Open = "open"
 	// Run takes a Task and gives the Size of each bucket.
 	Run = "run"
-	// Drop takes Keys and gives nothing.
+	// Drop takes Spent and gives nothing.
 	Drop = "drop"
+	// Attach takes a Source and gives nothing.
+	Attach = "attach"
+	// List takes a pattern and gives Stamps. Read takes a Range and gives bytes.
+	List, Read = "list", "read"
+	// Append takes Bytes and gives nothing. Commit takes the Key of a draft and gives nothing.
+	Append, Commit = "append", "commit"
+	// Status takes nothing and gives the worker's status.
+	Status = "status"
 )
 
 // Nothing is an empty request or reply.
 type Nothing struct{}
 
-// Session is one caller's lease on a worker.
+// Session asks for a lease on a worker: the one with this ID if it has not lapsed, or else a new one.
 type Session struct {
 	ID      string
 	Version int
 }
 
-// Key names the output of a task or an upload: a list of tables, one for each bucket.
+// Beat shows a caller that a worker lives.
+type Beat struct {
+	Session  string
+	Address  string
+	Members  []string
+	Draining bool
+	// Memory is the worker's limit in bytes.
+	Memory int
+	// Functions has the signature of each Go function, in the first beat of a call.
+	Functions map[string]string
+}
+
+// Key names something that a worker keeps for a caller: a table, an open source or the draft of a file.
 type Key struct {
 	Session string
 	ID      uint64
@@ -42,38 +60,38 @@ type Key struct {
 // Size is how much a table holds.
 type Size struct{ Rows, Bytes int }
 
-// Part is one table on one worker, and the ticket to get it.
+// Part is some rows of a table on one worker, and the ticket to get them.
 type Part struct {
 	Worker string
 	Key    Key
-	Bucket int
+	First  int
 	Size
 	// Sample, if positive, asks for only that many evenly spaced rows of only Columns.
 	Sample  int
 	Columns []int
 }
 
-// Parts stands in a plan for the rows of its parts, one after another.
-type Parts []Part
+// Query is what a worker shows of the work that it is given.
+type Query struct{ ID, Plan, Error string }
 
-// Rows returns how many rows the parts have together.
-func (p Parts) Rows() (rows int) {
-	for _, part := range p {
-		rows += part.Rows
-	}
-	return rows
+// Spent is what a caller needs no longer, and the queries that have ended.
+type Spent struct {
+	Keys    []Key
+	Queries []Query
+	// Session, unless empty, ends with all that it holds.
+	Session string
 }
 
-func (p Parts) String() string { return fmt.Sprintf("%d parts", len(p)) }
-
-// Task runs a plan and keeps the rows under Output.
+// Task runs a plan and keeps the rows under Output, as a table or, with Write, as the draft of a file.
 type Task struct {
+	Query  Query
 	Plan   Plan
 	Output Key
 	Split  Split
+	Write  *Write
 }
 
-// Split deals a task's rows into buckets, keeping their order. The zero Split makes one bucket.
+// Split arranges a task's rows bucket after bucket, and otherwise keeps their order. The zero Split makes one bucket.
 type Split struct {
 	Buckets int
 	// Keys are the columns to hash with Seed. With none, the last column is the bucket and is dropped.

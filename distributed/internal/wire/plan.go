@@ -1,16 +1,12 @@
 package wire
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/quolldf/quoll/backend/plan"
-	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
-	"github.com/quolldf/quoll/internal/builtin"
 	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -23,7 +19,7 @@ type Plan struct {
 type nodeKind uint8
 
 const (
-	heldNode nodeKind = iota
+	leafNode nodeKind = iota
 	projectNode
 	filterNode
 	rowNumberNode
@@ -40,7 +36,7 @@ type node struct {
 	Kind        nodeKind
 	Inputs      []int
 	Fields      []dtype.Field
-	Parts       Parts
+	Leaf        *Leaf
 	Names       []string
 	Terms       []int
 	First       int64
@@ -51,6 +47,8 @@ type node struct {
 	Join        *plan.JoinSpec
 	Window      *plan.WindowSpec
 	Explode     *plan.ExplodeSpec
+	// Go has, for each of a window's calls or of the aggregates, the name of its Go function, if any.
+	Go []string
 }
 
 type aggregate struct {
@@ -62,34 +60,54 @@ type aggregate struct {
 
 type term struct {
 	Type             dtype.Type
-	Name, Func       string
+	Name, Func, Go   string
+	Fields           []string
 	Args             []int
 	Literal, Missing bool
 	Data             []byte
 }
 
-// Flatten returns a plan whose leaves are held as [Parts].
-func Flatten(root plan.Node) (Plan, error) {
-	f := flattener{calls: map[*fn.Term]int{}}
-	_, err := f.node(root)
-	return f.Plan, cmp.Or(err, f.refused)
+// Leaf is rows that a worker finds by itself: those of Parts, one after another, or else some of a source that it has attached.
+type Leaf struct {
+	Parts           []Part
+	Source          Key
+	Columns, Chunks []int
+	Position        string
 }
 
-func localOnly(call string) error {
-	return fmt.Errorf("%s: a Go function runs only on the local backend; move the frame with convert.ToLocal", call)
+// Bytes returns the size of the parts that p reads.
+func (p Plan) Bytes() (bytes int) {
+	for _, n := range p.Nodes {
+		if n.Leaf != nil {
+			for _, part := range n.Leaf.Parts {
+				bytes += part.Bytes
+			}
+		}
+	}
+	return bytes
+}
+
+// Flatten returns a plan for a worker, cut short at each step for which leaf returns one.
+func Flatten(root plan.Node, names Names, leaf func(plan.Node) (*Leaf, error)) (Plan, error) {
+	f := flattener{names: names, leaf: leaf, calls: map[*fn.Term]int{}}
+	_, err := f.node(root)
+	return f.Plan, err
 }
 
 type flattener struct {
 	Plan
-	calls   map[*fn.Term]int
-	refused error
+	names Names
+	leaf  func(plan.Node) (*Leaf, error)
+	calls map[*fn.Term]int
 }
 
 func (f *flattener) node(n plan.Node) (int, error) {
+	if leaf, err := f.leaf(n); leaf != nil || err != nil {
+		f.Nodes = append(f.Nodes, node{Kind: leafNode, Fields: n.Schema().Fields, Leaf: leaf})
+		return len(f.Nodes) - 1, err
+	}
 	var flat node
 	switch n := n.(type) {
-	case *plan.Held:
-		flat = node{Kind: heldNode, Fields: n.Schema().Fields, Parts: n.Ref.(Parts)}
 	case *plan.Project:
 		flat = node{Kind: projectNode, Names: n.Schema().Names(), Terms: f.terms(n.Terms)}
 	case *plan.Filter:
@@ -104,15 +122,14 @@ func (f *flattener) node(n plan.Node) (int, error) {
 		flat = node{Kind: aggregateNode, Fields: n.Keys, Phase: n.Phase, First: n.First}
 		for _, a := range n.Aggregates {
 			flat.Aggregates = append(flat.Aggregates, aggregate{a.Func.Name, a.Args, a.Params, a.Result})
+			flat.Go = append(flat.Go, f.names.Of(a.Params.Go()))
 		}
 	case *plan.Join:
 		flat = node{Kind: joinNode, Join: &n.JoinSpec, Terms: f.terms(n.Conditions)}
 	case *plan.Window:
 		flat = node{Kind: windowNode, Window: &n.WindowSpec}
 		for _, c := range n.Calls {
-			if c.Func.RunsGo() {
-				return 0, localOnly(c.Func.Name())
-			}
+			flat.Go = append(flat.Go, f.names.Of(c.Func.Go()))
 		}
 	case *plan.Explode:
 		flat = node{Kind: explodeNode, Explode: &n.ExplodeSpec}
@@ -137,10 +154,10 @@ func (f *flattener) terms(terms []*fn.Term) []int {
 		if !done {
 			flat := term{Type: t.Type, Name: t.Name, Args: f.terms(t.Args), Literal: t.Value != nil}
 			switch {
+			case t.Func != nil && t.Func.Go != nil:
+				flat.Go, flat.Fields = f.names.Of(t.Func.Go), t.Func.Go.Fields
 			case t.Func != nil:
-				if flat.Func = t.Func.Name; builtin.Func(flat.Func) != t.Func {
-					f.refused = localOnly(t.String())
-				}
+				flat.Func = t.Func.Name
 			case t.IsColumn():
 			case !t.Value.Has(0):
 				flat.Missing = true
@@ -157,86 +174,4 @@ func (f *flattener) terms(terms []*fn.Term) []int {
 		positions[i] = at
 	}
 	return positions
-}
-
-// Build returns the plan with each leaf's rows from fetch. A malformed plan panics, which workers report as an error.
-func (p Plan) Build(fetch func(*dtype.Schema, Parts) (*column.Table, error)) (plan.Node, error) {
-	var terms []*fn.Term
-	for _, flat := range p.Terms {
-		t := &fn.Term{Type: flat.Type, Name: flat.Name, Args: pick(terms, flat.Args)}
-		if flat.Literal {
-			t = fn.Literal(flat.value())
-		} else if t.Func = builtin.Func(flat.Func); t.Func == nil && flat.Func != "" {
-			return nil, fmt.Errorf("this worker has no function %s", flat.Func)
-		}
-		terms = append(terms, t)
-	}
-	var nodes []plan.Node
-	for _, flat := range p.Nodes {
-		n, err := flat.build(pick(nodes, flat.Inputs), pick(terms, flat.Terms), fetch)
-		if err != nil {
-			return nil, err
-		}
-		nodes = append(nodes, n)
-	}
-	return nodes[len(nodes)-1], nil
-}
-
-func pick[T any](all []T, positions []int) []T {
-	picked := make([]T, len(positions))
-	for i, at := range positions {
-		picked[i] = all[at]
-	}
-	return picked
-}
-
-func (t term) value() column.Column {
-	switch {
-	case t.Missing:
-		return vec.Missing(nil, t.Type, 1)
-	case t.Type.IsNested():
-		packed := vec.OfTexts(dtype.Binary, [][]byte{t.Data}, nil)
-		return vec.Unpack(t.Type, &packed)
-	case t.Type.IsText():
-		return vec.OfTexts(t.Type, [][]byte{t.Data}, nil)
-	}
-	c := vec.Clone(&column.Column{Type: t.Type, Len: 1, Data: t.Data}) // which aligns it
-	c.Bounds = vec.Measure(&c)
-	return c
-}
-
-func (n node) build(inputs []plan.Node, terms []*fn.Term, fetch func(*dtype.Schema, Parts) (*column.Table, error)) (plan.Node, error) {
-	switch n.Kind {
-	case heldNode:
-		t, err := fetch(dtype.NewSchema(n.Fields...), n.Parts)
-		if err != nil {
-			return nil, err
-		}
-		return plan.NewTable(t), nil
-	case projectNode:
-		return plan.NewProject(inputs[0], n.Names, terms), nil
-	case filterNode:
-		return plan.NewFilter(inputs[0], terms...), nil
-	case rowNumberNode:
-		return plan.NewRowNumber(inputs[0], n.Names[0], n.First), nil
-	case sliceNode:
-		return plan.NewSlice(inputs[0], n.Start, n.Stop), nil
-	case sortNode:
-		return plan.NewSort(inputs[0], n.Keys, n.Stop), nil
-	case joinNode:
-		return plan.NewJoin(inputs[0], inputs[1], *n.Join, terms...), nil
-	case windowNode:
-		return plan.NewWindow(inputs[0], *n.Window), nil
-	case explodeNode:
-		return plan.NewExplode(inputs[0], *n.Explode), nil
-	case aggregateNode:
-		aggregates := make([]group.Aggregate, len(n.Aggregates))
-		for i, a := range n.Aggregates {
-			if aggregates[i] = (group.Aggregate{Func: agg.Named(a.Func), Args: a.Args, Params: a.Params, Result: a.Result}); aggregates[i].Func == nil {
-				return nil, fmt.Errorf("this worker has no aggregate %s", a.Func)
-			}
-		}
-		return plan.NewAggregate(inputs[0], n.Fields, aggregates, n.Phase, n.First), nil
-	}
-	return nil, fmt.Errorf("this worker has no plan step of kind %d", n.Kind)
 }

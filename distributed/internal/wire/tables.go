@@ -103,22 +103,38 @@ func fitToSend(columns []column.Column) []column.Column {
 	return columns
 }
 
-// Receive reads what Send wrote.
-func Receive(ctx context.Context, stream flight.DataStreamReader) (Key, *column.Table, error) {
+func receiveHeader(stream flight.DataStreamReader) (header, error) {
 	first, err := stream.Recv()
 	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}
 	if err != nil {
-		return Key{}, nil, err
+		return header{}, err
 	}
-	h, err := Decode[header](first.AppMetadata)
+	return Decode[header](first.AppMetadata)
+}
+
+// ReceiveInto reads what Send wrote, which must be so many rows, to its place in a longer table.
+func ReceiveInto(stream flight.DataStreamReader, columns []vec.Assembler, first, rows int) error {
+	h, err := receiveHeader(stream)
+	if err == nil && h.Rows != rows {
+		err = fmt.Errorf("a partition has %d rows instead of %d", h.Rows, rows)
+	}
+	if err != nil {
+		return err
+	}
+	return receiveRows(stream, h, columns, first)
+}
+
+// Receive reads what Send wrote.
+func Receive(ctx context.Context, stream flight.DataStreamReader) (Key, *column.Table, error) {
+	h, err := receiveHeader(stream)
 	if err != nil {
 		return h.Key, nil, err
 	}
 	columns, err := vec.NewAssemblers(h.Fields, h.Rows)
-	if err == nil && h.Rows > 0 && len(columns) > 0 {
-		err = receiveRows(stream, h, columns)
+	if err == nil {
+		err = receiveRows(stream, h, columns, 0)
 	}
 	if err != nil {
 		return h.Key, nil, err
@@ -127,7 +143,10 @@ func Receive(ctx context.Context, stream flight.DataStreamReader) (Key, *column.
 	return h.Key, t, err
 }
 
-func receiveRows(stream flight.DataStreamReader, h header, columns []vec.Assembler) error {
+func receiveRows(stream flight.DataStreamReader, h header, columns []vec.Assembler, first int) error {
+	if h.Rows == 0 || len(columns) == 0 {
+		return nil
+	}
 	reader, err := flight.NewRecordReader(stream, ipc.WithBodySizeLimit(LargestBatch))
 	if err != nil {
 		return err
@@ -142,7 +161,7 @@ func receiveRows(stream flight.DataStreamReader, h header, columns []vec.Assembl
 			if err != nil {
 				return err
 			}
-			columns[i].Put(at, &c)
+			columns[i].Put(first+at, &c)
 		}
 		at += rows
 	}

@@ -1,0 +1,101 @@
+package distributed
+
+import (
+	"slices"
+
+	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/distributed/internal/wire"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/group"
+)
+
+// aggregate reduces each piece to states where it is, and merges each key's states on the worker that its hash picks.
+// That splits a hot key by itself, unless its state grows with its rows: such a group is then shared among all workers.
+func (q *query) aggregate(n *plan.Aggregate, pieces []piece) ([]piece, error) {
+	size := sizeOf(pieces...)
+	if !slices.ContainsFunc(n.Aggregates, byValues) || size.Rows <= q.cluster.fewRows {
+		states, err := q.partial(n, pieces)
+		if err != nil {
+			return nil, err
+		}
+		return q.final(n, states)
+	}
+	if len(n.Keys) == 0 {
+		return q.oneGroup(n.Aggregates, pieces)
+	}
+	defer q.hold(pieces)()
+	states, err := q.partial(n, pieces)
+	if err != nil {
+		return nil, err
+	}
+	if !q.skewed(states, func(s wire.Size) int { return s.Bytes }, min(q.taskBytes(), 256*q.cluster.fewRows)) {
+		return q.final(n, states)
+	}
+	h, err := q.hotKeys(pieces, dtype.NewSchema(n.Keys...).Names(), states.hotShare(size.Rows))
+	if err != nil {
+		return nil, err
+	} else if h.keys.Len == 0 {
+		return q.final(n, states)
+	}
+	q.release(q.received(states, states.count()))
+	var groups []piece
+	for i := range h.keys.Len {
+		answers, err := q.oneGroup(n.Aggregates, h.one(i).sift(pieces, plan.Semi, h.own()))
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, selecting(beside(answers, plan.NewTable(h.one(i).keys)), n.Schema())...)
+	}
+	if states, err = q.partial(n, h.sift(pieces, plan.Anti, h.own())); err != nil {
+		return nil, err
+	}
+	others, err := q.final(n, states)
+	return append(groups, others...), err
+}
+
+func (q *query) partial(n *plan.Aggregate, pieces []piece) (dealt, error) {
+	partials := make([]piece, len(pieces))
+	for i, p := range pieces {
+		partials[i] = piece{p.worker, plan.NewAggregate(p.node, n.Keys, n.Aggregates, plan.Partial, piecePosition(i))}
+	}
+	if len(n.Keys) == 0 {
+		return q.deal(partials[0].node.Schema(), partials, wire.Split{})
+	}
+	return q.byKeys(partials, dtype.NewSchema(n.Keys...).Names(), q.hashing(pieces...))
+}
+
+func (q *query) final(n *plan.Aggregate, states dealt) (_ []piece, err error) {
+	if len(n.Keys) == 0 {
+		err = q.mayGather(n.String(), states.all())
+	}
+	pieces := q.received(states, q.stride(states))
+	return each(pieces, plan.NewAggregate(pieces[0].node, n.Keys, n.Aggregates, plan.Final, 0)), err
+}
+
+// beside gives every row the columns of one more.
+func beside(pieces []piece, row plan.Node) []piece {
+	pieces = slices.Clone(pieces)
+	for i := range pieces {
+		pieces[i].node = plan.NewJoin(pieces[i].node, row, plan.JoinSpec{Kind: plan.Inner})
+	}
+	return pieces
+}
+
+// byValues reports whether an aggregate's state grows with its group, though workers can share the group by its values.
+func byValues(a group.Aggregate) bool {
+	return slices.Contains([]*agg.Func{agg.Quantile, agg.Median, agg.NUnique, agg.Mode, agg.Top}, a.Func)
+}
+
+// reduced is a plain aggregation, without regard to the size of its states.
+func (q *query) reduced(pieces []piece, keys []dtype.Field, aggregates ...group.Aggregate) ([]piece, error) {
+	n := plan.NewAggregate(pieces[0].node, keys, aggregates, plan.Whole, 0)
+	if len(pieces) == 1 {
+		return each(pieces, n), nil
+	}
+	states, err := q.partial(n, pieces)
+	if err != nil {
+		return nil, err
+	}
+	return q.final(n, states)
+}
