@@ -49,6 +49,13 @@ func numbers(t *testing.T, c *Cluster, n int) *frame.DataFrame {
 	return must(convert.ToDistributed(t.Context(), frame.New(series.Of("n", values)), c))
 }
 
+func expectSum(t *testing.T, df *frame.DataFrame, want int) {
+	t.Helper()
+	if sum, err := series.Sum[int](t.Context(), df.Col("n")); sum != want || err != nil {
+		t.Errorf("the sum is %d, %v; want %d", sum, err, want)
+	}
+}
+
 func eventually(t *testing.T, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
@@ -68,15 +75,11 @@ func expectError(t *testing.T, err, is error, parts ...string) {
 }
 
 // rowsHeld returns how many rows a worker keeps.
-func (w *Worker) rowsHeld() (rows int) {
-	w.store.mu.Lock()
-	defer w.store.mu.Unlock()
-	for _, outputs := range w.store.sessions {
-		for _, buckets := range outputs {
-			for _, t := range buckets {
-				rows += t.Len
-			}
-		}
+func (w *Worker) rowsHeld() int { return int(w.Status().Rows) }
+
+func (c *Cluster) rowsHeld() (rows int) {
+	for _, w := range c.own {
+		rows += w.rowsHeld()
 	}
 	return rows
 }
@@ -120,7 +123,7 @@ func TestOnlyHoldersOfTheKeyGetIn(t *testing.T) {
 	expectError(t, err, nil, "another cluster key")
 
 	// The worker must check its callers too, not just they it.
-	stranger := must(settings{key: NewKey()}.credentials()).TLS()
+	stranger := must(settingsOf([]Key{NewKey()}).credentials()).TLS()
 	for _, protocol := range []string{"h2", "quoll-gossip"} {
 		for _, offered := range []*tls.Certificate{{}, &stranger.Certificates[0]} {
 			conn := must(tls.Dial("tcp", w.Addr(), &tls.Config{
@@ -156,13 +159,13 @@ func TestSortsAndGroupsAreSharedAmongWorkersThatFetchFromEachOther(t *testing.T)
 	} {
 		c := three(t)
 		result := must(query(numbers(t, c, rows)).Compute(t.Context()))
-		eventually(t, "only the result is left", func() bool {
+		eventually(t, "only the result is left, twice", func() bool {
 			runtime.GC()
-			return c.own[0].rowsHeld()+c.own[1].rowsHeld()+c.own[2].rowsHeld() == rows
+			return c.rowsHeld() == 2*rows
 		})
 		for _, w := range c.own {
 			w.peers.mu.Lock()
-			if held := w.rowsHeld(); held < rows/4 || len(w.peers.conns) != 2 {
+			if held := w.rowsHeld(); held < rows/2 || len(w.peers.conns) != 2 {
 				t.Errorf("%s: a worker holds %d rows and called %d others", name, held, len(w.peers.conns))
 			}
 			w.peers.mu.Unlock()
@@ -185,22 +188,6 @@ func TestWorkersForgetACallerThatCloses(t *testing.T) {
 	eventually(t, "the rows are freed", func() bool { return w.rowsHeld() == 0 })
 	_, err := convert.ToLocal(t.Context(), df)
 	expectError(t, err, nil, "convert: ToLocal: the cluster connection is closed")
-}
-
-func TestALostWorkerIsAnErrorNotAPartialAnswer(t *testing.T) {
-	c := three(t)
-	df, lost := numbers(t, c, 100), c.own[0]
-	if err := lost.stop(false); err != nil {
-		t.Fatal(err)
-	}
-	for _, query := range []*frame.DataFrame{df, df.SortValues("n"), df.Agg(expr.Col("n").Sum())} {
-		_, err := convert.ToLocal(t.Context(), query)
-		expectError(t, err, ErrUnreachable, lost.Addr())
-	}
-	eventually(t, "the caller sees its lease end", func() bool { return c.session(lost.Addr()).wait(t.Context()) != nil })
-	if sum, err := series.Sum[int](t.Context(), numbers(t, c, 100).Col("n")); sum != 4950 || err != nil {
-		t.Errorf("on the two that remain: %d, %v", sum, err)
-	}
 }
 
 func TestAWorkerSurvivesBadRequests(t *testing.T) {
@@ -237,18 +224,20 @@ func TestARestartedFirstWorkerIsFoundAgain(t *testing.T) {
 	// Naming only itself is like naming nobody.
 	again := closing(t, must(StartWorker(t.Context(), key, Listen(first.Addr()), Join{first.Addr()})))
 	eventually(t, "they meet", func() bool { return len(again.node.Members()) == 2 })
-	_, err := convert.ToLocal(t.Context(), df)
-	expectError(t, err, ErrLost, "send the frame to the cluster again")
+	eventually(t, "the caller uses it", func() bool { return len(must(c.Workers(t.Context()))) == 2 })
+	expectSum(t, df, 45)
 }
 
 func TestAWorkerThatJoinsSharesTheNextSort(t *testing.T) {
 	key := NewKey()
 	first := closing(t, must(StartWorker(t.Context(), key, anyPort)))
-	df := numbers(t, closing(t, must(Connect(t.Context(), first.Addr(), key))), 2*fewRows)
+	const rows = 200_000
+	c := closing(t, must(Connect(t.Context(), first.Addr(), key)))
+	df := numbers(t, c, rows)
 	second := closing(t, must(StartWorker(t.Context(), key, anyPort, Join{first.Addr()})))
-	eventually(t, "they meet", func() bool { return len(first.node.Members()) == 2 })
+	eventually(t, "they meet", func() bool { return second.rowsHeld() == rows })
 	sorted := must(df.SortValues("n").Compute(t.Context()))
-	if held := second.rowsHeld(); held < fewRows/2 {
+	if held := second.rowsHeld() - rows; held < rows/4 {
 		t.Errorf("it holds %d rows", held)
 	}
 	runtime.KeepAlive(sorted)
@@ -259,7 +248,6 @@ func TestWorkersHoldNeitherOldStagesNorDiscardedResults(t *testing.T) {
 	const rows = 300_000
 	c := three(t)
 	df := numbers(t, c, rows)
-	total := func() int { return c.own[0].rowsHeld() + c.own[1].rowsHeld() + c.own[2].rowsHeld() }
 
 	chain := df
 	for range 6 {
@@ -269,14 +257,14 @@ func TestWorkersHoldNeitherOldStagesNorDiscardedResults(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		eventually(t, "only the input and the answer are held", func() bool { return total() <= 2*rows })
+		eventually(t, "only the input, twice, and the last stage are held", func() bool { return c.rowsHeld() <= 4*rows })
 	}
 
 	const results = 100 // of 2.4 MB each
 	for range results {
 		must(df.Assign("n", expr.Col("n").Add(1)).Compute(t.Context()))
 	}
-	eventually(t, "some are dropped", func() bool { return total() < results*rows*3/4 })
+	eventually(t, "some are dropped", func() bool { return c.rowsHeld() < results*rows*3/4 })
 }
 
 func TestADeadlineIsNeverTakenForALostWorker(t *testing.T) {

@@ -16,7 +16,8 @@ import (
 //	best, err := g.Apply(ctx, func(shop *frame.DataFrame) (*frame.DataFrame, error) { return shop.SortValues("qty").Tail(2), nil })
 //
 // A group has its labels and lacks the key columns. Its keys come before the labels of its result, unless given
-// opt.GroupKeys(false). A panic in f becomes an error. It runs only on the local backend.
+// opt.GroupKeys(false). A panic in f becomes an error. On a remote backend f runs in this process and
+// describes work on each group, whose rows stay where they are. Each group then costs a few calls, so prefer Agg or Transform for many.
 func (g Grouped[R, F, S]) Apply(ctx context.Context, f func(group R) (F, error)) (F, error) {
 	view, group, frame, _ := g.parts()
 	return apply(ctx, "groupby: Apply", view, false, group, f, frame)

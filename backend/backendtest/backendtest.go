@@ -25,8 +25,10 @@ import (
 
 // cluster serves all tests of a program, and ends with it.
 var cluster = sync.OnceValues(func() (*distributed.Cluster, error) {
-	return distributed.StartLocal(context.Background(), 3, distributed.Engine{BatchRows: 2, Threads: 2})
+	return distributed.StartLocal(context.Background(), 3, tinyBatches)
 })
+
+var tinyBatches = distributed.Engine{BatchRows: 2, Threads: 2}
 
 // Each runs test as a subtest on each backend. Most have tiny batches, so that a few rows take the paths of many.
 func Each(t *testing.T, test func(t *testing.T, b backend.Backend)) {
@@ -35,6 +37,26 @@ func Each(t *testing.T, test func(t *testing.T, b backend.Backend)) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	each(t, workers, test)
+}
+
+// EachWith is [Each] for a test that calls Go functions, which a cluster must know of.
+func EachWith(t *testing.T, functions distributed.Functions, test func(t *testing.T, b backend.Backend)) {
+	t.Helper()
+	workers, err := distributed.StartLocal(t.Context(), 3, tinyBatches, functions)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := workers.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	each(t, workers, test)
+}
+
+func each(t *testing.T, workers *distributed.Cluster, test func(t *testing.T, b backend.Backend)) {
+	t.Helper()
 	for _, b := range []struct {
 		name string
 		backend.Backend

@@ -8,7 +8,6 @@ import (
 
 // gaps is all that a backend is known to refuse, by the start of its name and a part of its error.
 var gaps = []struct{ backend, message string }{
-	{"cluster", "a Go function runs only on the local backend"},
 	{"Spark", "a Go function runs only on the local backend"},
 	{"Spark", "Spark cannot run Normalize"},
 	{"Spark", "Spark cannot run Strftime with %Z"},

@@ -52,7 +52,7 @@ func refuses(pandas, message string, quoll twin) testCase {
 // check runs the cases of FAMILY_test.go on every backend.
 func check(t *testing.T, family string, cases ...testCase) {
 	recorded := readAnswers(t, family)
-	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+	backendtest.EachWith(t, goFunctions, func(t *testing.T, b backend.Backend) {
 		backendtest.Cases(t, b, cases, func(t *testing.T, c testCase) {
 			got := answerOf(t.Context(), c.quoll(data{t, t.Context(), b}))
 			if backendtest.KnownGap(b, got.Error) {

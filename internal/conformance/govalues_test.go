@@ -1,13 +1,9 @@
 package conformance
 
 import (
-	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/quolldf/quoll/convert"
 	"github.com/quolldf/quoll/expr"
@@ -22,39 +18,33 @@ type sale struct {
 
 func TestGoValues(t *testing.T) {
 	check(t, "govalues",
-		same(`sales.qty.apply(lambda n:n*n)`, func(x data) any { return series.Map(x.sales().Col("qty"), func(n int) int { return n * n }) }),
+		same(`sales.qty.apply(lambda n:n*n)`, func(x data) any { return series.Map(x.sales().Col("qty"), squareOf) }),
 		same(`sales.item.map(str.upper,na_action='ignore')`, func(x data) any { return series.Map(x.sales().Col("item"), strings.ToUpper) }),
 		differs(`sales.item.map(str.upper)`, `sales.item.map(str.upper,na_action='ignore')`, func(x data) any {
 			return series.Map(x.sales().Col("item"), strings.ToUpper)
 		}),
 		same(`sales.price.apply(pd.isna)`, func(x data) any {
-			return series.Map(x.sales().Col("price"), func(price *float64) bool { return price == nil })
+			return series.Map(x.sales().Col("price"), lacksPrice)
 		}),
 		same(`sales.item.dropna().apply(list)`, func(x data) any {
-			return series.Map(x.sales().Col("item").DropNA(), func(item string) []string { return strings.Split(item, "") })
+			return series.Map(x.sales().Col("item").DropNA(), lettersOf)
 		}),
 		same(`sales['at'].apply(lambda t:t+pd.Timedelta('1h'))`, func(x data) any {
-			return series.Map(x.sales().Col("at"), func(t time.Time) time.Time { return t.Add(time.Hour) })
+			return series.Map(x.sales().Col("at"), hourAfter)
 		}),
 		fails(`S(['1','x']).apply(int)`, "invalid syntax", func(x data) any { return of(x.S("1", "x"), expr.TryApply(v, strconv.Atoi)) }),
-		fails(`S([1,0]).apply(lambda n:1//n)`, "divide by zero", func(x data) any { return series.Map(x.S(1, 0), func(n int) int { return 1 / n }) }),
+		fails(`S([1,0]).apply(lambda n:1//n)`, "divide by zero", func(x data) any { return series.Map(x.S(1, 0), inverseOf) }),
 		same(`S([1,0]).apply(lambda n:1//n if n else -1)`, func(x data) any {
-			return of(x.S(1, 0), expr.When(v.Ne(0)).Then(expr.Apply(v, func(n int) int { return 1 / n })).Otherwise(-1))
+			return of(x.S(1, 0), expr.When(v.Ne(0)).Then(expr.Apply(v, inverseOf)).Otherwise(-1))
 		}),
 		same(`sales.apply(lambda r:r.qty*r.price,axis=1)`, func(x data) any {
-			return x.sales().Assign("v", expr.Apply2(expr.Col("qty"), expr.Col("price"), func(n int, price float64) float64 { return float64(n) * price })).Col("v")
+			return x.sales().Assign("v", expr.Apply2(expr.Col("qty"), expr.Col("price"), costOf)).Col("v")
 		}),
 		same(`sales.apply(lambda r:nan if pd.isna(r['item']) else f"{r.qty} {r['item']} {pd.isna(r.price):d}",axis=1)`, func(x data) any {
-			describe := func(s sale) string {
-				return fmt.Sprint(s.Count, " ", s.Item, " ", map[bool]int{true: 1}[s.Price == nil])
-			}
-			return x.sales().Assign("v", expr.ApplyRows(describe)).Col("v")
+			return x.sales().Assign("v", expr.ApplyRows(describeSale)).Col("v")
 		}),
 		same(`sales.apply(lambda r:r.count(),axis=1)`, func(x data) any {
-			count := func(row map[string]any) int {
-				return len(slices.DeleteFunc(slices.Collect(maps.Values(row)), func(v any) bool { return v == nil }))
-			}
-			return x.sales().Assign("v", expr.ApplyRows(count)).Col("v")
+			return x.sales().Assign("v", expr.ApplyRows(presentIn)).Col("v")
 		}),
 		same(`sales.to_dict('records')`, func(x data) any { return got(convert.ToMaps(x.ctx, x.sales())) }),
 		same(`sales.to_dict('list')`, func(x data) any { return got(convert.ToColumns[any](x.ctx, x.sales())) }),

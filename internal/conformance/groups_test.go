@@ -106,14 +106,13 @@ func TestGroups(t *testing.T) {
 			return x.farmNumbers().Reduce(func(e expr.Expr) expr.Expr { return e.Max().Sub(e.Min()) })
 		}),
 		same(`harvest.groupby('farm').kilos.agg(lambda s:s.dropna().iloc[-1]*s.count() if s.count() else nan)`, func(x data) any {
-			last := func(all []float64) float64 { return all[len(all)-1] * float64(len(all)) }
-			return x.farms().Agg(expr.Aggregate(expr.Col("kilos"), last))
+			return x.farms().Agg(expr.Aggregate(expr.Col("kilos"), lastTimesCount))
 		}),
 		same(`harvest.groupby('farm').crop.agg(len)`, func(x data) any {
-			return x.farms().Agg(expr.Aggregate(expr.Col("crop"), func(all []*string) int { return len(all) }))
+			return x.farms().Agg(expr.Aggregate(expr.Col("crop"), countCrops))
 		}),
 		fails(`harvest.groupby('farm').bags.agg(lambda s:s.iloc[3])`, "the function panicked", func(x data) any {
-			return x.farms().Agg(expr.Aggregate(expr.Col("bags"), func(all []int) int { return all[3] }))
+			return x.farms().Agg(expr.Aggregate(expr.Col("bags"), fourthOf))
 		}),
 		same(`harvest.groupby('farm').kilos.transform('median')`, func(x data) any {
 			return x.table("harvest").Assign("kilos", expr.When(expr.Col("farm").NotNA()).Then(expr.Col("kilos").Median().Over("farm"))).Col("kilos")

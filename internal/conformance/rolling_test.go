@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"math"
-	"slices"
 	"testing"
 	"time"
 
@@ -47,9 +46,9 @@ func TestRolling(t *testing.T) {
 		same(`gauges.n.rolling(3).cov(gauges.w)`, func(x data) any {
 			return func() any { df := x.table("gauges"); return df.Col("n").Rolling(3).Cov(df.Col("w")) }()
 		}),
-		same(`gauges.n.rolling(3).apply(np.max,raw=True)`, func(x data) any { return x.gauge("n").Rolling(3).Apply(slices.Max) }),
+		same(`gauges.n.rolling(3).apply(np.max,raw=True)`, func(x data) any { return x.gauge("n").Rolling(3).Apply(greatestOf) }),
 		same(`gauges.v.rolling(3,min_periods=1).apply(lambda a:a[0],raw=True)`, func(x data) any {
-			return x.gauge("v").Rolling(3, opt.MinPeriods(1)).Apply(func(a []float64) float64 { return a[0] })
+			return x.gauge("v").Rolling(3, opt.MinPeriods(1)).Apply(earliestOf)
 		}),
 		same(`S([True,False,True]).rolling(2).sum()`, func(x data) any { return x.S(true, false, true).Rolling(2).Sum() }),
 		same(`S([1,np.inf,2,3]).rolling(2).sum()`, func(x data) any { return x.S(1.0, math.Inf(1), 2.0, 3.0).Rolling(2).Sum() }),

@@ -3,7 +3,6 @@ package handle
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -22,9 +21,6 @@ func (v View) Apply(ctx context.Context, isSeries bool, f func(*Frame) (*Frame, 
 	if err := v.Frame.Err(); err != nil {
 		return nil, err
 	}
-	if !v.Frame.inProcess() {
-		return nil, errors.New("a Go function runs only on the local backend; use Agg or Transform, or move the frame with convert.ToLocal")
-	}
 	s, err := v.Split(ctx, v.Names())
 	if err != nil {
 		return nil, err
@@ -33,7 +29,15 @@ func (v View) Apply(ctx context.Context, isSeries bool, f func(*Frame) (*Frame, 
 	if err != nil {
 		return nil, err
 	}
-	tables, err := s.collectAll(ctx, results, isSeries)
+	plans, err := s.unified(results, isSeries)
+	if err != nil {
+		return nil, err
+	}
+	out := &Frame{columns: results[0].columns, labels: results[0].labels, backend: v.Frame.backend}
+	if s.table == nil {
+		return out, v.uniteRemotely(ctx, s, out, plans, isSeries)
+	}
+	tables, err := s.collectAll(ctx, results, plans)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +45,6 @@ func (v View) Apply(ctx context.Context, isSeries bool, f func(*Frame) (*Frame, 
 	if err != nil {
 		return nil, err
 	}
-	out := &Frame{columns: results[0].columns, labels: results[0].labels, backend: v.Frame.backend}
 	if !v.NoGroupKeys {
 		s.addKeys(out, all, tables)
 		return out, v.PlaceKeys(out, isSeries)
@@ -76,8 +79,8 @@ func (s *Split) results(ctx context.Context, f func(*Frame) (*Frame, error)) ([]
 	return results, nil
 }
 
-// collectAll runs the results, each converted to the types that hold all.
-func (s *Split) collectAll(ctx context.Context, results []*Frame, isSeries bool) ([]*column.Table, error) {
+// unified returns the plans of the results, each converted to the types that hold all.
+func (s *Split) unified(results []*Frame, isSeries bool) ([]plan.Node, error) {
 	if isSeries && len(results[0].columns.names) != 1 { // only without groups
 		results[0].columns = newColumns([]string{"value"}, []*fn.Term{fn.Literal(vec.Missing(nil, dtype.Float64, 1))})
 	}
@@ -97,6 +100,18 @@ func (s *Split) collectAll(ctx context.Context, results []*Frame, isSeries bool)
 			}
 		}
 	}
+	plans := make([]plan.Node, len(results))
+	for i := range results {
+		terms := slices.Clone(outputs[i].terms())
+		for at, term := range terms {
+			terms[at] = fn.Converted(term, fields[at].Type)
+		}
+		plans[i] = results[i].planOf(columns{names: outputs[0].names, written: terms})
+	}
+	return plans, nil
+}
+
+func (s *Split) collectAll(ctx context.Context, results []*Frame, plans []plan.Node) ([]*column.Table, error) {
 	const pieceGroups = 16
 	tables, alone := make([]*column.Table, len(results)), ctx
 	if len(results) > pieceGroups {
@@ -104,11 +119,7 @@ func (s *Split) collectAll(ctx context.Context, results []*Frame, isSeries bool)
 	}
 	return tables, par.Ranges(ctx, len(results), pieceGroups, func(_, lo, hi int) (err error) {
 		for i := lo; i < hi; i++ {
-			terms := slices.Clone(outputs[i].terms())
-			for at, term := range terms {
-				terms[at] = fn.Converted(term, fields[at].Type)
-			}
-			if tables[i], err = results[i].collect(alone, results[i].planOf(columns{names: outputs[0].names, written: terms})); err != nil && i < s.Keys.Len {
+			if tables[i], err = results[i].collect(alone, plans[i]); err != nil && i < s.Keys.Len {
 				return fmt.Errorf("group %v: %w", s.Key(i), err)
 			} else if err != nil {
 				return err
@@ -128,6 +139,15 @@ func (s *Split) addKeys(out *Frame, all *column.Table, tables []*column.Table) {
 	}
 	width := len(out.columns.names)
 	fields, data := slices.Clone(all.Schema.Fields), slices.Clone(all.Columns)
+	s.addLevels(out)
+	for i, key := range s.Keys.Schema.Fields {
+		key.Name = dtype.NewSchema(fields...).Unused("#key")
+		fields, data = slices.Insert(fields, width+i, key), slices.Insert(data, width+i, vec.Take(nil, &s.Keys.Columns[i], groups))
+	}
+	out.rebase(plan.NewTable(&column.Table{Schema: dtype.NewSchema(fields...), Columns: data, Len: all.Len}))
+}
+
+func (s *Split) addLevels(out *Frame) {
 	out.labels = slices.Clone(out.labels)
 	for i, key := range s.Keys.Schema.Fields {
 		for at, l := range out.labels {
@@ -136,10 +156,7 @@ func (s *Split) addKeys(out *Frame, all *column.Table, tables []*column.Table) {
 			}
 		}
 		out.labels = slices.Insert(out.labels, i, label{name: key.Name, named: key.Name != ""})
-		key.Name = dtype.NewSchema(fields...).Unused("#key")
-		fields, data = slices.Insert(fields, width+i, key), slices.Insert(data, width+i, vec.Take(nil, &s.Keys.Columns[i], groups))
 	}
-	out.rebase(plan.NewTable(&column.Table{Schema: dtype.NewSchema(fields...), Columns: data, Len: all.Len}))
 }
 
 // restored puts the rows of all back where they were if every group kept its labels, as pandas does.

@@ -12,7 +12,6 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
-	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/vec"
 	"github.com/quolldf/quoll/local"
 )
@@ -23,11 +22,10 @@ type Split struct {
 	Keys *column.Table
 
 	rows *Frame // with labels
-	// A local frame's rows stand group after group in table. Any other is filtered by its keys, which are terms over rows.
-	table    *column.Table
-	offsets  []int64
-	origins  []uint32 // where each row of table was
-	keyTerms []*fn.Term
+	// The rows stand group after group: a local frame's in table, and any other's in the base of rows.
+	table   *column.Table
+	offsets []int64
+	origins []uint32 // where each row of table was
 }
 
 // Split runs the view's frame. The groups have the named columns.
@@ -65,9 +63,12 @@ func (v View) Split(ctx context.Context, names []string) (*Split, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Split{Keys: &column.Table{Schema: dtype.NewSchema(levels...), Columns: keys.Columns, Len: keys.Len}, rows: rows, keyTerms: rows.columns.terms()[len(names):]}
-	if err = rows.Select(names); err != nil || !rows.inProcess() {
-		return s, err
+	s := &Split{Keys: &column.Table{Schema: dtype.NewSchema(levels...), Columns: keys.Columns, Len: keys.Len}, rows: rows}
+	keyTerms := rows.columns.terms()[len(names):]
+	if err = rows.Select(names); err != nil {
+		return nil, err
+	} else if !rows.inProcess() {
+		return s, s.arrange(ctx, keyTerms, column.Values[int64](&lists.Columns[0]))
 	}
 	if s.table, err = rows.collect(ctx, rows.Plan()); err == nil {
 		s.offsets, s.origins = vec.Rebased(nil, &lists.Columns[0]), column.Values[uint32](new(lists.Columns[0].Elements()))
@@ -95,16 +96,12 @@ func (s *Split) Key(i int) (key []any) {
 // Group returns the rows of group i, with their labels.
 func (s *Split) Group(i int) *Frame {
 	return s.rows.Step("groupby: Iter", func(group *Frame) error {
-		if s.table != nil {
-			group.changeRows(plan.NewTable(s.table.Slice(int(s.offsets[i]), int(s.offsets[i+1]))))
-			return nil
+		if lo, hi := int(s.offsets[i]), int(s.offsets[i+1]); s.table != nil {
+			group.changeRows(plan.NewTable(s.table.Slice(lo, hi)))
+		} else {
+			group.changeRows(plan.NewSlice(group.base, lo, hi))
 		}
-		var keys, values []ast.Expr
-		for level, term := range s.keyTerms {
-			value := vec.Clone(new(s.Keys.Columns[level].Slice(i, i+1)))
-			keys, values = append(keys, ast.Bound("key", term)), append(values, ast.Bound("value", fn.Literal(vec.Plain(nil, &value))))
-		}
-		return group.Filter(Matching(keys, values))
+		return nil
 	})
 }
 
