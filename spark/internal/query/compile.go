@@ -71,6 +71,8 @@ func (c *compiler) step(n plan.Node, ordered bool) relation {
 		return c.source(n, ordered)
 	case *plan.Shared:
 		return c.share(n, ordered)
+	case *plan.Repartition: // Spark chooses its own partitions
+		return c.relation(n.Input(), ordered)
 	case *plan.Project:
 		return c.project(c.relation(n.Input(), ordered), n.Schema().Fields, n.Terms)
 	case *plan.Filter:

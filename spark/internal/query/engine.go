@@ -159,7 +159,7 @@ func Check(p plan.Node) error {
 			}
 		case *plan.Window:
 			for _, call := range n.Calls {
-				if f := call.Func; f.RunsGo() || f.Kind == window.Applied {
+				if f := call.Func; f.Go() != nil || f.Kind == window.Applied {
 					w.RefuseGo()
 				} else if f.Kind == window.Aggregated {
 					w.CheckAggregate(f.Aggregate, f.Params)

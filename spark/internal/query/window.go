@@ -46,7 +46,7 @@ func (s *scope) call(call window.Call, order []plan.SortKey) string {
 		}
 	}
 	var out string
-	if f.Params.MinCount = max(f.Params.MinCount, f.Frame.MinPeriods); f.RunsGo() || f.Kind == window.Applied {
+	if f.Params.MinCount = max(f.Params.MinCount, f.Frame.MinPeriods); f.Go() != nil || f.Kind == window.Applied {
 		return s.RefuseGo()
 	} else if f.Kind >= window.RowNumber {
 		out = s.rank(f)
