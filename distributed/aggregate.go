@@ -1,12 +1,14 @@
 package distributed
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/group"
 )
 
@@ -39,19 +41,38 @@ func (q *query) aggregate(n *plan.Aggregate, pieces []piece) ([]piece, error) {
 		return q.final(n, states)
 	}
 	q.release(q.received(states, states.count()))
-	var groups []piece
+	return q.aroundHot(n, pieces, h)
+}
+
+// aroundHot answers each hot group by itself. The plain aggregates still see all rows together, since positions are compared across groups.
+func (q *query) aroundHot(n *plan.Aggregate, pieces []piece, h hot) (groups []piece, _ error) {
+	large := slices.DeleteFunc(slices.Clone(n.Aggregates), func(a group.Aggregate) bool { return !byValues(a) })
+	schema := group.NewSpec(n.Keys, large).Result
 	for i := range h.keys.Len {
-		answers, err := q.oneGroup(n.Aggregates, h.one(i).sift(pieces, plan.Semi, h.own()))
+		answers, err := q.oneGroup(large, h.one(i).sift(pieces, plan.Semi, h.own()))
 		if err != nil {
 			return nil, err
 		}
-		groups = append(groups, selecting(beside(answers, plan.NewTable(h.one(i).keys)), n.Schema())...)
+		groups = append(groups, selecting(beside(answers, plan.NewTable(h.one(i).keys)), schema)...)
 	}
-	if states, err = q.partial(n, h.sift(pieces, plan.Anti, h.own())); err != nil {
+	others, err := q.reduced(h.sift(pieces, plan.Anti, h.own()), n.Keys, large...)
+	if groups = append(groups, others...); err != nil || len(large) == len(n.Aggregates) {
+		return groups, err
+	}
+	plain, err := q.reduced(pieces, n.Keys, slices.DeleteFunc(slices.Clone(n.Aggregates), byValues)...)
+	if err != nil {
 		return nil, err
 	}
-	others, err := q.final(n, states)
-	return append(groups, others...), err
+	names, spec := schema.Names(), plan.JoinSpec{Kind: plan.Inner, Unordered: true}
+	for i, key := range n.Keys {
+		names[i] = n.Schema().Unused(fmt.Sprint("#hot", i))
+		spec.Keys = append(spec.Keys, plan.JoinKey{Left: key.Name, Right: names[i], MissingMatches: true})
+	}
+	groups = each(groups, plan.NewProject(groups[0].node, names, fn.ColumnsOf(schema.Fields)))
+	if groups, err = q.joinPieces(plan.NewJoin(plain[0].node, groups[0].node, spec), plain, groups); err != nil {
+		return nil, err
+	}
+	return selecting(groups, n.Schema()), nil
 }
 
 func (q *query) partial(n *plan.Aggregate, pieces []piece) (dealt, error) {
