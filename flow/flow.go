@@ -46,7 +46,7 @@ type Options struct {
 	Parallel int
 	// Refresh runs every task again, and replaces its kept result.
 	Refresh bool
-	// Backend is where the tasks' frames live that are not local. A kept one is put back there.
+	// Backend is where the tasks' frames live that are not on the default local backend. A kept one is put back there.
 	Backend backend.Backend
 	// Storages serve each [File] that is not on this machine or at an http(s) URL.
 	Storages []storage.Storage

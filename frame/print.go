@@ -2,8 +2,11 @@ package frame
 
 import (
 	"context"
+	"fmt"
+	"html"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
@@ -15,7 +18,9 @@ import (
 
 // String returns a local frame in memory as pandas prints it, which runs its work.
 // For a scan or a remote frame it runs nothing and returns the schema; see [DataFrame.Show].
-func (df *DataFrame) String() string { return describe(df.handle(), "DataFrame", display.Frame) }
+func (df *DataFrame) String() string {
+	return describe(df.handle(), "DataFrame", func(labels, data *column.Table) string { return display.Frame(labels, data, display.Width(os.Stdout)) })
+}
 
 // String is like [DataFrame.String].
 func (s *Series) String() string { return describe(s.handle(), "Series", display.Series) }
@@ -46,7 +51,7 @@ func (df *DataFrame) Show(ctx context.Context, options ...opt.ForShow) error {
 	rows, width := min(max(int(option.Or(options, opt.Rows(20))), 0), plan.End-1), max(int(option.Or(options, opt.Truncate(20))), 0)
 	t, err := df.handle().Step("frame: Show", func(h *handle.Frame) error { return h.Slice(0, rows+1) }).CollectExport(ctx)
 	if err == nil {
-		_, err = io.WriteString(output(options), display.Grid(t, rows, width))
+		_, err = io.WriteString(output(options), display.Grid(t, rows, width, int(option.Or(options, opt.Width(display.Width(output(options)))))))
 	}
 	return handle.Named("frame: Show", err)
 }
@@ -54,6 +59,32 @@ func (df *DataFrame) Show(ctx context.Context, options ...opt.ForShow) error {
 // Show is [DataFrame.Show].
 func (s *Series) Show(ctx context.Context, options ...opt.ForShow) error {
 	return s.ToFrame().Show(ctx, options...)
+}
+
+// HTML runs enough of the work to return the first rows as a table of escaped text, or else the error.
+// In a GoNB notebook, gonbui.DisplayHTML(df.HTML(ctx)) shows it.
+func (df *DataFrame) HTML(ctx context.Context, rows ...opt.Rows) string {
+	var b strings.Builder
+	limit := min(max(int(option.Or(rows, opt.Rows(20))), 0), plan.End-1)
+	n := 0
+	first, err := df.Head(limit + 1).Compute(ctx)
+	if err == nil {
+		n, err = first.Len(ctx)
+	}
+	if err == nil {
+		err = first.Head(limit).WriteHTML(ctx, &b, opt.WithIndex(true))
+	}
+	if err != nil {
+		return "<pre>" + html.EscapeString(err.Error()) + "</pre>\n"
+	} else if n > limit {
+		fmt.Fprintf(&b, "<p>only showing top %d rows</p>\n", limit)
+	}
+	return b.String()
+}
+
+// HTML is [DataFrame.HTML].
+func (s *Series) HTML(ctx context.Context, rows ...opt.Rows) string {
+	return s.ToFrame().HTML(ctx, rows...)
 }
 
 // PrintSchema prints the named index levels and the columns with their types, as Spark does.

@@ -73,3 +73,37 @@ func TestPrintingEscapesControlCharactersAndShowsMissingIntegers(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
+
+func TestShowLeavesOutMiddleColumnsThatDoNotFit(t *testing.T) {
+	var out strings.Builder
+	df := frame.FromRows([]string{"first", "second", "third", "last"}, [][]any{{"日本語", 2, 3, 4}})
+	err := df.Show(t.Context(), opt.To(&out), opt.Width(20))
+	const want = "+------+---+----+\n| first|...|last|\n+------+---+----+\n|日本語|...|   4|\n+------+---+----+\n2 of 4 columns do not fit\n"
+	if err != nil || out.String() != want {
+		t.Errorf("got %v and\n%swant\n%s", err, &out, want)
+	}
+}
+
+func TestHTMLEscapesCellsAndErrors(t *testing.T) {
+	df := frame.FromRows([]string{"<a>"}, [][]any{{"<script>"}, {"later"}})
+	for got, want := range map[string]string{
+		df.HTML(t.Context(), 1):            "&lt;script&gt;</td></tr>\n</tbody>\n</table>\n<p>only showing top 1 rows</p>",
+		df.Col("<typo>").HTML(t.Context()): "<pre>frame: Col: no such column &#34;&lt;typo&gt;&#34; (have &lt;a&gt;)</pre>",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestReadsAndQueriesReportProgress(t *testing.T) {
+	var heard []frame.Progress
+	ctx := frame.WithProgress(t.Context(), func(p frame.Progress) { heard = append(heard, p) })
+	df := frame.ScanCSV(ctx, "testdata/sales.csv")
+	if len(heard) == 0 || heard[0].Bytes == 0 {
+		t.Errorf("learning the types reported %v", heard)
+	}
+	if _, err := df.GroupBy("shop").Size().Compute(ctx); err != nil || heard[len(heard)-1].Rows != 7 || heard[len(heard)-1].RowsToRead != 7 {
+		t.Errorf("the query reported %v, %v", heard, err)
+	}
+}

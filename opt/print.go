@@ -2,7 +2,7 @@ package opt
 
 import "io"
 
-// ForShow is [Rows], [Truncate] and [To].
+// ForShow is [Rows], [Width], [Truncate] and [To].
 type ForShow interface{ show() }
 
 // Rows is the most rows that Show prints: 20 by default.
@@ -20,3 +20,8 @@ func To(w io.Writer) Output { return Output{w} }
 func (Rows) show()     {}
 func (Truncate) show() {}
 func (Output) show()   {}
+
+// Width is the most characters in a line that Show prints: by default those of the terminal, if it prints to one.
+type Width int
+
+func (Width) show() {}

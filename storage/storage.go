@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quolldf/quoll/internal/meter"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/opt"
 )
@@ -69,7 +70,7 @@ func (f File) Use(ctx context.Context, read func(io.ReaderAt) error) error {
 	if err != nil {
 		return err
 	}
-	err = read(r)
+	err = read(meter.Of(ctx).Counting(r))
 	if closing := r.Close(); err == nil || errors.Is(closing, ErrChanged) { // a change explains whatever else went wrong
 		return closing
 	}

@@ -122,7 +122,7 @@ func joinLevels(names []string, levels [][]string, gap string) (heading string, 
 }
 
 // Frame draws a DataFrame as pandas does. Labels without columns stand for row numbers.
-func Frame(labels, data *column.Table) string {
+func Frame(labels, data *column.Table, room int) string {
 	if data.Len == 0 || len(data.Columns) == 0 {
 		return emptyFrame(labels, data)
 	}
@@ -152,8 +152,9 @@ func Frame(labels, data *column.Table) string {
 		}
 		columns = append(columns, draw(heading, "", shownCells(&data.Columns[i], rows), terminal.FillLeft))
 	}
-	out := strings.Join(sideBySide(columns, " "), "\n")
-	if cut || wide {
+	shown, hidden := fitted(columns[1:], room-widest(columns[0]), " ...")
+	out := strings.Join(sideBySide(append(columns[:1:1], shown...), " "), "\n")
+	if cut || wide || hidden > 0 {
 		out += fmt.Sprintf("\n\n[%d rows x %d columns]", data.Len, len(data.Columns))
 	}
 	return out

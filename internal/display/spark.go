@@ -2,6 +2,7 @@ package display
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/quolldf/quoll/column"
@@ -9,10 +10,12 @@ import (
 )
 
 // Grid draws up to limit rows as Spark's show does. Cells are cut to width and set right, or left if width is 0.
-func Grid(t *column.Table, limit, width int) string {
+// Columns that would make a line longer than room are left out.
+func Grid(t *column.Table, limit, width, room int) string {
 	const narrowest = 3
 	rows := min(t.Len, limit)
-	columns, rule := [][]string{make([]string, rows+1)}, "+"
+	width = min(width, max(room-len("|...||"), narrowest))
+	var columns [][]string
 	for i := range t.Columns {
 		c := &t.Columns[i]
 		cells := []string{escape(t.Schema.Fields[i].Name)}
@@ -34,10 +37,15 @@ func Grid(t *column.Table, limit, width int) string {
 			}
 		}
 		cells[0] = fill(cells[0], narrowest)
-		columns, rule = append(columns, aligned(cells, fill)), rule+strings.Repeat("-", widest(cells))+"+"
+		columns = append(columns, aligned(cells, fill))
+	}
+	columns, hidden := fitted(columns, room-1, "...")
+	rule := "+"
+	for _, cells := range columns {
+		rule += strings.Repeat("-", widest(cells[:1])) + "+"
 	}
 	var b strings.Builder
-	for row, line := range sideBySide(columns, "|") {
+	for row, line := range sideBySide(slices.Insert(columns, 0, make([]string, rows+1)), "|") {
 		if row == 0 {
 			line = rule + "\n" + line + "|\n" + rule
 		} else {
@@ -50,6 +58,9 @@ func Grid(t *column.Table, limit, width int) string {
 		b.WriteString("only showing top 1 row\n")
 	} else if t.Len > limit {
 		fmt.Fprintf(&b, "only showing top %d rows\n", limit)
+	}
+	if hidden > 0 {
+		fmt.Fprintf(&b, "%d of %d columns do not fit\n", hidden, len(t.Columns))
 	}
 	return b.String()
 }

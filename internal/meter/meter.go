@@ -7,6 +7,7 @@ package meter
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,6 +18,11 @@ import (
 type Meter struct {
 	// ToRead is how many rows the query expects to read from files, and Read how many it has.
 	ToRead, Read atomic.Int64
+	// Bytes is how many have been read from files.
+	Bytes atomic.Int64
+	// listener, if set, hears of those three, and the meter keeps no steps.
+	listener func(*Meter)
+	told     time.Time
 
 	mu      sync.Mutex
 	root    Step
@@ -44,6 +50,45 @@ func New(ctx context.Context) (context.Context, *Meter) {
 	return context.WithValue(ctx, key{}, m), m
 }
 
+// Listen returns a context under which any number of queries tell a listener now and then how much they have read.
+func Listen(ctx context.Context, listener func(*Meter)) context.Context {
+	ctx, m := New(ctx)
+	m.listener = listener
+	return ctx
+}
+
+func (m *Meter) tell(always bool) {
+	if m.listener == nil {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if always || time.Since(m.told) >= 100*time.Millisecond {
+		m.listener(m)
+		m.told = time.Now()
+	}
+}
+
+// Counting returns a reader whose bytes the meter counts.
+func (m *Meter) Counting(r io.ReaderAt) io.ReaderAt {
+	if m == nil {
+		return r
+	}
+	return counting{r, m}
+}
+
+type counting struct {
+	io.ReaderAt
+	meter *Meter
+}
+
+func (c counting) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := c.ReaderAt.ReadAt(p, offset)
+	c.meter.Bytes.Add(int64(n))
+	c.meter.tell(false)
+	return n, err
+}
+
 // Of returns the meter of a context, or nil.
 func Of(ctx context.Context) *Meter {
 	m, _ := ctx.Value(key{}).(*Meter)
@@ -62,8 +107,8 @@ func (m *Meter) Current() *Step {
 
 // Input adds a step below s. If it passes all its own input's rows on, it needs no count of its own.
 func (s *Step) Input(name fmt.Stringer, passes bool) *Step {
-	if s == nil {
-		return nil
+	if s == nil || s.meter.listener != nil {
+		return s
 	}
 	s.meter.mu.Lock()
 	defer s.meter.mu.Unlock()
@@ -73,7 +118,7 @@ func (s *Step) Input(name fmt.Stringer, passes bool) *Step {
 
 // Time runs the clock for s if this is worker 0, and returns the step that had it: defer s.Time(worker).Time(worker).
 func (s *Step) Time(worker int) (previous *Step) {
-	if s == nil || worker != 0 {
+	if s == nil || worker != 0 || s.meter.listener != nil {
 		return nil
 	}
 	return s.meter.switchTo(s)
@@ -98,7 +143,7 @@ func (s *Step) Count(rows int) {
 // Scanned is Count for rows that s has read from a file.
 func (s *Step) Scanned(rows int) {
 	if s.Count(rows); s != nil {
-		s.meter.Read.Add(int64(rows))
+		s.meter.tell(s.meter.Read.Add(int64(rows)) == s.meter.ToRead.Load())
 	}
 }
 

@@ -53,8 +53,7 @@ func flatten(df *frame.DataFrame) (ref frameRef, flat *frame.DataFrame) {
 	if flat = df.SetColumns(names[ref.Levels:]...); ref.Levels > 0 {
 		flat = flat.RenameAxis(names[:ref.Levels]...).ResetIndex()
 	}
-	_, isLocal := h.Backend().(local.Backend)
-	ref.Fields, ref.Remote = flat.Schema().Fields, !isLocal
+	ref.Fields, ref.Remote = flat.Schema().Fields, h.Backend() != local.Backend{}
 	for i, name := range append(h.LevelNames()[:ref.Levels], df.Columns()...) {
 		ref.Fields[i].Name = name
 	}
@@ -152,7 +151,7 @@ func (s *Store) settle(ctx context.Context, v reflect.Value, entry *Entry, keep 
 	} else if entry.Frames[ref.Rows] = 0; !keep {
 		return ref, nil
 	} else if on := (*handle.Frame)(df).Backend(); ref.Remote && on != s.remote {
-		return ref, fmt.Errorf("its frame is on %s; give that as the Backend of the Options, so that a kept result can be put back there", on.Name())
+		return ref, fmt.Errorf("its frame is on a backend of its own (%s); give that as the Backend of the Options, so that a kept result can be put back there", on.Name())
 	}
 	_, flat := flatten(df)
 	path := s.framePath(ref.Rows)
