@@ -47,6 +47,14 @@ func Functions() []string {
 	return names
 }
 
+// absent has what to do instead of functions that other dialects' users ask for.
+var absent = byEachName(map[string]string{
+	"rand random":              "take a Sample of the frame",
+	"explode unnest":           "put it in FROM, after a comma",
+	"collect_list collect_set": "use array_agg, which keeps nulls",
+	"split":                    "use string_split, which takes plain text",
+})
+
 func (s *scope) function(e *syntax.Expr) *fn.Term {
 	_, exists := functions[e.Text]
 	switch {
@@ -56,6 +64,8 @@ func (s *scope) function(e *syntax.Expr) *fn.Term {
 		s.fail(e.Span, "an aggregate cannot stand in %s", s.clause)
 	case slices.Contains(onlyWindows, e.Text):
 		s.fail(e.Span, "%s needs OVER", e.Text)
+	case absent[e.Text] != "":
+		s.fail(e.Span, "%s is %w; %s", e.Text, syntax.ErrUnsupported, absent[e.Text])
 	case !exists:
 		s.fail(syntax.Span{At: e.At, End: e.At + strings.IndexByte(s.source(e.Span), '(')}, "there is no such function%s", syntax.Suggest(e.Text, Functions()))
 	case e.Clauses != nil:

@@ -133,6 +133,9 @@ func (s *scope) column(e *syntax.Expr) *fn.Term {
 			s.fail(e.Span, "column %s must be in GROUP BY or inside an aggregate such as any_value", c)
 		}
 	}
+	if len(e.Path) == 1 && s.text[e.At] == '"' {
+		s.fail(e.Span, "double quotes make a name and single ones text, and there is %w", s.noColumn(e.Path))
+	}
 	s.check(e.Span, s.noColumn(e.Path))
 	return nil
 }
