@@ -1,0 +1,78 @@
+package frame_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/quolldf/quoll/expr"
+	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
+	"github.com/quolldf/quoll/series"
+)
+
+var orders = frame.New(
+	series.Of("shop", []string{"north", "south", "north"}),
+	series.Of("item", []string{"pear", "fig", "fig"}),
+	series.Of("qty", []int{3, 12, 2}),
+)
+
+func ExampleReadCSV() {
+	text := strings.NewReader("zip;price\n00501;1,5\n")
+	df, err := frame.ReadCSV(context.Background(), "prices.csv", frame.FromReader(text))
+	fmt.Println(df.Schema().Fields, err)
+	// Output: [{zip string} {price float64}] <nil>
+}
+
+func ExampleDataFrame_Filter() {
+	fmt.Println(orders.Filter(expr.Col("item").Eq("fig")).Assign("boxes", expr.Col("qty").FloorDiv(6)))
+	// Output:
+	//     shop item  qty  boxes
+	// 1  south  fig   12      2
+	// 2  north  fig    2      0
+}
+
+func ExampleDataFrame_GroupBy() {
+	fmt.Println(orders.GroupBy("shop").Agg(expr.Col("qty").Sum(), expr.Size()).ResetIndex())
+	// Output:
+	//     shop  qty  size
+	// 0  north    5     2
+	// 1  south   12     1
+}
+
+func ExampleDataFrame_Merge() {
+	prices := frame.FromRows([]string{"item", "price"}, [][]any{{"fig", 2.5}})
+	fmt.Println(orders.Merge(prices, opt.On{"item"}, opt.Left))
+	// Output:
+	//     shop  item  qty  price
+	// 0  north  pear    3    NaN
+	// 1  south   fig   12    2.5
+	// 2  north   fig    2    2.5
+}
+
+func ExampleDataFrame_PivotTable() {
+	ctx := context.Background()
+	wide, err := orders.PivotTable(ctx, opt.Index{"shop"}, opt.Columns{"item"}, opt.Values{"qty"}, opt.AggFunc{"sum"}, opt.FillValue(0))
+	if err == nil {
+		err = wide.WriteCSV(ctx, os.Stdout)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// shop,fig,pear
+	// north,2,3
+	// south,12,0
+}
+
+func ExampleDataFrame_Err() {
+	fmt.Println(orders.SortValues("qyt").Head(1).Err())
+	// Output: frame: SortValues: no such column "qyt" (have shop, item, qty)
+}
+
+func ExampleSeries_Rolling() {
+	fmt.Println(series.Values[float64](context.Background(), orders.Col("qty").Rolling(2, opt.MinPeriods(1)).Mean()))
+	// Output: [3 7.5 7] <nil>
+}
