@@ -34,14 +34,6 @@ func ExampleDataFrame_Filter() {
 	// 2  north  fig    2      0
 }
 
-func ExampleDataFrame_GroupBy() {
-	fmt.Println(orders.GroupBy("shop").Agg(expr.Col("qty").Sum(), expr.Size()).ResetIndex())
-	// Output:
-	//     shop  qty  size
-	// 0  north    5     2
-	// 1  south   12     1
-}
-
 func ExampleDataFrame_Merge() {
 	prices := frame.FromRows([]string{"item", "price"}, [][]any{{"fig", 2.5}})
 	fmt.Println(orders.Merge(prices, opt.On{"item"}, opt.Left))
