@@ -105,11 +105,12 @@ func (e Expr) MaxBy(by Expr) Expr { return e.paired(agg.MaxBy, by) }
 func (e Expr) MinBy(by Expr) Expr { return e.paired(agg.MinBy, by) }
 
 // IdxMax is the label of the first of a group's rows where e is greatest. It is missing for a group without values.
+// A label of several levels is a struct, which DataFrame.Loc takes.
 func (e Expr) IdxMax() Expr { return e.labelAt(agg.MaxBy) }
 
 // IdxMin is the label of the first of a group's rows where e is least.
 func (e Expr) IdxMin() Expr { return e.labelAt(agg.MinBy) }
 
 func (e Expr) labelAt(f *agg.Func) Expr {
-	return Expr(ast.OnlyLabel().Alias(ast.Expr(e).Name())).paired(f, e)
+	return Expr(ast.WholeLabel().Alias(ast.Expr(e).Name())).paired(f, e)
 }

@@ -15,10 +15,10 @@ import (
 )
 
 // IsNA returns whether each value is missing.
-func (df *DataFrame) IsNA() *DataFrame { return df.Transform(expr.Expr.IsNA) }
+func (df *DataFrame) IsNA() *DataFrame { return df.eachValue("IsNA", expr.Expr.IsNA) }
 
 // NotNA returns whether each value is present.
-func (df *DataFrame) NotNA() *DataFrame { return df.Transform(expr.Expr.NotNA) }
+func (df *DataFrame) NotNA() *DataFrame { return df.eachValue("NotNA", expr.Expr.NotNA) }
 
 // subset returns the columns of opt.Subset, or else all.
 func subset[Option any](df *DataFrame, options []Option) []ast.Expr {

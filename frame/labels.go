@@ -11,9 +11,14 @@ import (
 	"github.com/quolldf/quoll/opt"
 )
 
-// Index returns the row labels, or their first level, as a Series with those labels. [DataFrame.IndexFrame] has all levels.
+// Index returns the row labels as a Series with those labels. Several levels give structs; [DataFrame.IndexFrame] gives columns.
 func (df *DataFrame) Index() *Series {
-	return (*Series)(df.step("frame: Index", func(h *handle.Frame) error { return h.Project(h.Labels()[:1]) }))
+	return (*Series)(df.step("frame: Index", func(h *handle.Frame) error {
+		if h.Depth() > 1 {
+			return h.Become("index", ast.WholeLabel())
+		}
+		return h.Project(h.Labels())
+	}))
 }
 
 // Index is [DataFrame.Index].
@@ -168,3 +173,9 @@ func renumbered[Option any](options []Option, df *DataFrame) *DataFrame {
 // ByPosition returns s as an expression that pairs with a frame's rows in order, whatever the labels, as pandas' s.values does.
 // The frame must have as many rows.
 func (s *Series) ByPosition() expr.Expr { return expr.Expr(s.handle().Positional(false)) }
+
+// IndexFrame is [DataFrame.IndexFrame].
+func (s *Series) IndexFrame() *DataFrame { return s.ToFrame().IndexFrame() }
+
+// IndexNames is [DataFrame.IndexNames].
+func (s *Series) IndexNames() []string { return s.ToFrame().IndexNames() }

@@ -44,7 +44,8 @@ func (df *DataFrame) Take(positions ...int) *DataFrame {
 	})
 }
 
-// Loc returns the rows with each of these labels in turn; in an index of several levels they are labels of the first.
+// Loc returns the rows with each of these labels in turn; in an index of several levels they are labels of the first,
+// or structs with a field for each level, as Index and IdxMax give them.
 // A label that no row has is an error. One text beside times selects all that it covers, as "2024-01" does.
 // One Series or Go slice stands for its values. For a condition use [DataFrame.Filter].
 func (df *DataFrame) Loc(labels ...any) *DataFrame {
@@ -59,10 +60,11 @@ func (df *DataFrame) Loc(labels ...any) *DataFrame {
 		if err != nil {
 			return err
 		}
-		if len(labels) == 1 && !isList(labels[0]) && !isSeries(labels[0]) {
+		values := ast.Columns(wanted.Schema().Names())
+		if len(labels) == 1 && len(values) == 1 && !isList(labels[0]) && !isSeries(labels[0]) {
 			return keepSome(h, matches(ast.Label(0), labels[0]), call, ast.Literal(labels[0]))
 		}
-		return h.Pick(wanted, ast.Column(wanted.First().Name), ast.Label(0), call+": no row has the label")
+		return h.Pick(wanted, values, h.LevelExprs()[:len(values)], call+": no row has the label")
 	})
 }
 
@@ -71,19 +73,32 @@ func isSeries(value any) bool {
 	return ok
 }
 
-// labelList returns a Series of a user's labels for the first level of h.
+// labelList returns a user's labels as a frame with a column for the first level of h or, if they are structs, for each.
 func labelList(h *handle.Frame, labels []any) (*handle.Frame, error) {
-	var values any = labels
-	if len(labels) == 1 && isSeries(labels[0]) {
-		return labels[0].(*Series).handle(), labels[0].(*Series).Err()
-	} else if len(labels) == 1 && isList(labels[0]) {
-		values = labels[0]
+	var list *Series
+	switch {
+	case len(labels) == 1 && isSeries(labels[0]):
+		list = labels[0].(*Series)
+	case len(labels) == 1 && isList(labels[0]):
+		list = literalLabels(h, labels[0])
+	default:
+		list = literalLabels(h, labels)
 	}
-	list := handle.OfValues("", values)
-	if t := h.LevelType(0); list.First().Type == dtype.String && t.IsTemporal() {
-		list = asSeries(list).AsType(t).handle()
+	if t := list.Type(); !t.IsStruct() || h.LevelType(0).IsStruct() {
+		return list.handle(), list.Err()
+	} else if len(t.Fields()) != h.Depth() {
+		return nil, fmt.Errorf("labels of %d levels cannot match an index of %d", len(t.Fields()), h.Depth())
 	}
-	return h.Near(list), list.Err()
+	levels := new(*list.handle())
+	return levels, levels.Unnest([]string{list.Name()})
+}
+
+func literalLabels(h *handle.Frame, values any) *Series {
+	list := asSeries(handle.OfValues("", values))
+	if t := h.LevelType(0); list.Type() == dtype.String && t.IsTemporal() {
+		list = list.AsType(t)
+	}
+	return asSeries(h.Near(list.handle()))
 }
 
 func matches(level ast.Expr, label any) expr.Expr {
@@ -197,8 +212,8 @@ func (df *DataFrame) Truncate(before, after any) *DataFrame {
 // A label that no row has is an error, unless given opt.Ignore. opt.Level chooses another level than the first.
 func (df *DataFrame) DropLabels(labels any, options ...opt.ForDropLabels) *DataFrame {
 	return df.step("frame: DropLabels", func(h *handle.Frame) error {
-		levels, err := chosenLevels(h, options, []int{0})
-		if err != nil || len(levels) != 1 {
+		levels, err := chosenLevels(h, options, h.OtherLevels(nil))
+		if _, chosen := option.Find[opt.Level](options); err != nil || chosen && len(levels) != 1 {
 			return cmp.Or(err, errors.New("name one level"))
 		}
 		level := *h
@@ -207,7 +222,10 @@ func (df *DataFrame) DropLabels(labels any, options ...opt.ForDropLabels) *DataF
 		if err != nil {
 			return err
 		}
-		link := handle.Link{Kind: plan.Anti, Ours: []ast.Expr{ast.Label(levels[0])}, Theirs: []ast.Expr{ast.Column(dropped.First().Name)}}
+		link := handle.Link{Kind: plan.Anti, Theirs: ast.Columns(dropped.Schema().Names())}
+		for _, level := range levels[:len(link.Theirs)] {
+			link.Ours = append(link.Ours, ast.Label(level))
+		}
 		if option.Get[opt.Errors](options) != opt.Ignore {
 			dropped = dropped.Step("frame: DropLabels", func(d *handle.Frame) error {
 				found, err := d.Attach(handle.Link{Kind: plan.Mark, Ours: link.Theirs, Theirs: link.Ours}, h)
@@ -244,8 +262,10 @@ func (df *DataFrame) Reindex(labels any, options ...opt.ForReindex) *DataFrame {
 		if err := target.SetLabels(ast.Columns(names)); err != nil {
 			return err
 		}
-		if len(names) == 1 && (names[0] == "" || !isSeries(labels) || names[0] == "index") {
+		if _, isFrame := labels.(*DataFrame); len(names) == 1 && (names[0] == "" || !isSeries(labels) || names[0] == "index") {
 			err = target.NameLevels(h.LevelNames()[:1])
+		} else if len(names) > 1 && !isFrame {
+			err = target.NameLevels(h.LevelNames())
 		}
 		fill, _ := option.Find[opt.Fill](options)
 		return cmp.Or(err, h.Reindex(&target, levels, option.Get[opt.Direction](options), fill.Value))

@@ -134,3 +134,45 @@ func (s *Series) Gt(other any, options ...opt.ForArithmetic) *Series {
 func (s *Series) Ge(other any, options ...opt.ForArithmetic) *Series {
 	return s.operate("Ge", expr.Expr.Ge, other, options)
 }
+
+// And is [expr.Expr.And], aligned as in [DataFrame.Combine].
+func (df *DataFrame) And(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("And", expr.Expr.And, other, options)
+}
+
+// Or is [expr.Expr.Or], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Or(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Or", expr.Expr.Or, other, options)
+}
+
+// Xor is [expr.Expr.Xor], aligned as in [DataFrame.Combine].
+func (df *DataFrame) Xor(other any, options ...opt.ForArithmetic) *DataFrame {
+	return df.operate("Xor", expr.Expr.Xor, other, options)
+}
+
+// And is [expr.Expr.And], aligned as in [Series.Combine].
+func (s *Series) And(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("And", expr.Expr.And, other, options)
+}
+
+// Or is [expr.Expr.Or], aligned as in [Series.Combine].
+func (s *Series) Or(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Or", expr.Expr.Or, other, options)
+}
+
+// Xor is [expr.Expr.Xor], aligned as in [Series.Combine].
+func (s *Series) Xor(other any, options ...opt.ForArithmetic) *Series {
+	return s.operate("Xor", expr.Expr.Xor, other, options)
+}
+
+// Not is [expr.Expr.Not] for every column.
+func (df *DataFrame) Not() *DataFrame { return df.eachValue("Not", expr.Expr.Not) }
+
+// Not is [expr.Expr.Not].
+func (s *Series) Not() *Series { return (*Series)(s.ToFrame().Not()) }
+
+// Neg is [expr.Expr.Neg] for every column.
+func (df *DataFrame) Neg() *DataFrame { return df.eachValue("Neg", expr.Expr.Neg) }
+
+// Neg is [expr.Expr.Neg].
+func (s *Series) Neg() *Series { return (*Series)(s.ToFrame().Neg()) }

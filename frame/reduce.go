@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -18,7 +19,7 @@ func (s *Series) Unique() *Series {
 		if err := h.Aggregate(handle.Grouping{Keys: []ast.Expr{h.Expr()}, Unsorted: true, KeepMissing: true}, nil); err != nil {
 			return err
 		}
-		return h.ResetIndex(false)
+		return cmp.Or(h.Become(s.Name(), ast.Label(0)), h.ResetIndex(true))
 	}))
 }
 

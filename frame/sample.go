@@ -57,7 +57,7 @@ func (df *DataFrame) Sample(options ...opt.ForSample) *DataFrame {
 		if err := draws.Become("position", drawn); err != nil {
 			return err
 		}
-		return h.Pick(draws, ast.Column("position"), ast.Position(), call+": there are too few rows to draw from without opt.WithReplacement(true), only")
+		return h.PickAt(draws, ast.Column("position"), call+": there are too few rows to draw from without opt.WithReplacement(true), only")
 	}))
 }
 

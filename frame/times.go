@@ -139,3 +139,13 @@ func timeOfDay(text string) (time.Duration, error) {
 func closedEnds(c opt.Closed) (left, right bool) {
 	return c != opt.ClosedRight && c != opt.ClosedNeither, c != opt.ClosedLeft && c != opt.ClosedNeither
 }
+
+// ToDatetime is [expr.Expr.ToDatetime].
+func (s *Series) ToDatetime(options ...opt.ForToDatetime) *Series {
+	return (*Series)(s.ToFrame().eachValue("ToDatetime", func(e expr.Expr) expr.Expr { return e.ToDatetime(options...) }))
+}
+
+// ToTimedelta is [expr.Expr.ToTimedelta].
+func (s *Series) ToTimedelta(options ...opt.ForToTimedelta) *Series {
+	return (*Series)(s.ToFrame().eachValue("ToTimedelta", func(e expr.Expr) expr.Expr { return e.ToTimedelta(options...) }))
+}

@@ -1,16 +1,11 @@
 package frame
 
 import (
-	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/opt"
 )
-
-func (df *DataFrame) down(call string, change func(expr.Expr) expr.Expr) *DataFrame {
-	return df.each("frame: "+call, func(_ dtype.Field, e expr.Expr) expr.Expr { return change(e) })
-}
 
 // mover returns the maker of moving windows over each column of h.
 func mover[R any](h *handle.Frame, result func(*handle.Frame) R) handle.Mover[R] {
@@ -26,50 +21,50 @@ func mover[R any](h *handle.Frame, result func(*handle.Frame) R) handle.Mover[R]
 }
 
 // CumSum returns [expr.Expr.CumSum] of each column.
-func (df *DataFrame) CumSum() *DataFrame { return df.down("CumSum", expr.Expr.CumSum) }
+func (df *DataFrame) CumSum() *DataFrame { return df.eachValue("CumSum", expr.Expr.CumSum) }
 
 // CumProd returns [expr.Expr.CumProd] of each column.
-func (df *DataFrame) CumProd() *DataFrame { return df.down("CumProd", expr.Expr.CumProd) }
+func (df *DataFrame) CumProd() *DataFrame { return df.eachValue("CumProd", expr.Expr.CumProd) }
 
 // CumMin returns [expr.Expr.CumMin] of each column.
-func (df *DataFrame) CumMin() *DataFrame { return df.down("CumMin", expr.Expr.CumMin) }
+func (df *DataFrame) CumMin() *DataFrame { return df.eachValue("CumMin", expr.Expr.CumMin) }
 
 // CumMax returns [expr.Expr.CumMax] of each column.
-func (df *DataFrame) CumMax() *DataFrame { return df.down("CumMax", expr.Expr.CumMax) }
+func (df *DataFrame) CumMax() *DataFrame { return df.eachValue("CumMax", expr.Expr.CumMax) }
 
 // Shift returns [expr.Expr.Shift] of each column.
 func (df *DataFrame) Shift(periods int, options ...opt.ForShift) *DataFrame {
-	return df.down("Shift", func(e expr.Expr) expr.Expr { return e.Shift(periods, options...) })
+	return df.eachValue("Shift", func(e expr.Expr) expr.Expr { return e.Shift(periods, options...) })
 }
 
 // Diff returns [expr.Expr.Diff] of each column.
 func (df *DataFrame) Diff(periods int) *DataFrame {
-	return df.down("Diff", func(e expr.Expr) expr.Expr { return e.Diff(periods) })
+	return df.eachValue("Diff", func(e expr.Expr) expr.Expr { return e.Diff(periods) })
 }
 
 // PctChange returns [expr.Expr.PctChange] of each column.
 func (df *DataFrame) PctChange(periods int) *DataFrame {
-	return df.down("PctChange", func(e expr.Expr) expr.Expr { return e.PctChange(periods) })
+	return df.eachValue("PctChange", func(e expr.Expr) expr.Expr { return e.PctChange(periods) })
 }
 
 // Rank returns [expr.Expr.Rank] of each column.
 func (df *DataFrame) Rank(options ...opt.ForRank) *DataFrame {
-	return df.down("Rank", func(e expr.Expr) expr.Expr { return e.Rank(options...) })
+	return df.eachValue("Rank", func(e expr.Expr) expr.Expr { return e.Rank(options...) })
 }
 
 // FFill returns [expr.Expr.FFill] of each column.
 func (df *DataFrame) FFill(options ...opt.ForFFill) *DataFrame {
-	return df.down("FFill", func(e expr.Expr) expr.Expr { return e.FFill(options...) })
+	return df.eachValue("FFill", func(e expr.Expr) expr.Expr { return e.FFill(options...) })
 }
 
 // BFill returns [expr.Expr.BFill] of each column.
 func (df *DataFrame) BFill(options ...opt.ForFFill) *DataFrame {
-	return df.down("BFill", func(e expr.Expr) expr.Expr { return e.BFill(options...) })
+	return df.eachValue("BFill", func(e expr.Expr) expr.Expr { return e.BFill(options...) })
 }
 
 // Interpolate returns [expr.Expr.Interpolate] of each column.
 func (df *DataFrame) Interpolate(options ...opt.ForInterpolate) *DataFrame {
-	return df.down("Interpolate", func(e expr.Expr) expr.Expr { return e.Interpolate(options...) })
+	return df.eachValue("Interpolate", func(e expr.Expr) expr.Expr { return e.Interpolate(options...) })
 }
 
 // Rolling is [expr.Expr.Rolling] for each column but that of opt.On, which stays as it is.

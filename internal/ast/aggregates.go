@@ -1,11 +1,9 @@
 package ast
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/quolldf/quoll/internal/agg"
-	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/opt"
 )
 
@@ -61,14 +59,4 @@ func setParam(p *agg.Params, f *agg.Func, o opt.ForAggregate) (applies bool) {
 		return f == agg.Quantile
 	}
 	return false
-}
-
-// OnlyLabel is [Label] for an index of one level.
-func OnlyLabel() Expr {
-	return Computed(func(s Scope, args []*fn.Term) (*fn.Term, error) {
-		if _, err := Label(1).Bind(s); err == nil {
-			return nil, errors.New("the labels have several levels; pick one, as in expr.Level(0).MaxBy(e)")
-		}
-		return args[0], nil
-	}, Label(0))
 }

@@ -168,6 +168,14 @@ func Columns(names []string) []Expr {
 // IsColumn reports whether e reads a column as it is.
 func (e Expr) IsColumn() bool { return e.is(column) }
 
+// AsSeries returns the arguments of [Series] if e is one as it is, and else nil.
+func (e Expr) AsSeries() (*fn.Term, Rows) {
+	if !e.is(series) {
+		return nil, nil
+	}
+	return e.node.term, e.node.rows
+}
+
 // SortKey returns e without its marks, and which it had.
 func (e Expr) SortKey() (key Expr, isDescending, isMissingFirst bool) {
 	for ; e.is(descending) || e.is(missingFirst); e = e.node.args[0] {

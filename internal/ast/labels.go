@@ -18,6 +18,16 @@ func Label(level int) Expr {
 	return e
 }
 
+// WholeLabel is [Label] for an index of one level, and else a struct with a field for each.
+func WholeLabel() Expr {
+	return Computed(func(s Scope, _ []*fn.Term) (*fn.Term, error) {
+		if rows, ok := s.(interface{ WholeLabel() (*fn.Term, error) }); ok {
+			return rows.WholeLabel()
+		}
+		return Label(0).Bind(s)
+	})
+}
+
 // Level returns the level of the index that e takes its name from, if it does.
 func (e Expr) Level() (int, bool) {
 	for e.node != nil && e.node.level == nil && !e.is(alias) && len(e.node.args) > 0 {

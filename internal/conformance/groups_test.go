@@ -91,9 +91,10 @@ func TestGroups(t *testing.T) {
 			return x.table("harvest").SetIndex("crop").GroupBy("farm").Col("bags").IdxMin()
 		}),
 		differs(`harvest.groupby('farm').kilos.idxmax()`, `harvest.groupby('farm').kilos.agg(lambda s:s.idxmax() if s.count() else nan)`, func(x data) any { return x.farms().Col("kilos").IdxMax() }),
-		refuses(`harvest.set_index(['crop','sold']).groupby('farm').bags.idxmin()`, "several levels", func(x data) any {
-			return x.table("harvest").SetIndex("crop", "sold").GroupBy("farm").Col("bags").IdxMin()
-		}),
+		differs(`harvest.set_index(['crop','sold']).groupby('farm').bags.idxmin()`,
+			`harvest.set_index(['crop','sold']).groupby('farm').bags.idxmin().map(lambda t:dict(crop=t[0],sold=t[1]))`, func(x data) any {
+				return x.table("harvest").SetIndex("crop", "sold").GroupBy("farm").Col("bags").IdxMin()
+			}),
 		same(`harvest.groupby('farm').apply(lambda d:S(dict(r=d.kilos.corr(d.rain),c=d.kilos.cov(d.rain))))`, func(x data) any {
 			kilos, rain := expr.Col("kilos"), expr.Col("rain")
 			return x.farms().Agg(kilos.Corr(rain).As("r"), kilos.Cov(rain).As("c"))

@@ -248,5 +248,8 @@ func failure(t *fn.Term, alone *fn.Call) error {
 	} else if alone.Err != nil {
 		return fmt.Errorf("%s of %s: %w", t, strings.Join(values, " and "), alone.Err)
 	}
+	if name := t.Func.Shown; name != "" {
+		return fmt.Errorf("%s(%s): %s %s %s", name, t.Args[0], values[0], alone.Cause, alone.Type)
+	}
 	return fmt.Errorf("%s: %s %s %s", t, strings.Join(values, " with "), alone.Cause, t.Type)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
@@ -28,6 +29,9 @@ func (f *Frame) Positional(literal bool) ast.Expr {
 }
 
 func (s rowScope) Series(term *fn.Term, rows ast.Rows) (*fn.Term, error) {
+	if other, ok := rows.(interface{ First() dtype.Field }); ok && s.explaining {
+		return standIn(other.First().Name, term), nil
+	}
 	f, carried := s.frame, []ast.Expr{ast.Bound("", term)}
 	var err error
 	switch other := rows.(type) {

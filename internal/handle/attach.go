@@ -3,7 +3,6 @@ package handle
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
@@ -52,6 +51,9 @@ func (f *Frame) Attach(link Link, other *Frame, carried ...ast.Expr) ([]ast.Expr
 	if !sameRows {
 		f.settle(ours)
 		f.keepLabels()
+		if link.Kind == plan.Full {
+			ours = f.computeAll(ours)
+		}
 	} else if f.windowed {
 		var base plan.Node
 		base, ours = Lower(f.base, ours)
@@ -65,10 +67,9 @@ func (f *Frame) Attach(link Link, other *Frame, carried ...ast.Expr) ([]ast.Expr
 		}
 		spec.Keys = append(spec.Keys, plan.JoinKey{Left: name, MissingMatches: true})
 	}
-	prefix := unusedPrefix(f.base.Schema().Fields, "#other"+strconv.Itoa(len(f.base.Schema().Fields))+".")
-	names := make([]string, len(theirs))
+	names, number := make([]string, len(theirs)), unusedNumber(f.base.Schema().Fields)
 	for i := range theirs {
-		if names[i], theirs[i] = prefix+strconv.Itoa(i), theirs[i].Strong(); i < len(ours) {
+		if names[i], theirs[i] = helperName(sourceOf(theirs[i]), number+i), theirs[i].Strong(); i < len(ours) {
 			spec.Keys[i].Right = names[i]
 		}
 	}
@@ -80,7 +81,7 @@ func (f *Frame) Attach(link Link, other *Frame, carried ...ast.Expr) ([]ast.Expr
 		results[i] = ast.Bound(e.Name(), fn.Column(dtype.Field{Name: names[len(ours)+i], Type: theirs[len(ours)+i].Type}))
 	}
 	if link.Kind == plan.Mark {
-		spec.Mark = prefix + "found"
+		spec.Mark = helperName("", number+len(names))
 		results = []ast.Expr{ast.Bound("found", fn.Column(dtype.Field{Name: spec.Mark, Type: dtype.Bool}))}
 	}
 	joined := plan.NewJoin(f.base, right.planOf(columns{names: names, written: theirs}), spec)
@@ -90,6 +91,35 @@ func (f *Frame) Attach(link Link, other *Frame, carried ...ast.Expr) ([]ast.Expr
 		f.changeRows(joined)
 	}
 	return results, nil
+}
+
+// computeAll moves f's columns and labels, and keys, into the base, so that they are missing in rows that a join adds.
+func (f *Frame) computeAll(keys []*fn.Term) []*fn.Term {
+	schema := f.base.Schema()
+	base, read := reading(schema.Names(), schema.Fields), map[*fn.Term]*fn.Term{}
+	computed := func(name string, term *fn.Term) *fn.Term {
+		if term.IsColumn() {
+			return term
+		} else if read[term] == nil {
+			read[term] = fn.Column(dtype.Field{Name: base.include(name, term), Type: term.Type})
+		}
+		return read[term]
+	}
+	terms := slices.Clone(f.columns.terms())
+	for i, term := range terms {
+		terms[i] = computed(f.columns.names[i], term)
+	}
+	f.columns, f.labels = newColumns(f.columns.names, terms), slices.Clone(f.labels)
+	for i, l := range f.labels {
+		f.labels[i].term = computed(f.levelName(i), l.term)
+	}
+	for i, key := range keys {
+		keys[i] = computed("#key", key)
+	}
+	if len(read) > 0 {
+		f.extend(base.over(f.base))
+	}
+	return keys
 }
 
 // Broadcast returns expressions over the only row of another frame as the same on all of f's rows.

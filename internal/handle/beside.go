@@ -3,8 +3,6 @@ package handle
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -16,16 +14,9 @@ import (
 
 // widening lets tables that extend one another share memory, so that adding columns one by one takes linear time.
 type widening struct {
-	prefix string       // of the added columns' names, and of no others
+	number int          // for the name of the first column added
 	width  atomic.Int64 // of the widest
 	from   int          // the width of the first
-}
-
-func unusedPrefix(fields []dtype.Field, prefix string) string {
-	for slices.ContainsFunc(fields, func(field dtype.Field) bool { return strings.HasPrefix(field.Name, prefix) }) {
-		prefix += "#"
-	}
-	return prefix
 }
 
 // besideTable returns terms over another table as terms over f's base, which is a table of as many rows.
@@ -33,21 +24,21 @@ func (f *Frame) besideTable(other *plan.Table, terms []*fn.Term) []*fn.Term {
 	added := map[string]*fn.Term{}
 	return fn.Substitute(terms, func(name string) *fn.Term {
 		if added[name] == nil {
-			added[name] = fn.Column(f.widen(other.Data.Columns[other.Schema().Index(name)]))
+			added[name] = fn.Column(f.widen(name, other.Data.Columns[other.Schema().Index(name)]))
 		}
 		return added[name]
 	})
 }
 
 // widen adds a column to a base that is a table.
-func (f *Frame) widen(c column.Column) dtype.Field {
+func (f *Frame) widen(source string, c column.Column) dtype.Field {
 	t := f.base.(*plan.Table).Data
 	fields, data, width := t.Schema.Fields, t.Columns, len(t.Columns)
 	if f.widening == nil || !f.widening.width.CompareAndSwap(int64(width), int64(width+1)) {
-		fields, data, f.widening = slices.Clip(fields), slices.Clip(data), &widening{prefix: unusedPrefix(fields, "#series"), from: width}
+		fields, data, f.widening = slices.Clip(fields), slices.Clip(data), &widening{number: unusedNumber(fields), from: width}
 		f.widening.width.Store(int64(width + 1))
 	}
-	added := dtype.Field{Name: f.widening.prefix + strconv.Itoa(width), Type: c.Type}
+	added := dtype.Field{Name: helperName(source, f.widening.number+width-f.widening.from), Type: c.Type}
 	f.base = plan.NewTable(&column.Table{Schema: dtype.NewSchema(append(fields, added)...), Columns: append(data, c), Len: t.Len})
 	return added
 }

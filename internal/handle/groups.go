@@ -1,6 +1,7 @@
 package handle
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,13 +26,23 @@ type Grouping struct {
 	needed []int
 	// Complete, if set, returns the aggregation with a row added for each group that has no rows, such as an empty month.
 	Complete func(groups *plan.Aggregate) (plan.Node, error)
-	// consumed has the columns that keys cut into bins of time.
+	// consumed has the columns that are keys by other means than their name, as one cut into bins of time is.
 	consumed   []string
 	resampling *resampling
 }
 
 func (g Grouping) isKey(name string) bool {
 	return slices.Contains(g.consumed, name) || slices.ContainsFunc(g.Keys, func(key ast.Expr) bool { return key.IsColumn() && key.Name() == name })
+}
+
+// consumeOwnColumns makes a key that is one of f's columns as a Series count as that column, as pandas does.
+func (g *Grouping) consumeOwnColumns(f *Frame) {
+	for _, key := range g.Keys {
+		term, rows := key.AsSeries()
+		if other, ok := rows.(*Frame); ok && f.Has(key.Name()) && f.columns.term(f.columns.index(key.Name())) == term && f.rows() == other.rows() {
+			g.consumed = append(slices.Clip(g.consumed), key.Name())
+		}
+	}
 }
 
 // Check reports whether the keys are usable on f.
@@ -136,6 +147,10 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 	}
 	for _, e := range outputs {
 		term, err := e.Bind(s)
+		if s.rows.explaining = errors.Is(err, dtype.ErrType); s.rows.explaining {
+			_, explained := e.Bind(s)
+			err = cmp.Or(explained, err)
+		}
 		if err != nil {
 			return err
 		}

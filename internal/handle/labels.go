@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/fn/nested"
 )
 
 // label is one level of the index.
@@ -81,7 +82,20 @@ func (s rowScope) Label(level int) (*fn.Term, error) {
 	if level < -depth || level >= depth {
 		return nil, fmt.Errorf("there is no level %d in an index of %d", level, depth)
 	}
-	return s.frame.levels()[(level+depth)%depth].term, nil
+	level = (level + depth) % depth
+	if s.explaining {
+		return standIn(s.frame.levelName(level), s.frame.levels()[level].term), nil
+	}
+	return s.frame.levels()[level].term, nil
+}
+
+// WholeLabel is for [ast.WholeLabel].
+func (s rowScope) WholeLabel() (*fn.Term, error) {
+	terms, err := s.bindAll(s.frame.Labels())
+	if err != nil || len(terms) == 1 {
+		return terms[0], err
+	}
+	return nested.StructOf(s.frame.exportedNames(), terms)
 }
 
 // Labels returns an expression for each level, under the name that ResetIndex would give it. Like a step, it may change f.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
@@ -72,7 +73,12 @@ func (l *lowering) add(t *fn.Term) *fn.Term {
 		}
 	}
 	l.read(t.Args, w.depth)
-	w.result = fn.Column(dtype.Field{Name: l.names.unused(fmt.Sprint("#window", len(l.names.names))), Type: t.Type})
+	function, _, _ := strings.Cut(t.Func.Name, "[") // without its frame
+	source := ""
+	if len(w.inputs) > 0 {
+		source = stem(w.inputs[0])
+	}
+	w.result = fn.Column(dtype.Field{Name: l.names.unused(source + "#" + function), Type: t.Type})
 	if w.depth == len(l.levels) {
 		l.levels = append(l.levels, nil)
 	}
@@ -87,9 +93,7 @@ func (l *lowering) input(t *fn.Term) string {
 		return t.Name
 	}
 	if l.inputs[t] == "" {
-		source := ""
-		fn.Columns([]*fn.Term{t}, func(name string) { source = cmp.Or(source, name) })
-		l.inputs[t] = l.names.include("#"+cmp.Or(source, "literal"), t.Strong())
+		l.inputs[t] = l.names.include("#"+cmp.Or(sourceOf(t), "literal"), t.Strong())
 	}
 	return l.inputs[t]
 }

@@ -215,11 +215,14 @@ func PairKeys(left, right []KeyName) ([]MergeKey, error) {
 	return keys, nil
 }
 
-// SharedLevels returns the keys that join two indexes: their only levels, or else those of one name.
+// SharedLevels returns the keys that join two indexes: all levels if they are single or named alike, or else those of one name.
 func SharedLevels(left, right *Frame) (keys []MergeKey, _ error) {
+	if left.Depth()+right.Depth() == 2 || slices.Equal(left.LevelNames(), right.LevelNames()) {
+		return PairKeys(left.IndexKeys(), right.IndexKeys())
+	}
 	for _, l := range left.IndexKeys() {
 		for _, r := range right.IndexKeys() {
-			if left.Depth()+right.Depth() == 2 || l.Name == r.Name && l.Name != "" {
+			if l.Name == r.Name && l.Name != "" {
 				keys = append(keys, MergeKey{l, r})
 			}
 		}

@@ -76,24 +76,29 @@ func (f *Frame) RequireRows(message string, values ...ast.Expr) error {
 	return f.RequireCount(func(count expr.Expr) expr.Expr { return count.Gt(0) }, message, values...)
 }
 
-// Take is [Frame.Pick] by position. Negative ones count from the end.
+// Take is [Frame.PickAt] where negative positions count from the end.
 func (f *Frame) Take(wanted *Frame, position ast.Expr, absent string) error {
 	target := *wanted
 	at := expr.Expr(position).AsType(dtype.Int64)
-	return f.Pick(&target, ast.Expr(expr.When(at.Lt(0)).Then(at.Add(target.RowCount(f))).Otherwise(at)), ast.Position(), absent)
+	return f.PickAt(&target, ast.Expr(expr.When(at.Lt(0)).Then(at.Add(target.RowCount(f))).Otherwise(at)), absent)
 }
 
-// Pick leaves for each row of wanted the rows whose key equals its value. The run fails, saying absent, if there is none.
-func (f *Frame) Pick(wanted *Frame, value, key ast.Expr, absent string) error {
+// PickAt is [Frame.Pick] by position.
+func (f *Frame) PickAt(wanted *Frame, position ast.Expr, absent string) error {
+	return f.Pick(wanted, []ast.Expr{position}, []ast.Expr{ast.Position()}, absent)
+}
+
+// Pick leaves for each row of wanted the rows whose keys equal its values. The run fails, saying absent, if there is none.
+func (f *Frame) Pick(wanted *Frame, values, keys []ast.Expr, absent string) error {
 	out, width := *wanted, len(f.columns.names)
 	carried := slices.Concat(ast.Columns(f.columns.names), f.LevelExprs(), []ast.Expr{ast.Literal(true)})
-	found, err := out.Attach(Link{Kind: plan.Left, Ours: []ast.Expr{value}, Theirs: []ast.Expr{key}}, f, carried...)
+	found, err := out.Attach(Link{Kind: plan.Left, Ours: values, Theirs: keys}, f, carried...)
 	if err != nil {
 		return err
 	}
 	last := len(found) - 1
 	err = errors.Join(
-		out.Filter(Require(expr.Expr(found[last]), absent, ast.Column(wanted.First().Name))),
+		out.Filter(Require(expr.Expr(found[last]), absent, ast.Columns(wanted.columns.names)...)),
 		out.SetLabels(renamed(found[width:last], f.LevelNames())),
 		out.Project(found[:width]),
 	)

@@ -47,8 +47,9 @@ func (v View) Resample(call, freq string, options []opt.ForResample) View {
 	return v
 }
 
-// BindGroupers gives the keys that are Groupers their full meaning. Like a step, it may change f.
+// BindGroupers gives the keys that are Groupers or Series their full meaning. Like a step, it may change f.
 func (g *Grouping) BindGroupers(f *Frame) (err error) {
+	g.consumeOwnColumns(f)
 	for i := 0; err == nil && i < len(g.Keys); i++ {
 		err = g.cutIntoBins(f, i, len(g.Keys) == 1)
 	}

@@ -1,6 +1,8 @@
 package handle
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -17,10 +19,15 @@ type rowScope struct {
 	// What windows see.
 	partition, order []*fn.Term
 	directions       []plan.SortKey
+	// explaining binds each column as if the base had it under the user's name. That is of use only for its error.
+	explaining bool
 }
 
 // Bind returns the term for an expression over f's rows. Like a step, it may change f.
-func (f *Frame) Bind(e ast.Expr) (*fn.Term, error) { return e.Bind(rowScope{frame: f}) }
+func (f *Frame) Bind(e ast.Expr) (*fn.Term, error) {
+	terms, err := rowScope{frame: f}.bindAll([]ast.Expr{e})
+	return terms[0], err
+}
 
 // Column returns the term of a column, or else of an index level.
 func (f *Frame) Column(name string) (*fn.Term, error) {
@@ -36,9 +43,31 @@ func (f *Frame) Column(name string) (*fn.Term, error) {
 	return nil, err
 }
 
-func (s rowScope) Column(name string) (*fn.Term, error) { return s.frame.Column(name) }
+func (s rowScope) Column(name string) (*fn.Term, error) {
+	term, err := s.frame.Column(name)
+	if err == nil && s.explaining {
+		term = standIn(name, term)
+	}
+	return term, err
+}
 
-func (s rowScope) bindAll(all []ast.Expr) ([]*fn.Term, error) { return ast.BindAll(s, all) }
+// standIn keeps a literal, since some functions need one.
+func standIn(name string, term *fn.Term) *fn.Term {
+	if term.Func == nil && !term.IsColumn() {
+		return term
+	}
+	return fn.Column(dtype.Field{Name: name, Type: term.Type})
+}
+
+func (s rowScope) bindAll(all []ast.Expr) ([]*fn.Term, error) {
+	terms, err := ast.BindAll(s, all)
+	if errors.Is(err, dtype.ErrType) && !s.explaining {
+		s.frame, s.explaining = new(*s.frame), true
+		_, explained := ast.BindAll(s, all)
+		err = cmp.Or(explained, err)
+	}
+	return terms, err
+}
 
 // Aggregate gives each row the answer for its whole partition.
 func (s rowScope) Aggregate(f *agg.Func, params agg.Params, _ string, args []ast.Expr) (*fn.Term, error) {

@@ -33,7 +33,8 @@ func (s rowScope) LookUp(key, values *fn.Term, rows ast.Rows) (*fn.Term, error) 
 	if other.Depth() > 1 {
 		return nil, fmt.Errorf("the Series of Map needs one level of labels, and has %d", other.Depth())
 	}
-	return s.search("Map", key, &other, values.Type, other.levels()[0].term, values)
+	labels, _ := rowScope{frame: &other, explaining: s.explaining}.Label(0) // there is always one
+	return s.search("Map", key, &other, values.Type, labels, values)
 }
 
 func (s rowScope) search(name string, key *fn.Term, other *Frame, result dtype.Type, table ...*fn.Term) (*fn.Term, error) {

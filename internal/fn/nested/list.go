@@ -14,7 +14,7 @@ import (
 
 // The functions of a list, which is their first argument. A missing list gives a missing result.
 var (
-	Len = ofLists("Len", func(*fn.Func, []*fn.Term) (dtype.Type, error) { return dtype.Int32, nil }, lengths)
+	Len = ofLists("Len", func(*fn.Func, []*fn.Term) (dtype.Type, error) { return dtype.Int64, nil }, lengths)
 	// Get takes a position, counted from the end if negative. Beyond either end it is missing.
 	Get = ofLists("Get", func(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
 		return args[0].Type.Element(), bindPositions(f, args)
@@ -62,9 +62,9 @@ func bindPositions(f *fn.Func, args []*fn.Term) error {
 }
 
 func lengths(c *fn.Call, x *column.Column) column.Column {
-	out, starts := mem.Take[int32](c.Arena, c.Len), x.Offsets[:c.Len]
+	out, starts := mem.Take[int64](c.Arena, c.Len), x.Offsets[:c.Len]
 	for row, end := range x.Offsets[1:] {
-		out[row] = int32(end - starts[row])
+		out[row] = end - starts[row]
 	}
 	return column.Of(c.Type, out, x.Valid)
 }

@@ -32,7 +32,7 @@ const (
 )
 
 // ToDatetime(text, format, choices) reads timestamps. Blank text, NaT and nan are missing.
-var ToDatetime = Family.Define(&fn.Func{Name: "ToDatetime", ReadsText: true,
+var ToDatetime = Family.Define(&fn.Func{Name: "ToDatetime", Shown: "ToDatetime", ReadsText: true,
 	Bind: func(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
 		format, err := parsed(args, 1, calendar.Compile)
 		if err != nil {
@@ -54,7 +54,7 @@ var ToDatetime = Family.Define(&fn.Func{Name: "ToDatetime", ReadsText: true,
 })
 
 // ToDatetimeLike(text, example, choices) is ToDatetime in the format of an example, or Mixed if that has none.
-var ToDatetimeLike = Family.Define(&fn.Func{Name: "ToDatetimeLike", ReadsText: true,
+var ToDatetimeLike = Family.Define(&fn.Func{Name: "ToDatetimeLike", Shown: "ToDatetime", ReadsText: true,
 	Bind: func(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
 		if args[1].Type != dtype.String {
 			return dtype.Null, fn.WrongTypes(f, args[:2])
@@ -67,7 +67,7 @@ var ToDatetimeLike = Family.Define(&fn.Func{Name: "ToDatetimeLike", ReadsText: t
 })
 
 // ToTimedelta(text, choices) reads durations.
-var ToTimedelta = Family.Define(&fn.Func{Name: "ToTimedelta", ReadsText: true,
+var ToTimedelta = Family.Define(&fn.Func{Name: "ToTimedelta", Shown: "ToTimedelta", ReadsText: true,
 	Bind: func(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
 		choices, err := constant(args, 1)
 		if args[0].Type != dtype.String {
