@@ -9,6 +9,7 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/series"
+	"github.com/quolldf/quoll/spark"
 )
 
 func TestOnePipelineGivesOneAnswerEverywhere(t *testing.T) {
@@ -28,12 +29,26 @@ func TestOnePipelineGivesOneAnswerEverywhere(t *testing.T) {
 	if got := top(fruit).String(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	backendtest.Each(t, func(t *testing.T, b backend.Backend) { // one is a cluster of three workers
+	backendtest.Each(t, func(t *testing.T, b backend.Backend) { // one is a cluster of three workers, and one is Spark
 		spread, err := convert.ToDistributed(t.Context(), fruit, b)
 		if err != nil {
 			t.Fatal(err)
 		}
 		result, err := convert.ToLocal(t.Context(), top(spread))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := result.String(); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	})
+	t.Run("spark table", func(t *testing.T) {
+		session := backendtest.Spark(t)
+		spread := backendtest.On(t, session, fruit)
+		if err := session.WriteTable(t.Context(), "fruit", spread, spark.Overwrite); err != nil {
+			t.Fatal(err)
+		}
+		result, err := convert.ToLocal(t.Context(), top(session.Table(t.Context(), "fruit")))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/series"
+	"github.com/quolldf/quoll/spark"
 	"github.com/quolldf/quoll/sql"
 )
 
@@ -45,6 +46,8 @@ func sqlCommand() *cobra.Command {
 	s := &session{in: newInput(cmd), out: newOutput(cmd)}
 	tables := cmd.Flags().StringArrayP("table", "t", nil, "`NAME=PATH` makes a file, folder or glob a table; may be repeated")
 	address := cmd.Flags().String("cluster", "", "`HOST:PORT` of any worker of a cluster to run on; its key comes from "+distributed.KeyVariable)
+	server := cmd.Flags().String("spark", "", "`sc://HOST:PORT` of a Spark Connect server to run on; files are read here and sent")
+	cmd.MarkFlagsMutuallyExclusive("cluster", "spark")
 	cmd.Flags().IntVarP(&s.out.rows, "rows", "n", 0, fmt.Sprintf("most rows that a table shows, or 0 for all (default %d on a terminal, else all)", terminalRows))
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if err := s.out.check(); err != nil {
@@ -57,6 +60,14 @@ func sqlCommand() *cobra.Command {
 			}
 			defer cluster.Close() //nolint:errcheck // the workers drop what is left when its lease ends
 			s.in.backend = cluster
+		}
+		if *server != "" {
+			remote, err := spark.Connect(cmd.Context(), *server)
+			if err != nil {
+				return err
+			}
+			defer remote.Close() //nolint:errcheck // the server drops what is left when the session expires
+			s.in.backend = remote
 		}
 		if len(args) == 1 {
 			s.in.stdin = cmd.InOrStdin()

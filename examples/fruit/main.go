@@ -1,4 +1,5 @@
 // Fruit runs one pipeline in this process, in SQL, and then on a cluster of three workers.
+// Given an address such as sc://localhost:15002, it also runs on Spark.
 package main
 
 import (
@@ -6,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
 
 	"github.com/quolldf/quoll/convert"
 	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/series"
+	"github.com/quolldf/quoll/spark"
 	"github.com/quolldf/quoll/sql"
 )
 
@@ -49,5 +52,34 @@ func run(ctx context.Context) (err error) {
 		return err
 	}
 	fmt.Printf("On three workers:\n%s\n", result)
+	if len(os.Args) > 1 {
+		return onSpark(ctx, os.Args[1], fruit)
+	}
+	return nil
+}
+
+func onSpark(ctx context.Context, address string, fruit *frame.DataFrame) (err error) {
+	session, err := spark.Connect(ctx, address)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, session.Close()) }()
+	sent, err := convert.ToDistributed(ctx, fruit, session)
+	if err != nil {
+		return err
+	}
+	result, err := convert.ToLocal(ctx, top(sent))
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\nOn Spark:\n%s\n", result)
+
+	if err := session.CreateView(ctx, "fruit", sent); err != nil {
+		return err
+	}
+	if result, err = convert.ToLocal(ctx, top(session.Table(ctx, "fruit"))); err != nil {
+		return err
+	}
+	fmt.Printf("\nFrom a Spark table:\n%s\n", result)
 	return nil
 }

@@ -1,0 +1,163 @@
+package spark_test
+
+import (
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/quolldf/quoll/backend/backendtest"
+	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/expr"
+	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
+	"github.com/quolldf/quoll/series"
+	"github.com/quolldf/quoll/spark"
+)
+
+func wantError(t *testing.T, err error, part string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), part) {
+		t.Errorf("got the error %v, want one with %q", err, part)
+	}
+}
+
+func ran(t *testing.T, df *frame.DataFrame) error {
+	_, err := df.Compute(t.Context())
+	return err
+}
+
+func everyType() *frame.DataFrame {
+	df := frame.New(series.Of("n", []any{0, 200, nil}), series.Of("big", []any{uint64(math.MaxUint64), nil, uint64(1)}), series.Of("none", []any{nil, nil, nil}),
+		series.Of("bytes", []any{[]byte{0, 255}, []byte{}, nil}), series.Of("at", []any{time.Unix(-1, 1).UTC(), nil, time.Unix(1e9, 0).UTC()}))
+	for _, to := range append(scalarTypes[2:], dtype.Bool, dtype.Uint16, dtype.Date, dtype.Timestamp(dtype.Second, "Asia/Tokyo"), dtype.Duration(dtype.Nanosecond), dtype.OrderedCategory("200", "0")) {
+		df = df.Assign(to.String(), col("n").AsType(to))
+	}
+	return df.Assign("nested", expr.ListOf(expr.StructOf(col("big"), col("at").As("BIG"), expr.ListOf(col("uint8"), nil).As("a.b")), nil)).SetIndex("n")
+}
+
+func TestEveryTypeComesBackAsItWent(t *testing.T) {
+	uploads := ownSession(t, backendtest.ForFewRows)
+	uploads.TreatAllAsLarge()
+	for _, session := range []*spark.Session{backendtest.Spark(t), uploads} {
+		for _, df := range []*frame.DataFrame{everyType(), everyType().Head(0), everyType().Select()} {
+			sameRows(t, backendtest.On(t, session, df), df)
+		}
+	}
+}
+
+func TestNamesAndValuesStayText(t *testing.T) {
+	session := backendtest.Spark(t)
+	odd := []string{"a", "A", "it's", "`", `back\slash\`, `"`, "${spark.master}", "$1", "a.b", "-- x", "/* y", "c0", "\\u0041", "%_", "nul\x00\n", ";"}
+	df := frame.New(series.Of("a", odd))
+	build := func(df *frame.DataFrame) *frame.DataFrame {
+		for _, text := range odd[1:] {
+			df = df.Assign(text, col("a").Add(text).Where(col("a").Ne(text), text))
+		}
+		return df.SortValues("${spark.master}").GroupBy("`").First()
+	}
+	sameRows(t, build(backendtest.On(t, session, df)), build(df))
+
+	const view = "a `view` ${spark.master}"
+	must(t, session.CreateView(t.Context(), view, build(backendtest.On(t, session, df)).Drop("A")))
+	sameRows(t, session.Table(t.Context(), "`a ``view`` ${spark.master}`"), build(df).Drop("A").ResetIndex())
+}
+
+func TestSparksTypesArrive(t *testing.T) {
+	df := backendtest.Spark(t).Query(t.Context(), `SELECT double('nan') AS nan, TIMESTAMP '2024-01-02 03:04:05.5 +01:00' AS instant, TIMESTAMP_NTZ '1500-01-01' AS wall,
+		INTERVAL '-1 02:00:00.25' DAY TO SECOND AS span, map('k', 1.5) AS entries, 'a' COLLATE UTF8_LCASE AS a, named_struct('x y', array(float('nan'))) AS A, NULL AS none`)
+	backendtest.Equal(t, df.Assign("a", col("a").Eq("A")), "nan,instant,wall,span,entries,a,A,none\n"+
+		`,2024-01-02 02:04:05.500000+00:00,1500-01-01 00:00:00,-2 days +21:59:59.750000,"[{""key"":""k"",""value"":1.5}]",False,"{""x y"":[null]}",`+"\n")
+	for _, value := range []string{"INTERVAL 1 YEAR", "parse_json('1')"} {
+		wantError(t, backendtest.Spark(t).Query(t.Context(), "SELECT "+value+" AS odd").Err(), `column "odd"`)
+	}
+}
+
+func TestFilesKeepTheirOrder(t *testing.T) {
+	session := ownSession(t, spark.Settings{"spark.sql.files.maxPartitionBytes": "3000", "spark.sql.files.openCostInBytes": "1"})
+	session.TreatAllAsLarge()
+	df, folder := scattered(600).Drop("at"), t.TempDir()
+	pick := func(df *frame.DataFrame) *frame.DataFrame { return df.Filter(v.Gt(6)).Assign("sum", col("k").AsType(dtype.Int64).CumSum()).Drop("k") }
+	for format, options := range map[string]spark.Options{"parquet": nil, "csv": {"header": "true", "inferSchema": "true"}} {
+		must(t, os.Mkdir(filepath.Join(folder, format), 0o700))
+		for name, part := range map[string]*frame.DataFrame{"a": df.Head(10), "b": df.ILoc(10, 500), "c": df.Tail(100)} { // Spark reads the largest first
+			must(t, part.Write(t.Context(), filepath.Join(folder, format, name+"."+format)))
+		}
+		sameRows(t, pick(session.Read(t.Context(), format, filepath.Join(folder, format), options)), pick(df))
+	}
+	path := filepath.Join(folder, "one.parquet")
+	must(t, df.Write(t.Context(), path, opt.RowGroupRows(50)))
+	sameRows(t, session.Read(t.Context(), "parquet", path).Filter(v.Gt(1)), df.Filter(v.Gt(1)))
+}
+
+func TestSparkWritesFilesAndTables(t *testing.T) {
+	session, path := backendtest.Spark(t), filepath.Join(t.TempDir(), "out")
+	df := scattered(20).SortValues("v").Assign("span", col("at").Sub(col("at").Min())).AsType(opt.Types{"at": dtype.Timestamp(dtype.Microsecond, ""), "span": dtype.Duration(dtype.Microsecond)})
+	remote, want := backendtest.On(t, session, df), df.ResetIndex().Drop("index")
+	must(t, session.WriteFiles(t.Context(), "parquet", path, remote))
+	sameRows(t, session.Read(t.Context(), "parquet", path), want)
+	wantError(t, session.WriteFiles(t.Context(), "parquet", path, remote), "PATH_ALREADY_EXISTS")
+
+	must(t, session.WriteTable(t.Context(), "written", remote, spark.Overwrite, spark.PartitionBy{"k"}))
+	must(t, session.WriteTable(t.Context(), "written", remote, spark.Append, spark.PartitionBy{"k"}))
+	sameRows(t, session.Table(t.Context(), "written").GroupBy("k").Agg(v.Sum()), df.GroupBy("k").Agg(v.Sum().Mul(2)))
+	must(t, session.Exec(t.Context(), "DROP TABLE written"))
+
+	wantError(t, session.WriteTable(t.Context(), "written", df), "the frame is on local")
+	wantError(t, session.WriteFiles(t.Context(), "parquet", path, backendtest.On(t, session, everyType().Select("at")), spark.Overwrite), `"at" has nanoseconds`)
+}
+
+func TestAnErrorHasSparksClass(t *testing.T) {
+	err := backendtest.Spark(t).Table(t.Context(), "absent").Err()
+	if failure, ok := errors.AsType[*spark.Error](err); !ok || failure.Class != "TABLE_OR_VIEW_NOT_FOUND" || failure.SQLState != "42P01" {
+		t.Errorf("got %#v", err)
+	}
+	wantError(t, err, "spark: Table: Spark failed: [TABLE_OR_VIEW_NOT_FOUND]")
+}
+
+func TestOnlyNeededRowsFail(t *testing.T) {
+	df := backendtest.Spark(t).Query(t.Context(), "SELECT id, IF(id = 1, 'x', string(id)) AS text FROM range(3)")
+	number := col("text").AsType(dtype.Int64)
+	keys := df.Filter(col("id").Ne(1)).Select("id")
+	backendtest.Equal(t, df.Merge(keys, opt.On{"id"}).Filter(number.Gt(0)).Select("id"), "id\n2\n")
+	backendtest.Equal(t, df.Filter(col("id").Ne(1)).Assign("n", number).Merge(keys, opt.LeftOn{"n"}, opt.RightOn{"id"}).Select("n"), "n\n0\n2\n")
+	wantError(t, ran(t, df.Assign("n", number)), `AsType(text, int64): "x" does not spell a value of type int64`)
+	wantError(t, ran(t, df.Assign("n", col("id").Add(math.MaxInt64-1))), "2 with 9223372036854775806 overflows int64")
+}
+
+func TestWhatSparkCannotRunIsRefusedAtOnce(t *testing.T) {
+	df := backendtest.CSV(t, backendtest.Spark(t), "k,v\na,1\n")
+	for part, err := range map[string]error{
+		"frame: Assign: Spark cannot run it: a Go function runs only on the local backend; move the frame there with convert.ToLocal": df.Assign("x", expr.Apply(col("k"), strings.ToUpper)).Err(),
+		"a Go function":              df.GroupBy("k").Agg(expr.Aggregate(v, func(all []int64) int { return len(all) })).Err(),
+		"Spark cannot run Normalize": df.Filter(col("k").Str().Normalize("NFC").Eq("a")).Err(),
+	} {
+		if wantError(t, err, part); !errors.Is(err, spark.ErrRefused) {
+			t.Errorf("%v is no ErrRefused", err)
+		}
+	}
+}
+
+func TestExplainShowsTheSQL(t *testing.T) {
+	text, err := backendtest.CSV(t, backendtest.Spark(t), "k,v\na,1\n").GroupBy("k").Max().Explain()
+	if must(t, err); !strings.Contains(text, "Aggregate") || !strings.Contains(text, "GROUP BY k_") {
+		t.Error(text)
+	}
+}
+
+func TestLongChainsAndSharedTermsStaySmall(t *testing.T) {
+	df := scattered(5)
+	build := func(df *frame.DataFrame) *frame.DataFrame {
+		for range 60 {
+			df = df.Assign("v", v.Add(v.Mul(0.5)).Sub(col("k")))
+		}
+		for i := range 70 {
+			df = df.Assign("k", col("k").Shift(1, opt.FillValue(i)).Add(1))
+		}
+		return df
+	}
+	sameRows(t, build(backendtest.On(t, backendtest.Spark(t), df)), build(df))
+}
