@@ -2,6 +2,7 @@ package spark_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"reflect"
@@ -85,7 +86,7 @@ func agree(t *testing.T, df *frame.DataFrame, all ...expr.Expr) {
 	must(t, err)
 	const together = 12
 	backendtest.Cases(t, backendtest.Spark(t), slices.Collect(slices.Chunk(all, together)), func(t *testing.T, some []expr.Expr) {
-		var guarded []expr.Expr
+		guarded := map[string]expr.Expr{}
 		for _, e := range some {
 			must(t, df.Assign("x", e).Err())
 			var good, bad []int
@@ -103,8 +104,16 @@ func agree(t *testing.T, df *frame.DataFrame, all ...expr.Expr) {
 				}
 				e = expr.When(expr.Position().IsIn(good)).Then(e).Otherwise(nil)
 			}
-			guarded = append(guarded, e.As(name))
+			guarded[name] = e
 		}
-		sameRows(t, remote.Project(guarded...), df.Project(guarded...))
+		sameRows(t, project(remote, guarded), project(df, guarded))
 	})
+}
+
+func project(df *frame.DataFrame, columns map[string]expr.Expr) *frame.DataFrame {
+	names := slices.Sorted(maps.Keys(columns))
+	for _, name := range names {
+		df = df.Assign(name, columns[name])
+	}
+	return df.Select(names...)
 }

@@ -80,7 +80,7 @@ func TestCasts(t *testing.T) {
 		for _, e := range all {
 			all = append(all, e.AsType(dtype.String), e.AsType(dtype.Int64))
 		}
-		agree(t, frame.New(series.Of("x", texts)), append(all, x.AsType(berlin).AsType(dtype.Date), x.ToTimedelta(opt.Coerce(true)))...)
+		agree(t, frame.New(series.Of("x", texts)), append(all, x.AsType(berlin).AsType(dtype.Date), x.ToTimedelta(opt.Coerce))...)
 	})
 }
 
@@ -90,8 +90,8 @@ func TestFloatsAreSpelledWithTheirShortestDigits(t *testing.T) {
 		values = append(values, math.Float64frombits(random.Uint64()), random.Float64()*1000, math.Ldexp(1, i-500), float64(random.Int64()))
 	}
 	df := frame.New(series.Of("x", values))
-	spelled := []expr.Expr{col("x").AsType(dtype.String), col("x").Clip(-1e38, 1e38).AsType(dtype.Float32).AsType(dtype.String).As("single")}
-	sameRows(t, backendtest.On(t, backendtest.Spark(t), df).Project(spelled...), df.Project(spelled...))
+	spelled := map[string]expr.Expr{"double": col("x").AsType(dtype.String), "single": col("x").Clip(-1e38, 1e38).AsType(dtype.Float32).AsType(dtype.String)}
+	sameRows(t, project(backendtest.On(t, backendtest.Spark(t), df), spelled), project(df, spelled))
 }
 
 func TestTexts(t *testing.T) {
@@ -126,7 +126,7 @@ func TestTimesAroundChangesOfTheClocks(t *testing.T) {
 	for _, zone := range []string{"Europe/Berlin", "America/Sao_Paulo", "+05:45"} {
 		x := col("x").Dt().TzLocalize("UTC").Dt().TzConvert(zone).Dt()
 		all = append(all, x.Hour(), x.Date(), x.Strftime("%F %T.%f %z %a %-d %U %G-%V %I%p"), x.Normalize(), x.Round("h"), x.Offset("D"), x.DateOffset(0, -1, 1), x.ToPeriod("W"),
-			col("x").Dt().TzLocalize(zone), col("x").Dt().TzLocalize(zone, opt.Later, opt.ShiftForward), col("x").Dt().TzLocalize(zone, opt.Earlier, opt.ShiftBackward))
+			col("x").Dt().TzLocalize(zone), col("x").Dt().TzLocalize(zone, opt.AmbiguousLater, opt.ShiftForward), col("x").Dt().TzLocalize(zone, opt.AmbiguousEarlier, opt.ShiftBackward))
 	}
 	for _, freq := range []string{"B", "-3B", "0W-WED", "2ME", "BMS", "-1BQE-FEB", "YS-JUL", "SME", "-2SMS-10", "90min"} {
 		all = append(all, col("x").Dt().Offset(freq))

@@ -41,7 +41,9 @@ func computing(all ...expr.Expr) program {
 }
 
 func querying(text string) program {
-	return func(ctx context.Context, df *frame.DataFrame) *frame.DataFrame { return sql.Query(ctx, text, sql.Table("t", df)) }
+	return func(ctx context.Context, df *frame.DataFrame) *frame.DataFrame {
+		return sql.Query(ctx, text, sql.Table("t", df))
+	}
 }
 
 func chained(chain func(df *frame.DataFrame) *frame.DataFrame) program {
@@ -56,14 +58,20 @@ var (
 		computing(v.Shift(1), v.Shift(-6), v.Diff(2), v.Rolling(3, opt.MinPeriods(1)).Sum(), v.Rolling(9, opt.MinPeriods(2), opt.Center(true)).Median(), v.FFill(opt.Limit(1))),
 		computing(v.Rank(), v.Rank(opt.Ascending(false), opt.Pct(true)), v.CumSum().Over("k"), expr.CumCount(opt.Ascending(false))),
 		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.SetIndex("at").Rolling("3h").Sum() }),
-		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.SortValues("v").ResetIndex().Filter(col("k").Gt(0)).ILoc(3, -4) }),
+		chained(func(df *frame.DataFrame) *frame.DataFrame {
+			return df.SortValues("v").ResetIndex().Filter(col("k").Gt(0)).ILoc(3, -4)
+		}),
 		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.Filter(v.Gt(2)).Tail(7) }),
 		chained(func(df *frame.DataFrame) *frame.DataFrame {
 			return df.SortBy(v.Desc()).GroupBy("k").With(opt.Sort(false)).Agg(col("at").First(), v.ToList(), v.IdxMax().As("best"))
 		}),
-		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.Merge(df.Head(6), opt.On{"v"}, opt.Outer).DropDuplicates() }),
+		chained(func(df *frame.DataFrame) *frame.DataFrame {
+			return df.Merge(df.Head(6), opt.On{"v"}, opt.Outer).DropDuplicates()
+		}),
 		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.Merge(df.Head(1), opt.On{"k"}, opt.Left) }),
-		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.MergeAsOf(df.Filter(v.Gt(5)), opt.On{"at"}, opt.Nearest) }),
+		chained(func(df *frame.DataFrame) *frame.DataFrame {
+			return df.MergeAsOf(df.Filter(v.Gt(5)), opt.On{"at"}, opt.Nearest)
+		}),
 		querying(`SELECT dense_rank() OVER w, ntile(4) OVER w, sum(k) OVER w, count(*) OVER (ORDER BY k DESC RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING)
 			FROM t WINDOW w AS (ORDER BY v)`),
 		querying(`WITH sums AS (SELECT k, sum(v) AS v FROM t GROUP BY k) SELECT k, v IN (SELECT v + k FROM sums), (SELECT max(v) FROM sums) FROM sums ORDER BY k`),
@@ -94,13 +102,12 @@ func TestNoWindowTakesAllRowsOfALargeFrame(t *testing.T) {
 func TestThreeHundredMegabytesMakeTheRoundTrip(t *testing.T) {
 	const rows, width = 1_000_000, 290
 	session := ownSession(t)
-	df := frame.New(series.Range("n", 0, rows, 1)).
+	df := frame.New(series.Range("n", 0, rows)).
 		Assign("text", col("n").Mul(7919).AsType(dtype.String).Str().RJust(width)).Assign("half", col("n").Div(2))
 	df, err := df.Compute(t.Context())
 	must(t, err)
 	back, err := convert.ToLocal(t.Context(), backendtest.On(t, session, df))
 	must(t, err)
-	if same, err := back.Equals(t.Context(), df); err != nil || !same {
-		t.Errorf("the rows came back changed (%v)", err)
-	}
+	same := expr.All(col("n").Eq(df.Col("n")), col("text").Eq(df.Col("text")), col("half").Eq(df.Col("half")))
+	backendtest.Equal(t, back.Assign("same", same).GroupBy("same").Agg(expr.Size().As("rows")), "same,rows\nTrue,1000000\n")
 }

@@ -80,7 +80,9 @@ func TestFilesKeepTheirOrder(t *testing.T) {
 	session := ownSession(t, spark.Settings{"spark.sql.files.maxPartitionBytes": "3000", "spark.sql.files.openCostInBytes": "1"})
 	session.TreatAllAsLarge()
 	df, folder := scattered(600).Drop("at"), t.TempDir()
-	pick := func(df *frame.DataFrame) *frame.DataFrame { return df.Filter(v.Gt(6)).Assign("sum", col("k").AsType(dtype.Int64).CumSum()).Drop("k") }
+	pick := func(df *frame.DataFrame) *frame.DataFrame {
+		return df.Filter(v.Gt(6)).Assign("sum", col("k").AsType(dtype.Int64).CumSum()).Drop("k")
+	}
 	for format, options := range map[string]spark.Options{"parquet": nil, "csv": {"header": "true", "inferSchema": "true"}} {
 		must(t, os.Mkdir(filepath.Join(folder, format), 0o700))
 		for name, part := range map[string]*frame.DataFrame{"a": df.Head(10), "b": df.ILoc(10, 500), "c": df.Tail(100)} { // Spark reads the largest first
@@ -89,8 +91,8 @@ func TestFilesKeepTheirOrder(t *testing.T) {
 		sameRows(t, pick(session.Read(t.Context(), format, filepath.Join(folder, format), options)), pick(df))
 	}
 	path := filepath.Join(folder, "one.parquet")
-	must(t, df.Write(t.Context(), path, opt.RowGroupRows(50)))
-	sameRows(t, session.Read(t.Context(), "parquet", path).Filter(v.Gt(1)), df.Filter(v.Gt(1)))
+	must(t, session.WriteFiles(t.Context(), "parquet", path, session.Query(t.Context(), "SELECT id FROM range(0, 9000, 1, 1)"), spark.Options{"parquet.block.size": "999"}))
+	sameRows(t, session.Read(t.Context(), "parquet", path).Filter(col("id").Gt(1)), frame.New(series.Range("id", 0, 9000)).Filter(col("id").Gt(1)))
 }
 
 func TestSparkWritesFilesAndTables(t *testing.T) {

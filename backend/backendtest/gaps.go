@@ -10,8 +10,7 @@ import (
 var gaps = []struct{ backend, message string }{
 	{"Spark", "a Go function runs only on the local backend"},
 	{"Spark", "Spark cannot run Normalize"},
-	{"Spark", "Spark cannot run Strftime with %Z"},
-	{"Spark", "Spark cannot run ToDatetime with weeks or %s"},
+	{"Spark", "Spark cannot run ToDatetime with %U, %W or %s"},
 }
 
 // KnownGap reports whether an error's text is that of something which the backend is known to refuse.

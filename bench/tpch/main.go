@@ -1,7 +1,7 @@
 // Tpch times the 22 TPC-H queries from Parquet files beside Polars and DuckDB, and checks the published answers.
 // It generates the data and the queries, once, in the user's cache folder.
 //
-//	go run -C bench ./tpch [-scale 0.1] [-only q1,q6]
+//	go run -C bench ./tpch [-scale 0.1] [-only q1,q6] [-spark sc://127.0.0.1:15002]
 package main
 
 import (
@@ -63,6 +63,9 @@ func run(ctx context.Context) error {
 	})
 	if err != nil {
 		return err
+	}
+	if *server != "" {
+		return checkOnSpark(ctx, folder, names)
 	}
 	engines := []string{"polars", "duckdb"}
 	python, versions, err := w.Install(ctx, engines...)

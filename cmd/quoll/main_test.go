@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/quolldf/quoll/backend/backendtest"
 	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/sqltest"
@@ -163,6 +164,12 @@ func TestLocalFilesRunOnACluster(t *testing.T) {
 	}
 	defer worker.Close() //nolint:errcheck // the test is over
 	prints(t, "n\n5\n", "", "sql", "--cluster", worker.Addr(), "-f", "csv", "-t", "a=sales.csv", "SELECT count(*) AS n FROM a JOIN 'sales.csv' USING (item)")
+}
+
+func TestLocalFilesRunOnSpark(t *testing.T) {
+	backendtest.Spark(t)
+	inFolder(t)
+	prints(t, "n\n5\n", "", "sql", "--spark", os.Getenv(backendtest.SparkVariable), "-f", "csv", "-t", "a=sales.csv", "SELECT count(*) AS n FROM a JOIN 'sales.csv' USING (item)")
 }
 
 func TestCompletion(t *testing.T) {

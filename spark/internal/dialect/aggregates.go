@@ -27,6 +27,8 @@ type Reduction struct {
 	Args   []string
 	Types  []dtype.Type
 	Result dtype.Type
+	// Moving says that the rows are a window's frame. As in pandas, equal values then have just their own mean, and a kurtosis of -3.
+	Moving bool
 }
 
 type reduction struct {
@@ -174,7 +176,11 @@ func sum(r *reduction) string {
 
 func mean(r *reduction) string {
 	if r.t.IsFloat() {
-		return number(SQL("try_divide($1, $2)", r.Of("sum", r.x), r.count()), r.Result)
+		out := SQL("try_divide($1, $2)", r.Of("sum", r.x), r.count())
+		if r.Moving {
+			out = SQL("IF($1 = $2, $1, $3)", r.Of("min", r.x), r.Of("max", r.x), out)
+		}
+		return number(out, r.Result)
 	}
 	exact, high, low := r.exactSum()
 	if !r.Result.IsFloat() {
@@ -262,7 +268,10 @@ func spread(answer string) func(*reduction) string {
 // shape corrects one of Spark's, which is missing for equal values.
 func shape(fewest int, function, answer string) func(*reduction) string {
 	return func(r *reduction) string {
-		n, biased := r.count(), r.Of(function, r.x)
-		return number(SQL("IF($1 >= $2, coalesce($3, 0D), NULL)", n, fewest, SQL(answer, n, biased)), r.Result)
+		n, biased, flat := r.count(), r.Of(function, r.x), 0.0
+		if r.Moving && r.Name == agg.Kurt.Name {
+			flat = -3
+		}
+		return number(SQL("IF($1 >= $2, coalesce($3, $4), NULL)", n, fewest, SQL(answer, n, biased), double(flat)), r.Result)
 	}
 }

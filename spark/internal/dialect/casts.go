@@ -31,18 +31,20 @@ var casts = map[string]translation{
 		return c.convert(c.args[0], c.typeOf(0), c.Type, beyond)
 	},
 	"ToNumeric": func(c *call) string {
-		otherwise := ""
-		if !c.flag(1) {
-			otherwise = SQL("IF($1 = '', NULL, $2)", trimmed(c.args[0]), c.fail())
-		}
-		return c.let(c.convert(c.args[0], c.typeOf(0), c.Type, otherwise), func(x string) string {
-			if c.Type != dtype.Float64 {
-				return x
-			}
-			digits := SQL("CAST($1 AS BIGINT)", c.convert(c.args[0], dtype.String, dtype.Int64, ""))
-			return SQL("IF(abs($1) >= 9007199254740992D AND ($2 = $3 OR $2 != try_cast($1 AS BIGINT)), $4, $1)", x, digits, int64(math.MaxInt64), c.fail())
-		})
+		return c.toNumeric(SQL("IF($1 = '', NULL, $2)", trimmed(c.args[0]), c.fail()))
 	},
+	"CoerceToNumeric": func(c *call) string { return c.toNumeric("") },
+}
+
+// toNumeric fails on an integer that a float would round.
+func (c *call) toNumeric(otherwise string) string {
+	return c.let(c.convert(c.args[0], c.typeOf(0), c.Type, otherwise), func(x string) string {
+		if c.Type != dtype.Float64 {
+			return x
+		}
+		digits := c.convert(c.args[0], dtype.String, dtype.Int64, "")
+		return SQL("IF(abs($1) >= 9007199254740992D AND ($2 = $3 OR $2 != try_cast($1 AS BIGINT)), $4, $1)", x, digits, int64(math.MaxInt64), c.fail())
+	})
 }
 
 // convert turns x into another type. Where it has no such value, the result is otherwise, or missing if that is empty.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,20 @@ func (w *Writer) raise(explain failure, values ...string) string {
 // Raise returns SQL that fails the query with an error.
 func (w *Writer) Raise(err error) string { return w.raise(func([]*string) error { return err }) }
 
+// Raisef is Raise for a message with a %s for each of some values of one type.
+func (w *Writer) Raisef(format string, t dtype.Type, values ...string) string {
+	for i, x := range values {
+		values[i] = sendable(x, t)
+	}
+	return w.raise(func(texts []*string) error {
+		args := slices.Repeat([]any{"a long value"}, len(values))
+		for i := range min(len(texts), len(args)) {
+			args[i] = text.Literal(new(received(t, texts[i])), 0)
+		}
+		return fmt.Errorf(format, args...)
+	}, values...)
+}
+
 var raised = regexp.MustCompile(`\[USER_RAISED_EXCEPTION\] quoll:(\d+):(.*)`)
 
 // Cause returns the error that one of Spark's messages stands for, or nil if the query did not raise it.
@@ -53,16 +68,8 @@ func (w *Writer) Cause(message string) error {
 func (c *call) fail() string {
 	t, sent := c.Term, []string(nil)
 	for i, arg := range t.Args {
-		switch x := c.args[i]; {
-		case arg.Value != nil:
-		case arg.Type == dtype.Binary:
-			sent = append(sent, SQL("hex($1)", x))
-		case arg.Type == dtype.Date:
-			sent = append(sent, SQL("unix_date($1)", x))
-		case arg.Type.IsNested():
-			sent = append(sent, SQL("to_json($1)", Tuple(x)))
-		default:
-			sent = append(sent, x)
+		if arg.Value == nil {
+			sent = append(sent, sendable(c.args[i], arg.Type))
 		}
 	}
 	return c.raise(func(values []*string) error {
@@ -82,7 +89,18 @@ func (c *call) fail() string {
 	}, sent...)
 }
 
-// received reads a value that fail sent.
+// sendable returns a value in a form whose text loses nothing.
+func sendable(x string, t dtype.Type) string {
+	switch {
+	case t == dtype.Binary:
+		return SQL("hex($1)", x)
+	case t.IsNested():
+		return SQL("to_json($1)", Tuple(x))
+	}
+	return ticks(x, t)
+}
+
+// received reads the text of what sendable gave.
 func received(t dtype.Type, value *string) column.Column {
 	switch {
 	case value == nil:

@@ -7,9 +7,12 @@ import (
 
 // The aggregates of this file see all of a group's values as one array.
 
-func (r *reduction) list() string {
-	return Field(SQL("sort_array($1)", r.Of("collect_list", Tuple(r.Position(), r.x))), 1)
+// InOrder lists the values of some rows, the missing ones too.
+func InOrder(over Reducer, x string) string {
+	return Field(SQL("sort_array($1)", over.Of("collect_list", Tuple(over.Position(), x))), 1)
 }
+
+func (r *reduction) list() string { return InOrder(r, r.x) }
 
 func (r *reduction) joined(separator string) string {
 	return cast(SQL("array_join($1, $2)", cast(r.list(), dtype.List(dtype.String)), Text(separator)), r.Result)
@@ -101,8 +104,7 @@ func (w *Writer) Decayed(over Reducer, x string, d Decay) string {
 	if !d.Adjust {
 		fresh = double(d.Alpha)
 	}
-	values := (&reduction{Writer: w, Reducer: over, x: x}).list()
-	last := w.fold(values, Tuple("0L", "0D", "0D", "0D", "0D"), func(s, x string) string {
+	last := w.fold(InOrder(over, x), Tuple("0L", "0D", "0D", "0D", "0D"), func(s, x string) string {
 		old, oldSquares := SQL("($1 * $2)", Field(s, weight), kept), SQL("($1 * ($2 * $2))", Field(s, squares), kept)
 		gap := s
 		if !d.IgnoreMissing {

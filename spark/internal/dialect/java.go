@@ -119,6 +119,18 @@ func mayBeEmpty(re *syntax.Regexp) bool {
 	return isOptional(re) || !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !mayBeEmpty(sub) })
 }
 
+func groupOf(re *syntax.Regexp, group int) *syntax.Regexp {
+	if re.Op == syntax.OpCapture && re.Cap == group {
+		return re
+	}
+	for _, sub := range re.Sub {
+		if found := groupOf(sub, group); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
 // takesPart reports whether a group does in every match.
 func takesPart(re *syntax.Regexp, group int) bool {
 	return group == 0 || re.Op == syntax.OpCapture && re.Cap == group ||

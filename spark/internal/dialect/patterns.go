@@ -98,9 +98,11 @@ func replaceMatches(c *call, p *regex.Pattern, j javaPattern) string {
 
 func splitMatches(c *call, p *regex.Pattern, j javaPattern) string {
 	var groups []string
+	absent := "false" // for each piece of a match, whether it is missing if it is empty
 	for group := 1; group < len(p.Names); group++ {
-		if groups = append(groups, groupReference(group)); !takesPart(j.tree, group) {
-			return c.Refuse("a split at a pattern with an optional group")
+		optional := !takesPart(j.tree, group)
+		if groups, absent = append(groups, groupReference(group)), SQL("$1, $2", absent, optional); optional && mayBeEmpty(groupOf(j.tree, group)) {
+			return c.Refuse("a split at a pattern with a group that is optional and can be empty")
 		}
 	}
 	period := len(groups) + 2
@@ -111,6 +113,9 @@ func splitMatches(c *call, p *regex.Pattern, j javaPattern) string {
 			cut = SQL("least($1, $2)", cut, int(min(limit, math.MaxInt32/int64(period)))*period)
 		}
 		parts := c.overIndexed("filter", all, func(_, at string) string { return SQL("$1 < $2 AND $1 % $3 != 1", at, cut, period) })
+		parts = c.overIndexed("transform", parts, func(x, at string) string {
+			return SQL("IF($1 = '' AND array($2)[$3 % $4], NULL, $1)", x, absent, at, period-1)
+		})
 		rest := c.overIndexed("filter", all, func(_, at string) string { return SQL("$1 >= $2 AND $1 % $3 <= 1", at, cut, period) })
 		return SQL("array_append($1, array_join($2, ''))", parts, rest)
 	})

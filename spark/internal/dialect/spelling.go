@@ -1,6 +1,9 @@
 package dialect
 
 import (
+	"strings"
+	"unicode"
+
 	"github.com/quolldf/quoll/dtype"
 )
 
@@ -27,8 +30,8 @@ func (c *call) spelling(x string, t dtype.Type, within bool) string {
 		return quoted(SQL("concat($1, IF($2 < 0, ' days +', ' days '), $3, $4)", cast(c.wallDay(x, t), dtype.String), x, clock, c.spellFraction(x, t)))
 	case t.IsCategory():
 		return c.spelling(c.convert(x, t, dtype.String, ""), dtype.String, within)
-	case t == dtype.String: // what Python would escape is left to the local backend
-		return SQL("IF($1 RLIKE $2, $3, $4)", x, Text(`['\\\p{C}[\p{Z}&&[^ ]]]`), c.fail(), quoted(x))
+	case t == dtype.String:
+		return c.quote(x)
 	case t == dtype.Binary:
 		return c.Refuse("the text of a list or struct with binary values")
 	case t.IsList():
@@ -41,22 +44,43 @@ func (c *call) spelling(x string, t dtype.Type, within bool) string {
 	return cast(x, dtype.String)
 }
 
+var unprintable = classOf(func(r rune) bool { return !unicode.IsPrint(r) && !strings.ContainsRune("\t\n\r", r) })
+
+// quote spells text as Python does. A character that would need a number is refused.
+func (c *call) quote(x string) string {
+	escaped := x
+	for _, pair := range [][2]string{{`\`, `\\`}, {"\t", `\t`}, {"\n", `\n`}, {"\r", `\r`}} {
+		escaped = SQL("replace($1, $2, $3)", escaped, Text(pair[0]), Text(pair[1]))
+	}
+	return SQL(`CASE WHEN $1 RLIKE $3 THEN $4 WHEN contains($1, $5) AND NOT contains($1, '"') THEN concat('"', $2, '"') ELSE concat($5, replace($2, $5, $6), $5) END`,
+		x, escaped, Text(unprintable()), c.fail(), Text("'"), Text(`\'`))
+}
+
 func (w *Writer) spellFraction(x string, t dtype.Type) string {
 	return w.let(nanosOf(x, t), func(nanos string) string {
 		return SQL("CASE WHEN $1 = 0 THEN '' WHEN $1 % 1000 = 0 THEN format_string('.%06d', $1 div 1000) ELSE format_string('.%09d', $1) END", nanos)
 	})
 }
 
-// shortest spells a finite float as 1.50e+03, with the fewest digits that read back, and perhaps zeros after them.
-// Before version 19, Java's own text sometimes has more.
+// shortest spells a finite float as 1.500e+03, with the fewest digits that read back and then zeros.
+// Java's own text sometimes has more before version 19, so it only gives 18 digits, whose neighbours are tried at each length.
 func (w *Writer) shortest(x string, t dtype.Type) string {
 	return w.let(x, func(x string) string {
-		places := SQL("sequence(IF(abs($1) < 1e-300D, 0, 14), 16)", x)
+		full := SQL("IF(abs($1) BETWEEN 1e15D AND 9.2233720368547748e18D AND $1 = rint($1), format_string('%.17e', CAST(bigint($1) AS DECIMAL(19,0))), format_string('%.17e', double($1)))", x)
+		places := SQL("sequence(IF(abs($1) < 1e-300D, 17, 3), 1)", x)
 		if t == dtype.Float32 {
-			places = SQL("sequence(IF(abs($1) < 1e-36D, 0, 5), 8)", x)
+			places = SQL("sequence(IF(abs($1) < 1e-36D, 17, 12), 9)", x)
 		}
-		tries := w.each(places, func(n string) string { return SQL("format_string(concat('%.', $1, 'e'), double($2))", n, x) })
-		return present(x, SQL("get($1, 0)", w.over("filter", tries, func(text string) string { return SQL("try_cast($1 AS $2) = $3", text, TypeName(t), x) })))
+		return SQL("IF(abs($1) < $2, $3, NULL)", x, infinity, w.read(full, `(-?)(\d)\.(\d+)e(.*)`, "sdfe", func(r reading) string {
+			digits := SQL("bigint(concat($1, $2))", r['d'], r['f'])
+			neighbours := SQL("flatten($1)", w.each(places, func(dropped string) string {
+				return w.with("IF(2 * ($1 % $2) + ($1 div $2) % 2 > $2, array($1 - $1 % $2 + $2, $1 - $1 % $2), array($1 - $1 % $2, $1 - $1 % $2 + $2))", digits, SQL("bigint(pow(10, $1))", dropped))
+			}))
+			tries := w.each(neighbours, func(n string) string {
+				return SQL("format_string('%s%s.%se%+03d', $1, left(string($2), 1), substring(string($2), 2), int($3) + IF($2 < $4, 0, 1))", r['s'], n, r['e'], int64(1e18))
+			})
+			return SQL("get($1, 0)", w.over("filter", tries, func(text string) string { return SQL("try_cast($1 AS $2) = $3", text, TypeName(t), x) }))
+		}))
 	})
 }
 

@@ -44,7 +44,16 @@ func (r reading) day() string {
 	} else if r['q'] != "" && r['m'] == "" {
 		month = SQL("(3 * $1 - 2)", r.number('q', 0))
 	}
-	if r['j'] != "" {
+	weekday := SQL("($1 - 1)", r.number('u', 1))
+	if r['w'] != "" {
+		weekday = SQL("(($1 + 6) % 7)", r.number('w', 0))
+	} else if r['u'] == "" && r['a'] != "" {
+		weekday = SQL("(instr('mon tue wed thu fri sat sun', lower(left($1, 3))) div 4)", r['a'])
+	}
+	if r['V'] != "" && r['j'] == "" {
+		day := SQL("date_add(make_date($1, 1, 4), int(7 * ($2 - 1) + $3 - weekday(make_date($1, 1, 4))))", r.number('G', 0), r.number('V', 0), weekday)
+		return SQL("IF($3 AND extract(YEAROFWEEK FROM $1) = $2, bigint(unix_date($1)), NULL)", day, r.number('G', 0), r['G'] != "")
+	} else if r['j'] != "" {
 		return SQL("IF($2 BETWEEN 1 AND dayofyear(make_date($1, 12, 31)), unix_date(make_date($1, 1, 1)) + $2 - 1L, NULL)", year, r.number('j', 1))
 	}
 	return dayOf(year, month, r.number('d', 1))
@@ -108,14 +117,14 @@ func namesPattern(names []string) string {
 }
 
 var directivePatterns = map[byte]string{
-	'Y': `\d{4}`, 'y': `\d\d`, 'j': `(?>[0-2]\d\d|3[0-5]\d|36[0-6]|\d\d?)`, 'f': `\d++`, 'p': `[ap]m`, 'z': offsetPattern,
+	'Y': `\d{4}`, 'G': `\d{4}`, 'y': `\d\d`, 'j': `(?>[0-2]\d\d|3[0-5]\d|36[0-6]|\d\d?)`, 'f': `\d++`, 'p': `[ap]m`, 'z': offsetPattern,
 	'b': namesPattern(calendar.MonthNames), 'a': namesPattern(calendar.DayNames), 'Z': `[a-z/_]++`,
 }
 
 // strptime returns the ticks that x spells in a format, and is missing if it spells none.
 func (c *call) strptime(x string, format *calendar.Format) string {
-	if format.Has("GVWUs") {
-		return c.Refuse("ToDatetime with weeks or %%s in its format")
+	if format.Has("WUs") {
+		return c.Refuse("ToDatetime with %%U, %%W or %%s in its format")
 	}
 	const blanks = `[\t-\r ]`
 	var pattern, directives []byte

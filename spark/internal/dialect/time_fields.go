@@ -1,8 +1,10 @@
 package dialect
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/calendar"
@@ -118,5 +120,30 @@ func (w *Writer) directive(it calendar.Item, x string, t dtype.Type, value strin
 	if _, fixed := fixedOffset(t); fixed {
 		return Text(calendar.ZoneOf(t).Abbreviation(0))
 	}
-	return w.Refuse("Strftime with %%Z, since it has no abbreviations of zones")
+	return w.abbreviation(instant, t)
+}
+
+// abbreviation picks a zone's short name by its offset, and by the time where an offset has had several.
+func (w *Writer) abbreviation(instant string, t dtype.Type) string {
+	const lastYear = 2100 // from which every zone follows a yearly rule
+	var cases []string
+	names := map[int]string{}
+	for at := (time.Time{}).In(t.Location()); ; {
+		name, offset := at.Zone()
+		if earlier, seen := names[offset]; !seen {
+			cases = append(cases, SQL("WHEN $1.col1 = $2 THEN $3", "zone", offset, Text(name)))
+		} else if earlier != name {
+			cases = append(cases, SQL("WHEN $1.col1 = $2 AND $1.col2 >= $4 THEN $3", "zone", offset, Text(name), at.Unix()))
+		}
+		names[offset] = name
+		_, end := at.ZoneBounds()
+		if end.IsZero() || end.Year() > lastYear {
+			break
+		} else if !end.After(at) { // ZoneBounds ends a leap year a day early
+			end = at.AddDate(0, 0, 1)
+		}
+		at = end
+	}
+	slices.Reverse(cases)
+	return SQL("transform(array($1), zone -> CASE $2 END)[0]", Tuple(w.offset(instant, t), instant), strings.Join(cases, " "))
 }

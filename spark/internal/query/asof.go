@@ -2,7 +2,7 @@ package query
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -55,7 +55,7 @@ func (c *compiler) asOf(n *plan.Join, left, right relation) relation {
 		both = s.done().with(found[len(found)-1], nearest)
 	}
 	both = c.plain(both)
-	both = both.filtered(both.order[0].sql + " = 0")
+	both = c.checked(both, "("+both.order[0].sql+" = 0)") // or Spark might not even read the right rows
 	both.rows = left.rows
 
 	match := c.nearest(n.AsOf, both, found, on)
@@ -111,6 +111,8 @@ func (c *compiler) rising(r relation, name, side string) relation {
 	s := c.scope(r, nil, nil)
 	x := s.column(name)
 	previous := s.frame(span{start: "-1", end: "-1"}).Of("lead", x, "-1")
-	r = c.requiring(s.done(), x+" IS NULL", fmt.Errorf("the %s keys of an as-of merge must be present; use DropNA first", side))
-	return c.requiring(r, x+" < "+previous, fmt.Errorf("the %s keys of an as-of merge must be sorted; use SortValues first", side))
+	keys := "the " + side + " keys of an as-of merge must be "
+	failure := sql("IF($1 IS NULL, $2, $3)", x, c.Raise(errors.New(keys+"present; use DropNA first")),
+		c.Raisef(keys+"sorted, but %s follows %s; use SortValues first", s.output(name).Type, x, previous))
+	return c.requiring(s.done(), sql("$1 IS NULL OR $1 < $2", x, previous), failure)
 }

@@ -22,6 +22,9 @@ func (c *compiler) join(n *plan.Join, ordered bool) relation {
 	if n.Kind == plan.AsOf {
 		return c.asOf(n, left, right)
 	}
+	if ordered && left.arranged && !c.small(left) && c.small(right) && len(n.Keys) > 0 && len(n.Conditions) == 0 && n.Kind <= plan.Anti && n.Kind != plan.Full {
+		return c.lookUp(n, left, right)
+	}
 	if n.Kind == plan.Full && ordered { // right rows without a match come last
 		left.order = append([]key{{sql: "true"}}, left.order...)
 	}
@@ -60,6 +63,38 @@ func (c *compiler) join(n *plan.Join, ordered bool) relation {
 	}
 	out.from = sql("$1\n$2 $3 $4 ON $5", left.from, joinKinds[n.Kind], right.from, name, on)
 	return c.sealed(out, hint)
+}
+
+// lookUp sends the few right rows to every task, in a list for each key. The left rows then stay in order, and need no sort.
+func (c *compiler) lookUp(n *plan.Join, left, right relation) relation {
+	lists, table := &reducer{scope: c.scope(right, nil, nil)}, relation{}
+	_, names := n.KeyNames()
+	var keys, values []string
+	for _, column := range lists.columns {
+		if values = append(values, column.sql); slices.Contains(names, column.Name) {
+			table, keys = table.with(column.Field, column.sql), append(keys, column.sql)
+		}
+	}
+	if lists.Of("count", "1"); n.Kind.HasRight() {
+		table = table.with(dtype.Field{}, dialect.InOrder(lists, dialect.Tuple(values...)))
+	}
+	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+	table = c.sealed(table.over(lists.selecting(strings.Join(keys, ", ")+", "+lists.inGroups(), "GROUP BY "+strings.Join(keys, ", "))), "")
+
+	left, name := c.sealed(left, ""), c.Fresh("right")
+	out := left.thinned()
+	out.from = sql("$1\n$2 $3 $4 ON $5", left.from, joinKinds[n.Kind], table.from, name, c.matching(n, relation{columns: slices.Concat(left.columns, table.columns)}))
+	out.risky, out.weight = left.risky || right.risky, left.weight+right.weight
+	if out = out.over(out.selecting(sql("/*+ BROADCAST($1) */ *", name))); !n.Kind.HasRight() {
+		return out
+	}
+	at, row := c.Fresh("at"), c.Fresh("row")
+	out = out.adding(sql("$1($2) AS ($3, $4)", exploding(n.Kind == plan.Left), table.columns[len(table.columns)-1].sql, at, row))
+	out.order, out.rows = append(out.order, key{sql: at}), many
+	for i, column := range lists.columns {
+		out = out.with(column.Field, dialect.Field(row, i))
+	}
+	return out
 }
 
 // isUnique reports whether it is plain that no two rows have the same keys.
@@ -109,12 +144,12 @@ func (c *compiler) distinct(r relation, names []string, keys []plan.JoinKey, mes
 			repeats += sql(" AND $1 IS NOT NULL", s.partition[i])
 		}
 	}
-	return c.requiring(s.done(), repeats, errors.New(message))
+	return c.requiring(s.done(), repeats, c.Raise(errors.New(message)))
 }
 
 // requiring returns all rows of r, and fails if one is wrong.
-func (c *compiler) requiring(r relation, wrong string, err error) relation {
-	out := c.checked(r, sql("IF($1, $2, true)", wrong, c.Raise(err)))
+func (c *compiler) requiring(r relation, wrong, failure string) relation {
+	out := c.checked(r, sql("IF($1, $2, true)", wrong, failure))
 	out.order, out.exact = r.order, r.exact
 	return out
 }

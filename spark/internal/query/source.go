@@ -155,6 +155,7 @@ func (c *compiler) countFiles(r relation, s *Source, path, index string) relatio
 	} else if c.dry {
 		r.rows, position = many, index
 	}
-	r.order, r.scattered = []key{{sql: position, kind: counting}}, c.small(r)
+	// Spark reads the largest pieces first, and those of one file are equal but for the last.
+	r.order, r.scattered, r.arranged = []key{{sql: position, kind: counting}}, c.small(r), len(starts) == 1
 	return c.sealed(r, "")
 }

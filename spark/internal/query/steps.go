@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -132,18 +133,28 @@ func (c *compiler) slice(r relation, start, stop int) relation {
 	return r
 }
 
+func exploding(keepEmpty bool) string {
+	return map[bool]string{false: "posexplode", true: "posexplode_outer"}[keepEmpty]
+}
+
 func (c *compiler) explode(r relation, spec plan.ExplodeSpec, ordered bool) relation {
 	const usualLength = 16
 	at, first := c.Fresh("at"), c.Fresh(spec.Columns[0].Name)
-	function := map[bool]string{false: "posexplode", true: "posexplode_outer"}[spec.KeepEmpty]
-	out := r.adding(sql("$1($2) AS ($3, $4)", function, r.column(spec.Columns[0].Name), at, first)).thinned()
+	size := func(f dtype.Field) string { return sql("coalesce(array_size($1), 0)", r.column(f.Name)) }
+	for _, other := range spec.Columns[1:] {
+		quote := func(f dtype.Field) string { return strings.ReplaceAll(strconv.Quote(f.Name), "%", "%%") }
+		failure := c.Raisef("lists that explode together must be equally long, but a row has %s values in "+quote(spec.Columns[0])+" and %s in "+quote(other),
+			dtype.Int32, size(spec.Columns[0]), size(other))
+		r = c.requiring(r, sql("greatest($1, int($3)) != greatest($2, int($3))", size(spec.Columns[0]), size(other), spec.KeepEmpty), failure)
+	}
+	out := r.adding(sql("$1($2) AS ($3, $4)", exploding(spec.KeepEmpty), r.column(spec.Columns[0].Name), at, first)).thinned()
 	out.columns, out.rows = slices.Clone(r.columns), min(r.rows, many/usualLength)*usualLength
 	for i, column := range r.columns {
 		switch which := dtype.NewSchema(spec.Columns...).Index(column.Name); {
 		case which == 0:
 			out.columns[i] = output{spec.Columns[0], first}
 		case which > 0:
-			out.columns[i], out.computed = output{spec.Columns[which], sql("get($1, $2)", column.sql, at)}, true
+			out.columns[i], out.computed = output{spec.Columns[which], sql("get($1, coalesce($2, 0))", column.sql, at)}, true
 		}
 	}
 	if ordered {
