@@ -3,7 +3,6 @@ package spark_test
 import (
 	"errors"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -84,11 +83,10 @@ func TestFilesKeepTheirOrder(t *testing.T) {
 		return df.Filter(v.Gt(6)).Assign("sum", col("k").AsType(dtype.Int64).CumSum()).Drop("k")
 	}
 	for format, options := range map[string]spark.Options{"parquet": nil, "csv": {"header": "true", "inferSchema": "true"}} {
-		must(t, os.Mkdir(filepath.Join(folder, format), 0o700))
 		for name, part := range map[string]*frame.DataFrame{"a": df.Head(10), "b": df.ILoc(10, 500), "c": df.Tail(100)} { // Spark reads the largest first
-			must(t, part.Write(t.Context(), filepath.Join(folder, format, name+"."+format)))
+			must(t, backendtest.Spark(t).WriteFiles(t.Context(), format, filepath.Join(folder, format, name), backendtest.On(t, backendtest.Spark(t), part), options))
 		}
-		sameRows(t, pick(session.Read(t.Context(), format, filepath.Join(folder, format), options)), pick(df))
+		sameRows(t, pick(session.Read(t.Context(), format, filepath.Join(folder, format, "*"), options)), pick(df))
 	}
 	path := filepath.Join(folder, "one.parquet")
 	must(t, session.WriteFiles(t.Context(), "parquet", path, session.Query(t.Context(), "SELECT id FROM range(0, 9000, 1, 1)"), spark.Options{"parquet.block.size": "999"}))

@@ -15,7 +15,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/quolldf/quoll/bench/internal/peers"
 	"github.com/quolldf/quoll/bench/internal/race"
@@ -72,10 +71,6 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	folder, err := parquetFiles(ctx, w)
-	if err != nil {
-		return err
-	}
 	python, err := w.Environment(ctx, "pyspark", "python=3.12", "pyspark=4.1", "pandas<3", "pyarrow", "grpcio", "grpcio-status", "googleapis-common-protos", "zstandard")
 	if err != nil {
 		return err
@@ -85,6 +80,10 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer session.Close() //nolint:errcheck // the server drops it in time
+	folder, err := parquetFiles(ctx, w, python)
+	if err != nil {
+		return err
+	}
 	all := tables{}
 	for _, name := range []string{"g", "x", "medium"} {
 		all[name] = session.Read(ctx, "parquet", filepath.Join(folder, name+".parquet"))
@@ -115,16 +114,14 @@ func run(ctx context.Context) error {
 }
 
 // parquetFiles converts the tables of the main suite.
-func parquetFiles(ctx context.Context, w peers.Workspace) (string, error) {
-	tables := w.Path(fmt.Sprintf("tables-rows=%d-k=100-nulls=0-seed=1", int(*rows)))
-	return w.Once(strings.Replace(filepath.Base(tables), "tables", "parquet", 1), func(folder string) error {
-		err := os.MkdirAll(folder, 0o700)
-		for _, name := range []string{"g", "x", "medium"} {
-			if err == nil {
-				err = frame.ScanCSV(ctx, filepath.Join(tables, name+".csv")).Write(ctx, filepath.Join(folder, name+".parquet"))
-			}
-		}
-		if err != nil {
+func parquetFiles(ctx context.Context, w peers.Workspace, python peers.Python) (string, error) {
+	const script = `import os, sys, pyarrow.csv, pyarrow.parquet
+os.makedirs(sys.argv[2], exist_ok=True)
+for name in "g", "x", "medium":
+    pyarrow.parquet.write_table(pyarrow.csv.read_csv(f"{sys.argv[1]}/{name}.csv"), f"{sys.argv[2]}/{name}.parquet", row_group_size=1 << 17)`
+	size := fmt.Sprintf("-rows=%d-k=100-nulls=0-seed=1", int(*rows))
+	return w.Once("parquet"+size, func(folder string) error {
+		if _, err := python.Run(ctx, "-c", script, w.Path("tables"+size), folder); err != nil {
 			return fmt.Errorf("%w; the main suite makes the tables: go run -C bench . -rows %g -only seed", err, *rows)
 		}
 		return nil

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -66,10 +67,16 @@ func (w *Writer) spellFraction(x string, t dtype.Type) string {
 // Java's own text sometimes has more before version 19, so it only gives 18 digits, whose neighbours are tried at each length.
 func (w *Writer) shortest(x string, t dtype.Type) string {
 	return w.let(x, func(x string) string {
-		full := SQL("IF(abs($1) BETWEEN 1e15D AND 9.2233720368547748e18D AND $1 = rint($1), format_string('%.17e', CAST(bigint($1) AS DECIMAL(19,0))), format_string('%.17e', double($1)))", x)
+		// A large integer gives its own digits. A nineteenth still shows in the one before it, as more than a half.
+		exact := w.with("format_string('%s%s.%se%d', IF($2 < 0, '-', ''), left(string($1), 1), rpad(substring(string($1), 2), 17, '0'), length(string($1)) - 1)",
+			w.with("($1 + IF($1 >= 1000000000000000000L AND $1 % 10 != 0 AND ($1 div 10) % 5 = 0, 10, 0))", SQL("bigint(abs($1))", x)), x)
+		full := SQL("IF(abs($1) >= 1e16D AND abs($1) < 9223372036854775808D, $2, format_string('%.17e', double($1)))", x, exact)
 		places := SQL("sequence(IF(abs($1) < 1e-300D, 17, 3), 1)", x)
 		if t == dtype.Float32 {
 			places = SQL("sequence(IF(abs($1) < 1e-36D, 17, 12), 9)", x)
+			const tie = 0x1p-12 // the one that Go may not round to even
+			digits, _ := strconv.ParseFloat(strconv.FormatFloat(tie, 'e', -1, 32), 64)
+			full = SQL("IF(abs($1) = $2, format_string('%.17e', signum($1) * $3), $4)", x, double(tie), double(digits), full)
 		}
 		return SQL("IF(abs($1) < $2, $3, NULL)", x, infinity, w.read(full, `(-?)(\d)\.(\d+)e(.*)`, "sdfe", func(r reading) string {
 			digits := SQL("bigint(concat($1, $2))", r['d'], r['f'])

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ type relation struct {
 }
 
 // many is the size of what has not been counted.
-const many = math.MaxInt64 / 2
+const many = 1 << 60
 
 type output struct {
 	dtype.Field
