@@ -93,7 +93,11 @@ func TestTheManualsCodeCompiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, code := range fragments(string(page)) {
-			file, err := parser.ParseFile(files, name, prelude+declarations+"func _() {\n"+code+"\n}", 0)
+			source := code
+			if !strings.HasPrefix(code, "package ") {
+				source = prelude + declarations + "func _() {\n" + code + "\n}"
+			}
+			file, err := parser.ParseFile(files, name, source, 0)
 			if err != nil {
 				t.Errorf("%s: %s: %v", name, code, err)
 				continue

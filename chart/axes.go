@@ -60,7 +60,7 @@ func timeTicks(lo, hi float64) (ticks []plot.Tick) {
 	}
 	first := time.Unix(int64(lo), 0).UTC()
 	var at func(i int) time.Time
-	layout, larger := "", ""
+	var layout, larger string
 	if step := atLeast(1, 2, 5, 15, 30, minute, 2*minute, 5*minute, 15*minute, 30*minute, hour, 3*hour, 6*hour, 12*hour, day, 2*day, 7*day, 14*day); step > 0 {
 		length := time.Duration(step) * time.Second
 		at = func(i int) time.Time { return first.Truncate(length).Add(time.Duration(i) * length) }

@@ -168,7 +168,7 @@ func (c Chart) write(ctx context.Context, w io.Writer, newCanvas func(width, hei
 	canvas := newCanvas(vg.Length(f.size[0])*pixel, vg.Length(f.size[1])*pixel)
 	whole, legend := draw.New(canvas), f.Legend
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	const margin = 10
 	inner := draw.Crop(whole, margin, -margin, margin, -margin)
 	width := min(f.addLegend(&legend), inner.Size().X/2) // beside the data, never over it

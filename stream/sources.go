@@ -127,7 +127,7 @@ func eachLine(ctx context.Context, r io.Reader, take func(line []byte) (more boo
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 	lines.Buffer(nil, MaxLine)
 	lines.Split(func(data []byte, atEnd bool) (int, []byte, error) {
-		return bufio.ScanLines(data, atEnd && in.err == io.EOF)
+		return bufio.ScanLines(data, atEnd && errors.Is(in.err, io.EOF))
 	})
 	number := 1
 	for ; ctx.Err() == nil && lines.Scan(); number++ {

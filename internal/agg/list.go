@@ -25,7 +25,7 @@ var (
 
 // Custom is a user's own aggregate.
 type Custom struct {
-	Go *fn.GoFunc
+	Go     *fn.GoFunc
 	Result func(args []*fn.Term) (dtype.Type, error)
 	// Run returns an answer for each list. An empty one may be of no group, so it must give a missing answer.
 	Run func(ctx context.Context, lists *column.Column, result dtype.Type) (column.Column, error)

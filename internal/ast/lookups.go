@@ -38,7 +38,7 @@ func (e Expr) LookUp(table Expr) Expr {
 	case table.is(mistake):
 		return table
 	case !table.is(series):
-		return Mistake(errors.New("Map takes a Go map or a Series, not an expression"))
+		return Mistake(errors.New("the table of Map must be a Go map or a Series, not an expression"))
 	}
 	return e.searching(func(s searcher, args []*fn.Term) (*fn.Term, error) {
 		return s.LookUp(args[0], table.node.term, table.node.rows)

@@ -18,8 +18,8 @@ func inZone(s *frame.Series, zone string) *frame.Series {
 	return s.Pipe(func(e expr.Expr) expr.Expr { return e.Dt().TzLocalize("UTC").Dt().TzConvert(zone) })
 }
 
-func (x data) instants(zone string, utc ...string) *frame.Series {
-	return inZone(x.S(ts(utc...)...), zone)
+func (x data) inNewYork(utc ...string) *frame.Series {
+	return inZone(x.S(ts(utc...)...), "America/New_York")
 }
 
 func TestTimes(t *testing.T) {
@@ -109,19 +109,19 @@ func TestTimes(t *testing.T) {
 		same(`moments['at'].rename('v')+pd.offsets.Minute(90)`, func(x data) any { return of(x.moments(), v.Dt().Offset("90min")) }),
 		same(`moments['at'].rename('v')+pd.DateOffset(years=-1,months=2,days=3)`, func(x data) any { return of(x.moments(), v.Dt().DateOffset(-1, 2, 3)) }),
 		same(`S(ts('2024-03-09 17:00','2024-11-02 16:00')).dt.tz_localize('UTC').dt.tz_convert('America/New_York')+pd.DateOffset(days=1)`, func(x data) any {
-			return of(x.instants("America/New_York", "2024-03-09 17:00", "2024-11-02 16:00"), v.Dt().DateOffset(0, 0, 1))
+			return of(x.inNewYork("2024-03-09 17:00", "2024-11-02 16:00"), v.Dt().DateOffset(0, 0, 1))
 		}),
 		same(`S(ts('2024-03-09 17:00','2024-11-02 16:00')).dt.tz_localize('UTC').dt.tz_convert('America/New_York')+pd.offsets.Day()`, func(x data) any {
-			return of(x.instants("America/New_York", "2024-03-09 17:00", "2024-11-02 16:00"), v.Dt().Offset("D"))
+			return of(x.inNewYork("2024-03-09 17:00", "2024-11-02 16:00"), v.Dt().Offset("D"))
 		}),
 		same(`S(ts('2024-03-09 17:00','2024-11-02 16:00')).dt.tz_localize('UTC').dt.tz_convert('America/New_York')+pd.offsets.Hour(24)`, func(x data) any {
-			return of(x.instants("America/New_York", "2024-03-09 17:00", "2024-11-02 16:00"), v.Dt().Offset("24h"))
+			return of(x.inNewYork("2024-03-09 17:00", "2024-11-02 16:00"), v.Dt().Offset("24h"))
 		}),
 		fails(`S(ts('2024-11-03 05:30','2024-11-03 06:30')).dt.tz_localize('UTC').dt.tz_convert('America/New_York').dt.floor('h')`, "the clocks repeat", func(x data) any {
-			return of(x.instants("America/New_York", "2024-11-03 05:30", "2024-11-03 06:30"), v.Dt().Floor("h"))
+			return of(x.inNewYork("2024-11-03 05:30", "2024-11-03 06:30"), v.Dt().Floor("h"))
 		}),
 		same(`S(ts('2024-11-03 05:30','2024-11-03 06:30')).dt.tz_localize('UTC').dt.tz_convert('America/New_York').dt.floor('h',ambiguous=False)`, func(x data) any {
-			return of(x.instants("America/New_York", "2024-11-03 05:30", "2024-11-03 06:30"), v.Dt().Floor("h", opt.AmbiguousLater))
+			return of(x.inNewYork("2024-11-03 05:30", "2024-11-03 06:30"), v.Dt().Floor("h", opt.AmbiguousLater))
 		}),
 		fails(`S(ts('2024-10-27 01:59','2024-10-27 02:30',None,'2024-10-27 03:00')).dt.tz_localize('Europe/Paris')`, "the clocks repeat", func(x data) any {
 			return of(x.S(ts("2024-10-27 01:59", "2024-10-27 02:30", "", "2024-10-27 03:00")...), v.Dt().TzLocalize("Europe/Paris"))

@@ -13,9 +13,9 @@ import (
 
 // Func is a function of one row's values.
 type Func struct {
-	Name   string
+	Name string
 	// Shown, unless empty, is the name under which a failing row shows the call, with only its first argument.
-	Shown string
+	Shown  string
 	symbol string // of an infix operator
 	// Bind converts args in place to the types that Run takes, and returns the type of the result.
 	Bind func(f *Func, args []*Term) (dtype.Type, error)

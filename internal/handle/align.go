@@ -220,12 +220,13 @@ func (f *Frame) unlessAlike(link Link, other *Frame) (_ Link, none ast.Expr, _ e
 			return link, none, err
 		}
 		keys, isAlike := []*[]ast.Expr{&link.Ours, &link.Theirs}[side], expr.Expr(flag[0])
-		changed := make([]ast.Expr, len(*keys))
+		changed := make([]ast.Expr, len(*keys)+1)
 		for i, key := range *keys {
 			changed[i] = ast.Expr(expr.When(isAlike).Then(nil).Otherwise(expr.Expr(key)))
 		}
 		at, _ := frame.Bind(ast.Position())
-		*keys = append(changed, ast.Expr(expr.When(isAlike).Then(expr.Expr(ast.Bound("", at))).Otherwise(-1)))
+		changed[len(*keys)] = ast.Expr(expr.When(isAlike).Then(expr.Expr(ast.Bound("", at))).Otherwise(-1))
+		*keys = changed
 	}
 	return link, link.Ours[len(link.Ours)-1], nil
 }

@@ -24,10 +24,11 @@ func FillWhere(e, gap expr.Expr, value any) expr.Expr {
 		const unfit = "has a missing value that cannot be filled with"
 		filled, err := fn.Apply(fn.When, args[1], args[2], args[0])
 		rows, ofRows := s.(rowScope)
+		mismatch := errors.Is(err, dtype.ErrType)
 		switch {
-		case ofRows && args[1].Func == fn.IsNA && rows.frame.knownComplete(args[1].Args[0]) && (err != nil || filled.Type == t || t == dtype.Bool):
+		case ofRows && args[1].Func == fn.IsNA && rows.frame.knownComplete(args[1].Args[0]) && (filled == nil || filled.Type == t || t == dtype.Bool):
 			return args[0], nil
-		case errors.Is(err, dtype.ErrType):
+		case mismatch:
 			return unless(gap.And(value.NotNA()), own, unfit, ast.Expr(value))
 		case err != nil:
 			return nil, err

@@ -130,7 +130,8 @@ func replay(log []byte) (record Record) {
 		var e event
 		if json.Unmarshal(line, &e) != nil { // a crash may have cut the last line short
 			break
-		} else if e.Run != nil {
+		}
+		if e.Run != nil {
 			record = *e.Run
 		} else if e.Step != nil {
 			steps[e.Step.Number] = *e.Step
