@@ -11,7 +11,6 @@ import (
 	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/csv"
-	"github.com/quolldf/quoll/format/ipc"
 	"github.com/quolldf/quoll/format/json"
 	"github.com/quolldf/quoll/format/markup"
 	"github.com/quolldf/quoll/format/parquet"
@@ -21,7 +20,7 @@ import (
 )
 
 // builtIn are the formats that need not be passed.
-var builtIn = []format.Format{csv.Format, csv.TSV, json.Format, json.Lines, parquet.Format, ipc.Format, ipc.Stream, markup.Markdown, markup.HTML}
+var builtIn = []format.Format{csv.Format, csv.TSV, json.Format, json.Lines, parquet.Format, markup.Markdown, markup.HTML}
 
 // The options below hold values that package opt cannot import. Each embeds an interface only to satisfy it.
 type (

@@ -28,7 +28,7 @@ func TestEachFormatReadsBackFromEachPlace(t *testing.T) {
 		dir, ctx := t.TempDir(), t.Context()
 		server := httptest.NewServer(http.FileServer(http.Dir(dir)))
 		defer server.Close()
-		for _, name := range []string{"t.csv", "t.tsv.gz", "t.json", "t.jsonl.zst", "t.arrow", "t.arrows.gz"} {
+		for _, name := range []string{"t.csv", "t.tsv.gz", "t.json", "t.jsonl.zst", "t.parquet"} {
 			path := filepath.Join(dir, name)
 			if err := backendtest.CSV(t, b, rows).Write(ctx, path); err != nil {
 				t.Fatal(err)

@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/backend/backendtest"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
+	"github.com/quolldf/quoll/format/ipc"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/local"
 	"github.com/quolldf/quoll/opt"
@@ -18,8 +19,10 @@ import (
 
 // typedFiles are the formats that keep types, with each of their codecs.
 var typedFiles = map[string][]opt.Compression{
-	"t.arrow": {0, opt.LZ4}, "t.arrows": {0, opt.Zstd},
+	"t.arrow": {0, opt.LZ4}, "t.arrows": {0, opt.Zstd}, "t.parquet": {0, opt.Zstd, opt.Gzip, opt.LZ4, opt.Uncompressed},
 }
+
+var withArrow = frame.Formats(ipc.Format, ipc.Stream)
 
 // everyType has a column of each type, whose last row is missing.
 func everyType(t *testing.T) *frame.DataFrame {
@@ -72,25 +75,25 @@ func TestTypedFilesKeepValuesTypesAndLabels(t *testing.T) {
 		path := filepath.Join(t.TempDir(), name)
 		for _, codec := range codecs {
 			for what, df := range map[string]*frame.DataFrame{"all": all, "no rows": all.Head(0), "a level named as a column": twice} {
-				if err := df.Write(ctx, path, codec); err != nil {
+				if err := df.Write(ctx, path, withArrow, codec); err != nil {
 					t.Fatal(name, what, err)
 				}
-				read, err := frame.Read(ctx, path)
+				read, err := frame.Read(ctx, path, withArrow)
 				if err != nil {
 					t.Fatal(name, what, err)
 				}
 				sameFrame(t, name+", "+what, read, df)
-				sameFrame(t, name+" scanned, "+what, frame.Scan(ctx, path).Select("list", "c3"), df.Select("list", "c3"))
+				sameFrame(t, name+" scanned, "+what, frame.Scan(ctx, path, withArrow).Select("list", "c3"), df.Select("list", "c3"))
 			}
 		}
 		kept := all.Filter(expr.Position().Gt(1))
-		if err := kept.Write(ctx, path, opt.WithIndex(true)); err != nil {
+		if err := kept.Write(ctx, path, withArrow, opt.WithIndex(true)); err != nil {
 			t.Fatal(err)
 		}
-		sameFrame(t, name+" with row numbers", frame.Scan(ctx, path), kept)
-		if err := twice.Write(ctx, path, opt.WithIndex(false)); err != nil {
+		sameFrame(t, name+" with row numbers", frame.Scan(ctx, path, withArrow), kept)
+		if err := twice.Write(ctx, path, withArrow, opt.WithIndex(false)); err != nil {
 			t.Fatal(err)
 		}
-		sameFrame(t, name+" without its index", frame.Scan(ctx, path), all)
+		sameFrame(t, name+" without its index", frame.Scan(ctx, path, withArrow), all)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/quolldf/quoll/format/csv"
 	"github.com/quolldf/quoll/format/json"
 	"github.com/quolldf/quoll/format/markup"
+	"github.com/quolldf/quoll/format/parquet"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/opt"
@@ -41,6 +42,11 @@ func (df *DataFrame) WriteJSON(ctx context.Context, w io.Writer, options ...opt.
 // WriteJSONLines is [DataFrame.WriteAs] for one JSON record a line.
 func (df *DataFrame) WriteJSONLines(ctx context.Context, w io.Writer, options ...opt.ForEveryWrite) error {
 	return writeTo(ctx, "frame: WriteJSONLines", df, w, json.Lines, options)
+}
+
+// WriteParquet is [DataFrame.WriteAs] for Parquet.
+func (df *DataFrame) WriteParquet(ctx context.Context, w io.Writer, options ...opt.ForWriteParquet) error {
+	return writeTo(ctx, "frame: WriteParquet", df, w, parquet.Format, options)
 }
 
 // WriteMarkdown is [DataFrame.WriteAs] for a Markdown table.

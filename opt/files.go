@@ -50,6 +50,7 @@ type ForEveryWrite interface {
 	ForWriteCSV
 	ForWriteJSON
 	ForWriteMarkup
+	ForWriteParquet
 	everyWrite()
 }
 

@@ -15,10 +15,10 @@ import (
 )
 
 // formats are all that the command reads or writes. A flag names one by any of its extensions.
-var formats = append([]format.Format{csv.Format, csv.TSV, json.Lines, json.Format, parquet.Format, ipc.Format, ipc.Stream, markup.Markdown, markup.HTML}, extraFormats...)
+var formats = append([]format.Format{csv.Format, csv.TSV, json.Lines, json.Format, parquet.Format, markup.Markdown, markup.HTML}, extraFormats...)
 
 // extraFormats are those that package frame does not know by itself.
-var extraFormats []format.Format
+var extraFormats = []format.Format{ipc.Format, ipc.Stream}
 
 // standardStream is the path of standard input or output.
 const standardStream = "-"

@@ -22,7 +22,7 @@ import (
 type batch struct {
 	file   *file
 	rows   int
-	fields []arrowschema.Field
+	fields []field
 	nodes  []node // by field
 	codec  codec.Codec
 	dictionaries
@@ -48,7 +48,7 @@ func take(list *[]byte) int64 {
 	return int64(n)
 }
 
-func (f *file) newBatch(t arrowschema.Table, body dataset.Range, fields []arrowschema.Field) (b *batch, err error) {
+func (f *file) newBatch(t arrowschema.Table, body dataset.Range, fields []field) (b *batch, err error) {
 	rows := t.Number(0, 8, 0)
 	if rows < 0 || rows > column.MaxRows {
 		return nil, fmt.Errorf("a record batch has %d rows; the limit is %d", rows, column.MaxRows)
@@ -72,15 +72,15 @@ func (f *file) newBatch(t arrowschema.Table, body dataset.Range, fields []arrows
 	return b, nil
 }
 
-func (l *layout) read(fields []arrowschema.Field) (nodes []node, err error) {
+func (l *layout) read(fields []field) (nodes []node, err error) {
 	nodes = make([]node, len(fields))
 	for i := range fields {
 		f, n, count := &fields[i], &nodes[i], int64(2)
 		if n.rows, n.missing = int(take(&l.nodes)), int(take(&l.nodes)); n.missing < 0 || n.missing > n.rows {
 			return nil, damaged("%d missing values among %d", n.missing, n.rows)
 		}
-		if f.Encoding == nil {
-			if count = int64(f.Buffers); f.Views {
+		if f.encoding == nil {
+			if count = int64(f.buffers); f.views {
 				count += take(&l.viewBuffers)
 			}
 		}
@@ -91,8 +91,8 @@ func (l *layout) read(fields []arrowschema.Field) (nodes []node, err error) {
 			}
 			n.buffers = append(n.buffers, dataset.Range{Start: l.body.Start + at, End: l.body.Start + at + size})
 		}
-		if f.Encoding == nil {
-			if n.children, err = l.read(f.Children); err != nil {
+		if f.encoding == nil {
+			if n.children, err = l.read(f.children); err != nil {
 				return nil, err
 			}
 		}
@@ -117,7 +117,7 @@ func (b *batch) column(ctx context.Context, a *mem.Arena, r io.ReaderAt, col int
 	return b.file.importer.Column(t, data)
 }
 
-func (b *batch) array(ctx context.Context, a *mem.Arena, r io.ReaderAt, f *arrowschema.Field, n *node) (_ arrow.ArrayData, err error) {
+func (b *batch) array(ctx context.Context, a *mem.Arena, r io.ReaderAt, f *field, n *node) (_ arrow.ArrayData, err error) {
 	buffers := make([]*memory.Buffer, len(n.buffers))
 	for i, place := range n.buffers {
 		data, err := b.buffer(ctx, a, r, place)
@@ -126,16 +126,16 @@ func (b *batch) array(ctx context.Context, a *mem.Arena, r io.ReaderAt, f *arrow
 		}
 		buffers[i] = memory.NewBufferBytes(data)
 	}
-	if f.Encoding != nil {
-		return array.NewDataWithDictionary(f.Encoding, n.rows, buffers, n.missing, 0, b.of(f)), nil
+	if f.encoding != nil {
+		return array.NewDataWithDictionary(f.encoding, n.rows, buffers, n.missing, 0, b.of(f)), nil
 	}
 	children := make([]arrow.ArrayData, len(n.children))
 	for i := range children {
-		if children[i], err = b.array(ctx, a, r, &f.Children[i], &n.children[i]); err != nil {
+		if children[i], err = b.array(ctx, a, r, &f.children[i], &n.children[i]); err != nil {
 			return nil, err
 		}
 	}
-	return array.NewData(f.Type, n.rows, buffers, children, n.missing, 0), nil
+	return array.NewData(f.values, n.rows, buffers, children, n.missing, 0), nil
 }
 
 func (b *batch) buffer(ctx context.Context, a *mem.Arena, r io.ReaderAt, place dataset.Range) ([]byte, error) {

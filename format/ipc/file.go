@@ -29,13 +29,14 @@ const (
 type file struct {
 	storage.File
 	limit    int64
-	schema   *arrowschema.Schema
+	fields   []field
+	pandas   string
 	refusals []error // by column
 	batches  []*batch
 	// current has the dictionaries that are in force after the messages so far, and states all that a batch has had.
 	current  dictionaries
 	states   []dictionaries
-	encoded  map[int64]*arrowschema.Field
+	encoded  map[int64]*field
 	importer arrowdata.Importer
 }
 
@@ -59,7 +60,7 @@ func (f *file) load(ctx context.Context, r io.ReaderAt) (described dataset.File,
 	case bytes.HasPrefix(head, []byte("FEA1")):
 		err = errors.New("version 1 of Feather is not supported; save it again with a pyarrow from 2020 or later")
 	default:
-		if err = f.walkStream(ctx, r); err != nil && f.schema == nil && ctx.Err() == nil && !bytes.HasPrefix(head, []byte(arrowschema.Marker)) {
+		if err = f.walkStream(ctx, r); err != nil && f.fields == nil && ctx.Err() == nil && !bytes.HasPrefix(head, []byte(arrowschema.Marker)) {
 			err = fmt.Errorf("not an Arrow file: it starts with %q", head)
 		}
 	}
@@ -69,7 +70,7 @@ func (f *file) load(ctx context.Context, r io.ReaderAt) (described dataset.File,
 	for _, b := range f.batches {
 		described.Parts = append(described.Parts, b.rows)
 	}
-	described.Pandas = f.schema.Notes["pandas"]
+	described.Pandas = f.pandas
 	described.Stored, err = f.types(ctx, r)
 	return described, err
 }
@@ -179,29 +180,31 @@ func (f *file) readFooter(data []byte) (blocks []byte, dictionaryCount int, err 
 	return append(blocks, footer.Vector(3, blockSize)...), len(blocks) / blockSize, f.setSchema(footer.Child(1))
 }
 
-func (f *file) setSchema(t arrowschema.Table) error {
+func (f *file) setSchema(t arrowschema.Table) (err error) {
+	defer arrowschema.Guard(&err)
 	schema, err := arrowschema.Read(t)
 	if err != nil {
 		return err
 	}
-	f.schema, f.current, f.encoded = schema, dictionaries{}, map[int64]*arrowschema.Field{}
-	f.findEncoded(schema.Fields)
-	return nil
+	f.pandas, f.current, f.encoded = schema.Pandas, dictionaries{}, map[int64]*field{}
+	f.fields, err = fieldsOf(schema.Fields, false)
+	f.findEncoded(f.fields)
+	return err
 }
 
-func (f *file) findEncoded(fields []arrowschema.Field) {
+func (f *file) findEncoded(fields []field) {
 	for i := range fields {
-		if fields[i].Encoding != nil {
-			f.encoded[fields[i].ID] = &fields[i]
+		if fields[i].encoding != nil {
+			f.encoded[fields[i].id] = &fields[i]
 		}
-		f.findEncoded(fields[i].Children)
+		f.findEncoded(fields[i].children)
 	}
 }
 
 func (f *file) add(m message) (err error) {
 	defer arrowschema.Guard(&err)
 	if m.kind == batchMessage {
-		b, err := f.newBatch(m.header, m.body, f.schema.Fields)
+		b, err := f.newBatch(m.header, m.body, f.fields)
 		f.batches = append(f.batches, b)
 		return err
 	}

@@ -1,6 +1,8 @@
 // Package ipc reads and writes Arrow's IPC formats: the file, which is also called Feather, and the stream.
 //
-// Programs reach it through frame.Read, frame.Scan and DataFrame.Write. Either format reads both framings.
+//	df, err := frame.Read(ctx, "sales.feather", frame.Formats(ipc.Format, ipc.Stream))
+//
+// Either format reads both framings. They are not built in, since Arrow's packages add megabytes to a program.
 package ipc
 
 import (
@@ -8,7 +10,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/internal/dataset"
 	"github.com/quolldf/quoll/internal/par"
@@ -41,12 +42,12 @@ func open(ctx context.Context, r format.Request) (format.Contents, error) {
 	if err != nil {
 		return format.Contents{}, err
 	}
-	return dataset.Open("arrow", r, described, func(lo, hi int) (plan.Source, error) {
+	return dataset.Open("arrow", r, described, func(lo, hi int) dataset.Source {
 		s := &source{schema: described[lo].Stored}
 		for i := lo; i < hi; i++ {
 			s.batches, s.rows = append(s.batches, files[i].batches...), append(s.rows, described[i].Parts...)
 		}
-		return s, nil
+		return s
 	})
 }
 

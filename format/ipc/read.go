@@ -8,6 +8,7 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format/internal/codec"
 	"github.com/quolldf/quoll/format/internal/dataset"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
@@ -25,6 +26,20 @@ func (*source) String() string                { return "arrow" }
 func (s *source) Schema() *dtype.Schema       { return s.schema }
 func (s *source) Parts() []int                { return s.rows }
 func (*source) Summary(int, int) plan.Summary { return plan.Summary{} }
+
+func (s *source) Weigh(part int, cols []int) (size int64) {
+	const ratio = 8 // of compression, which only the buffers themselves tell
+	b := s.batches[part]
+	for _, col := range cols {
+		for _, r := range b.nodes[col].appendRanges(nil) {
+			size += r.End - r.Start
+		}
+	}
+	if b.codec != codec.None {
+		size *= ratio
+	}
+	return size + 8*int64(b.rows*len(cols))
+}
 
 func (s *source) Lend(ctx context.Context, a *mem.Arena, part int, cols []int) (*column.Table, error) {
 	t := &column.Table{Schema: s.schema.Select(cols), Columns: make([]column.Column, len(cols)), Len: s.rows[part]}

@@ -42,7 +42,7 @@ func writeStream(ctx context.Context, w io.Writer, rows format.Rows, options []o
 }
 
 func settings(ctx context.Context, options []opt.ForWrite) ([]ipc.Option, error) {
-	if _, err := format.Narrow[opt.ForEveryWrite]("Arrow", options); err != nil {
+	if _, err := format.Narrow[opt.ForEveryWrite]("Arrow", option.Without[opt.PartitionCols](options)); err != nil {
 		return nil, err
 	}
 	threads := ipc.WithCompressConcurrency(par.Workers(ctx, 8))
@@ -76,7 +76,7 @@ func write(ctx context.Context, w io.Writer, rows format.Rows, options []opt.For
 			if err != nil {
 				return err
 			}
-			schema = arrowschema.Of(stored, note)
+			schema = arrow.NewSchema(arrowdata.Schema(stored).Fields(), new(arrow.MetadataFrom(map[string]string{arrowschema.PandasKey: note})))
 			if out, err = begin(buffered, append(chosen, ipc.WithSchema(schema))); err != nil {
 				return err
 			}
@@ -88,7 +88,7 @@ func write(ctx context.Context, w io.Writer, rows format.Rows, options []opt.For
 		}
 		return cmp.Or(out.Write(array.NewRecordBatch(schema, exporter.Record(t).Columns(), int64(t.Len))), ctx.Err())
 	}
-	for group, err := range dataset.Groups(rows.Batches, batchRows) {
+	for group, err := range dataset.Groups(rows.Batches, batchRows, dataset.GroupBytes) {
 		var t *column.Table
 		if err == nil {
 			t, err = vec.Concat(ctx, dtype.NewSchema(stored.Fields...), group)

@@ -59,7 +59,6 @@ func TestRefusalsNameFileAndCause(t *testing.T) {
 		"not UTF-8":                             save(t, bytes.Replace(load(t, "testdata/encodings.parquet"), []byte("zebra"), []byte("z\xe9bra"), 1)),
 		`"far": the INT96 timestamp 9999-12-31`: "testdata/refused-int96.parquet",
 		`"wide": wrong type: decimal(50,0)`:     "testdata/refused-decimal.parquet",
-		`"point": nested`:                       "testdata/nested.parquet",
 		"no such file":                          "testdata/absent.parquet",
 		"LZO":                                   firstChunk(func(c *format.ColumnChunk) { c.MetaData.Codec = format.LZO }),
 		"in another file, part-0":               firstChunk(func(c *format.ColumnChunk) { c.FilePath = "part-0" }),

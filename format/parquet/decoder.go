@@ -64,17 +64,12 @@ func (d *decoder) free() {
 }
 
 func (d *decoder) decode(ctx context.Context, r io.ReaderAt, s span) error {
-	if d.span = s; s.typ == dtype.Null {
+	if d.span = s; s.strands != nil {
+		return readNested(ctx, r, s)
+	} else if s.typ == dtype.Null && s.out.levels == nil {
 		missing := vec.Missing(nil, s.out.typ, s.n)
 		s.out.Adopt(s.at, &missing)
 		return nil
-	}
-	if s.counted != nil {
-		for lo := 0; lo < s.n && ctx.Err() == nil; lo += spanRows {
-			values := s.counted.column(s.first+int64(lo), min(spanRows, s.n-lo))
-			s.out.Adopt(s.at+lo, &values)
-		}
-		return ctx.Err()
 	}
 	if s.earlier > 0 && s.coded && (d.of != s.chunk || d.into != s.out) {
 		d.pages.reset(r, s.chunk, s.start, s.start)
@@ -92,7 +87,7 @@ func (d *decoder) decode(ctx context.Context, r io.ReaderAt, s span) error {
 		err := d.pages.next(ctx, end-d.at)
 		switch {
 		case err != nil:
-		case d.pages.header.Type == format.DictionaryPage:
+		case d.pages.header.Type == format.DictionaryPage && d.typ != dtype.Null:
 			err = d.readDictionary(ctx)
 		case d.pages.rows > 0:
 			err = d.readRows(ctx)
@@ -144,9 +139,12 @@ func (d *decoder) readLevels(ctx context.Context) (valid column.Bitmap, data []b
 	h, n := &d.pages.header, d.pages.rows
 	levels, data, err := d.pages.body(ctx, &d.perPage)
 	switch {
-	case err != nil || !d.optional:
+	case err != nil || d.defined == 0:
 		return nil, data, err
+	case d.out.levels != nil:
+		return d.readNestedLevels(levels, data)
 	case h.Type == format.DataPageV2:
+		levels = levels[h.V2.RepetitionSize:]
 	case h.V1.LevelEncoding == format.RLE:
 		if levels, data, err = cutSized(data); err != nil {
 			return nil, nil, err
@@ -178,6 +176,10 @@ func (d *decoder) readRows(ctx context.Context) error {
 	}
 	coded := usesDictionary(d.pages.encoding) && present > 0
 	switch {
+	case d.typ == dtype.Null:
+		d.out.Adopt(d.at, new(vec.Missing(nil, d.typ, page.Len)))
+		d.at += page.Len
+		return nil
 	case d.typ == dtype.Bool:
 		return d.readBools(page, present, data)
 	case !coded:

@@ -9,6 +9,8 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format/internal/arrowschema"
+	"github.com/quolldf/quoll/format/internal/dataset"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/storage"
 )
@@ -17,6 +19,8 @@ const (
 	magic          = "PAR1"
 	encryptedMagic = "PARE"
 	trailerSize    = 8 // the footer's length and the magic
+	// footerGuess is how much of a remote file's end the first request asks for.
+	footerGuess = 256 << 10
 )
 
 // file is what one file's footer says.
@@ -24,21 +28,43 @@ type file struct {
 	storage.File
 	footer
 	pagesEnd int64
+	limit    int64 // of a page's decompressed bytes
 	leaves   []leaf
-	schema   *dtype.Schema
+	chunks   [][]chunk // by row group and column
 }
 
-func (f *file) load(ctx context.Context) error {
-	return f.Use(ctx, func(r io.ReaderAt) error {
-		err := f.readFooter(r)
+func (f *file) load(ctx context.Context) (described dataset.File, err error) {
+	err = f.Use(ctx, func(r io.ReaderAt) (err error) {
+		if f.Remote {
+			r, err = dataset.Fetch(ctx, r, []dataset.Range{{Start: max(0, f.Size-footerGuess), End: f.Size}})
+		}
+		if err == nil {
+			err = f.readFooter(r)
+		}
 		if err == nil {
 			err = f.readSchema()
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", f.Path, err)
 		}
-		return nil
+		if err := f.locateChunks(); err != nil {
+			return err
+		}
+		return f.findCategories(ctx, r)
 	})
+	if err != nil {
+		return described, err
+	}
+	var stored, meant []dtype.Field
+	for i := range f.leaves {
+		l := &f.leaves[i]
+		stored, meant = append(stored, l.field()...), append(meant, dtype.Field{Name: l.name, Type: l.meantType()})
+	}
+	for _, group := range f.RowGroups {
+		described.Parts = append(described.Parts, int(group.Rows))
+	}
+	described.Stored, described.Meant, described.Pandas = dtype.NewSchema(stored...), dtype.NewSchema(meant...), f.note(arrowschema.PandasKey)
+	return described, nil
 }
 
 func (f *file) readFooter(r io.ReaderAt) error {
@@ -51,9 +77,12 @@ func (f *file) readFooter(r io.ReaderAt) error {
 	case size < int64(len(head)+len(trailer)):
 		return fmt.Errorf("not a Parquet file: it has only %d bytes", size)
 	}
-	_, headErr := r.ReadAt(head[:], 0)
-	if _, err := r.ReadAt(trailer[:], size-trailerSize); err != nil || headErr != nil {
-		return errors.Join(headErr, err)
+	err := dataset.ReadAt(r, trailer[:], size-trailerSize)
+	if copy(head[:], trailer[4:]); err == nil && (!f.Remote || string(head[:]) != magic) { // a good end spares a request
+		err = dataset.ReadAt(r, head[:], 0)
+	}
+	if err != nil {
+		return err
 	}
 	length := int64(binary.LittleEndian.Uint32(trailer[:]))
 	f.pagesEnd = size - trailerSize - length
@@ -94,53 +123,6 @@ func (f *file) note(key string) string {
 		}
 	}
 	return ""
-}
-
-// chunk is one column of one row group.
-type chunk struct {
-	file *file
-	*leaf
-	*chunkMeta
-	rows       int
-	first      int64 // row of the file
-	start, end int64
-	// refusal, if set, says why the chunk cannot be read.
-	refusal error
-}
-
-func (c *chunk) locate(f *file, l *leaf, group *rowGroup, first int64) error {
-	*c = chunk{file: f, leaf: l, rows: int(group.Rows), first: first, refusal: l.unsupported}
-	if !c.hasPages() {
-		return nil
-	}
-	if l.position >= len(group.Columns) {
-		return damaged("a row group lacks the column")
-	}
-	stored := &group.Columns[l.position]
-	c.chunkMeta, c.start = &stored.Meta, stored.Meta.DataAt
-	if c.DictionaryAt > 0 && (c.DictionaryAt < c.DataAt || c.DataAt == 0) {
-		c.start = c.DictionaryAt
-	}
-	c.end = c.start + c.Size
-	switch {
-	case stored.Crypto.Valid:
-		c.refusal = errors.New("encrypted columns are not supported")
-	case stored.OtherFile != "":
-		c.refusal = fmt.Errorf("its data is in another file, %s", stored.OtherFile)
-	case c.Physical != l.physical:
-		return damaged("%s values in a column of %s", c.Physical, l.physical)
-	case c.Values != group.Rows:
-		return damaged("%d values in a row group of %d rows", c.Values, group.Rows)
-	case c.start < int64(len(magic)) || c.Size <= 0 || c.Size > f.pagesEnd-c.start:
-		return damaged("its pages lie outside the file")
-	}
-	return nil
-}
-
-func (c *chunk) hasPages() bool { return c.refusal == nil && c.rows > 0 && c.counted == nil }
-
-func (c *chunk) explain(err error) error {
-	return fmt.Errorf("%s: column %q: %w", c.file.Path, c.name, err)
 }
 
 func damaged(format string, args ...any) error {

@@ -3,11 +3,14 @@ package parquet
 import (
 	"context"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
 
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/quolldf/quoll/format/internal/codec"
+	"github.com/quolldf/quoll/format/internal/dataset"
 	"github.com/quolldf/quoll/internal/mem"
 )
 
@@ -32,8 +35,7 @@ type pageReader struct {
 	header   pageHeader
 	rows     int
 	encoding format.Encoding // of a data page's values
-	codecs
-	scout *scout // if set, it may have the next body ready
+	scout    *scout          // if set, it may have the next body ready
 }
 
 func (p *pageReader) reset(r io.ReaderAt, c *chunk, from, ahead int64) {
@@ -97,6 +99,8 @@ func (p *pageReader) next(ctx context.Context, maxRows int) error {
 		return damaged("a page runs past the end of the file")
 	case h.FullSize < 0 || int64(h.FullSize) > max(p.chunk.FullSize, 32*int64(h.Size)): // the total alone is not always right
 		return damaged("a page claims %d bytes of a column's %d", h.FullSize, p.chunk.FullSize)
+	case int64(h.FullSize) > p.chunk.file.limit:
+		return dataset.ErrLimit(int64(h.FullSize), p.chunk.file.limit)
 	}
 	return nil
 }
@@ -113,7 +117,22 @@ func (p *pageReader) body(ctx context.Context, a *mem.Arena) (levels, data []byt
 		return levels, data, err
 	}
 	full := mem.Take[byte](a, size+padding)[:size]
-	return levels, full, p.decompress(ctx, p.chunk.Codec, full, data)
+	return levels, full, p.decompress(ctx, full, data)
+}
+
+var codecs = map[format.CompressionCodec]codec.Codec{
+	format.Uncompressed: codec.None, format.Snappy: codec.Snappy, format.Zstd: codec.Zstd, format.Gzip: codec.Gzip,
+	format.Brotli: codec.Brotli, format.Lz4: codec.HadoopLZ4, format.Lz4Raw: codec.LZ4,
+}
+
+func (p *pageReader) decompress(ctx context.Context, dst, src []byte) error {
+	c, known := codecs[p.chunk.Codec]
+	if !known {
+		return fmt.Errorf("compression %d (%s) is not supported", p.chunk.Codec, p.chunk.Codec)
+	} else if err := c.Decompress(ctx, dst, src); err != nil {
+		return damaged("a %s page: %w", p.chunk.Codec, err)
+	}
+	return ctx.Err()
 }
 
 // stored is body with data as the file has it. It decompresses to size bytes, unless that is -1.
@@ -133,7 +152,7 @@ func (p *pageReader) stored() (levels, data []byte, size int, err error) {
 		if from < 0 || to < from || to > min(len(data), size) {
 			return nil, nil, 0, errShort
 		}
-		levels, data, size = data[from:to], data[to:], size-to
+		levels, data, size = data[:to], data[to:], size-to
 		compressed = compressed && (h.V2.Compressed.V || !h.V2.Compressed.Valid)
 	}
 	if !compressed || len(data) == 0 {

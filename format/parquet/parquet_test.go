@@ -14,8 +14,10 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/parquet"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/storage"
 )
 
@@ -74,21 +76,42 @@ func digest(pieces ...column.Column) string {
 	sum := sha256.New()
 	for _, c := range pieces {
 		for i := range c.Len {
-			switch v := stored(c, i).(type) {
-			case nil:
-				fmt.Fprintln(sum, "-")
-			case bool:
-				fmt.Fprintf(sum, "%x\n", map[bool]string{false: "0", true: "1"}[v])
-			case float32, float64:
-				fmt.Fprintf(sum, "%x\n", fmt.Sprintf("%016x", math.Float64bits(reflect.ValueOf(v).Float())))
-			case []byte:
-				fmt.Fprintf(sum, "%x\n", v)
-			default:
-				fmt.Fprintf(sum, "%x\n", fmt.Sprint(v))
-			}
+			fmt.Fprintln(sum, spelled(c, i))
 		}
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:8])
+}
+
+func spelled(c column.Column, i int) string {
+	if c.Has(i) && c.Type.IsNested() {
+		parts := ""
+		for _, child := range c.Children {
+			for lo, hi := span(c, i); lo < hi; lo++ {
+				parts += spelled(child, lo) + " "
+			}
+		}
+		return fmt.Sprintf("%x", "["+parts+"]")
+	}
+	switch v := stored(c.Text(), i).(type) {
+	case nil:
+		return "-"
+	case bool:
+		return fmt.Sprintf("%x", map[bool]string{false: "0", true: "1"}[v])
+	case float32, float64:
+		return fmt.Sprintf("%x", fmt.Sprintf("%016x", math.Float64bits(reflect.ValueOf(v).Float())))
+	case []byte:
+		return fmt.Sprintf("%x", v)
+	default:
+		return fmt.Sprintf("%x", fmt.Sprint(v))
+	}
+}
+
+// span returns the rows of a nested column's children that make up one of its own.
+func span(c column.Column, i int) (lo, hi int) {
+	if c.Type.IsList() {
+		return int(c.Offsets[i]), int(c.Offsets[i+1])
+	}
+	return i, i + 1
 }
 
 func wantError(t *testing.T, err error, parts ...string) {
@@ -134,11 +157,6 @@ func compareWithPyarrow(t *testing.T, folder, list string) {
 
 func compareColumn(t *testing.T, source plan.Source, col int, name, typ, sum string) {
 	parts := upTo(len(source.Parts()))
-	if typ == "nested" {
-		_, err := source.Read(t.Context(), parts, []int{col})
-		wantError(t, err, fmt.Sprintf("column %q: nested", name))
-		return
-	}
 	if f := source.Schema().Fields[col]; f.Name != name || f.Type.String() != typ {
 		t.Errorf("got column %q of %s, want %q of %s", f.Name, f.Type, name, typ)
 	}
@@ -173,8 +191,8 @@ func TestSparkTimestampsKeepFarYears(t *testing.T) {
 	}
 }
 
-func TestPandasRangeIndexIsAColumnAndPeriodsAreRefused(t *testing.T) {
-	source := open(t, "testdata/refused-period.parquet")
+func TestPandasRangeIndexAndPeriods(t *testing.T) {
+	source := open(t, "testdata/periods.parquet")
 	year := source.Schema().Index("year")
 	if year < 0 {
 		t.Fatalf("the columns are %q", source.Schema().Names())
@@ -184,14 +202,21 @@ func TestPandasRangeIndexIsAColumnAndPeriodsAreRefused(t *testing.T) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
-	_, err := readAll(t.Context(), "testdata/refused-period.parquet")
-	wantError(t, err, `column "month"`, "periods")
+	all := read(t, 2, source, []int{0, 1}, upTo(year))
+	for i := 1; i < year; i += 2 { // pandas' start_time follows each column of periods
+		for row := range all.Len {
+			if got, want := all.Columns[i].Value(row), all.Columns[i+1].Value(row); got != want {
+				t.Errorf("a period of %s starts at %v, want %v", all.Schema.Fields[i].Name, got, want)
+			}
+		}
+	}
 }
 
-func openPath(ctx context.Context, pattern string) (plan.Source, error) {
+func openPath(ctx context.Context, pattern string, options ...opt.ForRead) (plan.Source, error) {
 	in, err := storage.Find(ctx, pattern, storage.Options{})
 	if err != nil {
 		return nil, err
 	}
-	return parquet.Open(ctx, in)
+	contents, err := parquet.Format.Open(ctx, format.Request{Input: in, Options: options})
+	return contents.Source, err
 }

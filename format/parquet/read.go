@@ -41,6 +41,7 @@ type output struct {
 	rows   int
 	done   atomic.Int64
 	texts
+	levels *levels // of a strand
 }
 
 // deliver counts n rows as decoded. Whoever brings the last ones finishes
@@ -103,13 +104,13 @@ func (s *source) read(ctx context.Context, a *mem.Arena, parts, cols []int) (*co
 	return table, nil
 }
 
-// spans returns a span for each chunk with rows. Within a file they go column
-// by column, so that a column's vocabulary stays in the cache.
+// spans returns a span for each chunk with rows. Within a local file they go column by column,
+// so that a column's vocabulary stays in the cache. Within a remote one they go as they lie.
 func (s *source) spans(parts, cols []int, outputs []output) ([]span, error) {
 	spans, start := make([]span, 0, len(parts)*len(cols)), 0
 	for len(parts) > 0 && len(cols) > 0 {
 		n, at := 1, start
-		for n < len(parts) && s.chunks[parts[n]][0].file == s.chunks[parts[0]][0].file {
+		for n < len(parts) && s.chunks[parts[n]][0].file == s.chunks[parts[0]][0].file && !s.chunks[parts[0]][0].file.Remote {
 			n++
 		}
 		for i, col := range cols {
@@ -132,7 +133,7 @@ func (s *source) spans(parts, cols []int, outputs []output) ([]span, error) {
 
 // cutLong replaces the spans of long chunks with several each.
 func cutLong(ctx context.Context, spans []span) ([]span, error) {
-	long := func(s span) bool { return s.n > 2*spanRows && s.hasPages() }
+	long := func(s span) bool { return s.n > 2*spanRows && s.hasPages() && !s.file.Remote }
 	if !slices.ContainsFunc(spans, long) {
 		return spans, nil
 	}
@@ -195,6 +196,9 @@ func decodeAll(ctx context.Context, spans []span) error {
 		for size := 0; n < len(spans) && size < least && spans[n].file == spans[0].file; n++ {
 			size += spans[n].n
 		}
+		if spans[0].file.Remote {
+			n = oneDownload(spans)
+		}
 		tasks, spans = append(tasks, spans[:n]), spans[n:]
 	}
 	active := make([]*decoder, par.Workers(ctx, len(tasks)))
@@ -203,7 +207,10 @@ func decodeAll(ctx context.Context, spans []span) error {
 		defer active[worker].free()
 	}
 	return par.Each(ctx, len(tasks), func(worker, i int) error {
-		return tasks[i][0].file.Use(ctx, func(r io.ReaderAt) error {
+		return tasks[i][0].file.Use(ctx, func(r io.ReaderAt) (err error) {
+			if r, err = download(ctx, r, tasks[i]); err != nil {
+				return err
+			}
 			active[worker].scout.start(r, tasks[i])
 			for at, s := range tasks[i] {
 				active[worker].scout.reached = at

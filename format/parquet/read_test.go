@@ -181,8 +181,7 @@ func TestGlob(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	for difference, data := range map[string][]byte{
-		`has column "B"`:          encode(t, []struct{ A int64 }{{}}),
-		`has column "C"`:          encode(t, []struct{ A, B, C string }{{}}),
+		`has none of the columns`: encode(t, []struct{ C string }{{}}),
 		`column "A" is int64 in `: encode(t, []struct{ A, B string }{{}}),
 	} {
 		saveAs(t, last, data)

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -11,55 +10,22 @@ import (
 	"github.com/quolldf/quoll/dtype"
 )
 
-// leaf is how one file stores one top-level column.
+// leaf is how one file stores a column, or a part of a nested one.
 type leaf struct {
 	name     string
 	typ      dtype.Type
 	physical format.Type
 	size     int // of a stored value, or 0 for booleans and byte arrays
 	position int // among a row group's chunks
-	optional bool
-	uuid     bool
+	depth
+	uuid bool
 	// unordered says that the file's minimum and maximum do not follow the order of typ.
 	unordered   bool
 	unsupported error
-	counted     *rangeIndex // for a column that has no chunks
-}
-
-func (f *file) readSchema() error {
-	if len(f.Elements) == 0 {
-		return damaged("the schema is empty")
-	}
-	var fields []dtype.Field
-	rest, position := f.Elements[1:], 0
-	for len(rest) > 0 {
-		e := &rest[0]
-		l := leaf{name: e.Name, position: position}
-		for pending := 1; pending > 0; rest = rest[1:] {
-			if len(rest) == 0 || rest[0].Children < 0 {
-				return damaged("the schema is cut short")
-			}
-			if pending += int(rest[0].Children) - 1; rest[0].Children == 0 && rest[0].Type.Valid {
-				position++
-			}
-		}
-		if l.unsupported = l.describe(f, e); l.unsupported != nil {
-			l.typ = dtype.Binary
-		}
-		f.leaves = append(f.leaves, l)
-	}
-	if len(f.leaves) != int(f.Elements[0].Children) {
-		return damaged("the schema has %d columns instead of %d", len(f.leaves), f.Elements[0].Children)
-	}
-	if err := restoreArrowTypes(f.leaves, f.note("ARROW:schema")); err != nil {
-		return err
-	}
-	f.applyPandasNote()
-	for _, l := range f.leaves {
-		fields = append(fields, dtype.Field{Name: l.name, Type: l.typ})
-	}
-	f.schema = dtype.NewSchema(fields...)
-	return f.schema.CheckNames()
+	// parts has the element of a list, or the fields of a struct.
+	parts []leaf
+	// meant, unless null, is the type that the writer had, which the values are then cast to.
+	meant dtype.Type
 }
 
 var physicalTypes = [...]struct {
@@ -72,12 +38,8 @@ var physicalTypes = [...]struct {
 }
 
 func (l *leaf) describe(f *file, e *element) error {
-	l.physical, l.optional = e.Type.V, e.Repetition == format.Optional
-	switch {
-	case e.Children > 0 || !e.Type.Valid || e.Repetition == format.Repeated:
-		return errors.New("nested columns (lists, maps and structs) are not supported; select the other columns")
-	case uint(l.physical) >= uint(len(physicalTypes)) || !l.optional && e.Repetition != format.Required:
-		return damaged("unknown type %d or repetition %d", l.physical, e.Repetition)
+	if l.physical = e.Type.V; uint(l.physical) >= uint(len(physicalTypes)) {
+		return damaged("unknown type %d", l.physical)
 	}
 	l.typ, l.size = physicalTypes[l.physical].typ, physicalTypes[l.physical].size
 	if l.physical == format.FixedLenByteArray {
@@ -175,7 +137,7 @@ func fromConverted(e *element) format.LogicalTypeValue {
 	case deprecated.TimeMillis, deprecated.TimeMicros:
 		return &format.TimeType{Unit: unit}
 	case deprecated.TimestampMillis, deprecated.TimestampMicros:
-		return &format.TimestampType{Unit: unit} // without a zone, as pandas reads it
+		return &format.TimestampType{Unit: unit, IsAdjustedToUTC: true}
 	case deprecated.Uint8, deprecated.Uint16, deprecated.Uint32, deprecated.Uint64:
 		return &format.IntType{BitWidth: 8 << (c - deprecated.Uint8)}
 	case deprecated.Int8, deprecated.Int16, deprecated.Int32, deprecated.Int64:

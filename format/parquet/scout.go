@@ -6,6 +6,7 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/quolldf/quoll/format/internal/codec"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 )
@@ -96,6 +97,6 @@ func (p *scoutedPage) read(ctx context.Context, maxRows int) error {
 		p.full = mem.Make[byte](size + size/4 + padding)
 	}
 	p.levels = levels
-	p.block, p.loaded = snappyBlock(p.full[:size], data)
+	p.block, p.loaded = codec.SnappyBlock(p.full[:size], data)
 	return nil
 }

@@ -25,7 +25,7 @@ func (s *source) Summary(part, col int) plan.Summary {
 		return plan.Summary{AllMissing: true}
 	}
 	nulls, nans := c.Statistics.Nulls, c.Statistics.NaNs
-	if !c.optional {
+	if c.defined == 0 {
 		nulls.Set(0)
 	}
 	if !c.typ.IsFloat() {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format/internal/dataset"
 	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
@@ -32,13 +32,15 @@ type vocabulary struct {
 	checked int // texts known to be UTF-8
 }
 
+func newVocabulary(t dtype.Type) *vocabulary { return &vocabulary{Interner: hashtab.NewInterner(t)} }
+
 func (d *decoder) vocabulary() *vocabulary {
 	v := &d.out.vocabularies[d.worker]
 	if *v == nil && d.out.pool != nil {
 		*v, _ = d.out.pool.Get().(*vocabulary)
 	}
 	if *v == nil {
-		*v = &vocabulary{Interner: hashtab.NewInterner(d.typ)}
+		*v = newVocabulary(d.typ)
 	}
 	return *v
 }
@@ -135,15 +137,7 @@ func spreadTexts(batch *column.Column, dense column.Column) {
 }
 
 func checkUTF8(c *column.Column) error {
-	if c.Type != dtype.String {
-		return nil
-	}
-	data := c.Data[:c.Offsets[c.Len]]
-	ok := utf8.Valid(data[c.Offsets[0]:])
-	for _, start := range c.Offsets {
-		ok = ok && (start >= int64(len(data)) || utf8.RuneStart(data[start]))
-	}
-	if !ok {
+	if dataset.CheckText(c) != nil {
 		return damaged("a string is not UTF-8")
 	}
 	return nil

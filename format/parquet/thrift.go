@@ -51,14 +51,15 @@ type (
 		Crypto    thrift.Null[struct{}] `thrift:"8"`
 	}
 	chunkMeta struct {
-		Physical     format.Type             `thrift:"1,required"`
-		Codec        format.CompressionCodec `thrift:"4,required"`
-		Values       int64                   `thrift:"5,required"`
-		FullSize     int64                   `thrift:"6,required"`
-		Size         int64                   `thrift:"7,required"`
-		DataAt       int64                   `thrift:"9,required"`
-		DictionaryAt int64                   `thrift:"11"`
-		Statistics   statistics              `thrift:"12"`
+		Physical     format.Type                `thrift:"1,required"`
+		Codec        format.CompressionCodec    `thrift:"4,required"`
+		Values       int64                      `thrift:"5,required"`
+		FullSize     int64                      `thrift:"6,required"`
+		Size         int64                      `thrift:"7,required"`
+		DataAt       int64                      `thrift:"9,required"`
+		DictionaryAt int64                      `thrift:"11"`
+		Statistics   statistics                 `thrift:"12"`
+		Pages        []format.PageEncodingStats `thrift:"13"`
 	}
 	statistics struct {
 		SignedMax []byte             `thrift:"1"`
@@ -67,6 +68,8 @@ type (
 		Distinct  int64              `thrift:"4"`
 		Max       []byte             `thrift:"5"`
 		Min       []byte             `thrift:"6"`
+		MaxExact  bool               `thrift:"7"`
+		MinExact  bool               `thrift:"8"`
 		NaNs      thrift.Null[int64] `thrift:"9"`
 	}
 	pageHeader struct {
@@ -79,9 +82,10 @@ type (
 		V2         pageV2             `thrift:"8"`
 	}
 	pageV1 struct {
-		Rows          int32           `thrift:"1,required"`
-		Encoding      format.Encoding `thrift:"2,required"`
-		LevelEncoding format.Encoding `thrift:"3,required"`
+		Rows               int32           `thrift:"1,required"`
+		Encoding           format.Encoding `thrift:"2,required"`
+		LevelEncoding      format.Encoding `thrift:"3,required"`
+		RepetitionEncoding format.Encoding `thrift:"4"`
 	}
 	dictionaryPage struct {
 		Values   int32           `thrift:"1,required"`

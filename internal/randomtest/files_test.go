@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/quolldf/quoll/format/ipc"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/storage"
@@ -18,12 +19,12 @@ func TestNestedColumnsSurviveTypedFiles(t *testing.T) {
 			n = 70_000 >> (seed % 4 * 2) // several pages and batches
 		}
 		values := nestedColumn(rand.New(rand.NewPCG(seed, 3)), n, int(seed%4))
-		for _, name := range []string{"t.arrow"} {
+		for _, name := range []string{"t.arrow", "t.parquet"} {
 			var file bytes.Buffer
-			if err := (*frame.DataFrame)(handle.OfData(nestedTable(values))).Write(t.Context(), name, frame.Via(storage.Stream{Writer: &file})); err != nil {
+			if err := (*frame.DataFrame)(handle.OfData(nestedTable(values))).Write(t.Context(), name, frame.Formats(ipc.Format), frame.Via(storage.Stream{Writer: &file})); err != nil {
 				t.Fatal(seed, err)
 			}
-			back, err := (*handle.Frame)(frame.Scan(t.Context(), name, frame.FromReader(&file))).Collect(t.Context())
+			back, err := (*handle.Frame)(frame.Scan(t.Context(), name, frame.Formats(ipc.Format), frame.FromReader(&file))).Collect(t.Context())
 			if err != nil {
 				t.Fatal(seed, name, values.Type, err)
 			}

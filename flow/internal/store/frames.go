@@ -15,6 +15,7 @@ import (
 	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format/ipc"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/mem"
@@ -155,7 +156,7 @@ func (s *Store) settle(ctx context.Context, v reflect.Value, entry *Entry, keep 
 	}
 	_, flat := flatten(df)
 	path := s.framePath(ref.Rows)
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), flat.Write(ctx, path)); err != nil {
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), flat.Write(ctx, path, frame.As(ipc.Format))); err != nil {
 		return ref, err
 	}
 	info, err := os.Stat(path)
@@ -173,7 +174,7 @@ func (s *Store) restore(ctx context.Context, ref frameRef, v reflect.Value) erro
 			return errors.New("its frame was not local, and the Options have no Backend")
 		}
 	}
-	df, err := frame.Read(ctx, s.framePath(ref.Rows), frame.On(to))
+	df, err := frame.Read(ctx, s.framePath(ref.Rows), frame.On(to), frame.As(ipc.Format))
 	if err != nil {
 		return err
 	}

@@ -30,8 +30,16 @@ type File struct {
 	Pandas string
 }
 
-// Join returns the source of the files from lo to hi, whose stored schemas are equal.
-type Join func(lo, hi int) (plan.Source, error)
+// Source is what a format reads of files whose stored schemas are equal.
+type Source interface {
+	plan.Source
+	plan.Lender
+	// Weigh returns about how many bytes some columns of a part take in memory, erring on the high side.
+	Weigh(part int, cols []int) int64
+}
+
+// Join returns the source of the files from lo to hi.
+type Join func(lo, hi int) Source
 
 // member is a file with its columns as the user sees them.
 type member struct {
@@ -48,7 +56,7 @@ type member struct {
 
 // run is neighbouring files that are read together.
 type run struct {
-	plan.Source
+	Source
 	first int // among all parts
 }
 
@@ -98,9 +106,7 @@ func Open(kind string, r format.Request, files []File, join Join) (format.Conten
 	}
 	s := &source{name: fmt.Sprintf("%s %q", kind, r.Pattern)}
 	s.schema = dtype.NewSchema(append(fields, s.addKeys(r.Input, dtype.NewSchema(fields...), members[0].note)...)...)
-	if err := s.addParts(members, join); err != nil {
-		return format.Contents{}, err
-	}
+	s.addParts(members, join)
 	contents := format.Contents{Source: s, Index: members[0].index}
 	if slices.ContainsFunc(members, func(m member) bool { return !slices.Equal(m.index, contents.Index) }) {
 		contents.Index = nil
@@ -192,16 +198,12 @@ func Category(values []string, ordered bool) dtype.Type {
 	return dtype.Category(values...)
 }
 
-func (s *source) addParts(members []member, join Join) error {
+func (s *source) addParts(members []member, join Join) {
 	for lo, hi := 0, 0; lo < len(members); lo = hi {
 		for hi < len(members) && slices.Equal(members[hi].Stored.Fields, members[lo].Stored.Fields) && sameReading(&members[hi], &members[lo]) {
 			hi++
 		}
-		joined, err := join(lo, hi)
-		if err != nil {
-			return err
-		}
-		r := &run{joined, len(s.parts)}
+		r := &run{join(lo, hi), len(s.parts)}
 		for file := lo; file < hi; file++ {
 			m, first := &members[file], int64(0)
 			m.run = r
@@ -210,7 +212,6 @@ func (s *source) addParts(members []member, join Join) error {
 			}
 		}
 	}
-	return nil
 }
 
 func sameReading(x, y *member) bool {

@@ -24,10 +24,19 @@ const (
 
 // Fetch reads ranges of a remote file in few large requests. It returns a reader that has them in memory, and passes on other reads.
 func Fetch(ctx context.Context, r io.ReaderAt, ranges []Range) (io.ReaderAt, error) {
+	return fetch(ctx, r, ranges, gapBytes)
+}
+
+// FetchApart is [Fetch] for small ranges all over a file, which must not add up to the whole of it.
+func FetchApart(ctx context.Context, r io.ReaderAt, ranges []Range) (io.ReaderAt, error) {
+	return fetch(ctx, r, ranges, gapBytes/32)
+}
+
+func fetch(ctx context.Context, r io.ReaderAt, ranges []Range, gap int64) (io.ReaderAt, error) {
 	f := &fetched{ReaderAt: r}
 	slices.SortFunc(ranges, func(x, y Range) int { return cmp.Compare(x.Start, y.Start) })
 	for _, next := range ranges {
-		if last := len(f.ranges) - 1; last >= 0 && next.Start <= f.ranges[last].End+gapBytes {
+		if last := len(f.ranges) - 1; last >= 0 && next.Start <= f.ranges[last].End+gap {
 			f.ranges[last].End = max(f.ranges[last].End, next.End)
 		} else if next.End > next.Start {
 			f.ranges = append(f.ranges, next)

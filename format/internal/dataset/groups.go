@@ -14,8 +14,11 @@ import (
 // GroupBytes is about the most memory that the rows of a group take, which bounds that of a writer.
 const GroupBytes = 64 << 20
 
-// Groups yields the rows of tables in groups of some number, or fewer where they are large. No table in a group is empty.
-func Groups(tables iter.Seq2[*column.Table, error], rows int) iter.Seq2[[]*column.Table, error] {
+// Grouped yields the pieces of each group, none of which is empty. An error ends it.
+type Grouped = iter.Seq2[[]*column.Table, error]
+
+// Groups yields the rows of tables in groups of some number, or fewer where they would take more than about so many bytes.
+func Groups(tables iter.Seq2[*column.Table, error], rows, bytes int) Grouped {
 	return func(yield func([]*column.Table, error) bool) {
 		var group []*column.Table
 		held, size := 0, 0
@@ -26,11 +29,11 @@ func Groups(tables iter.Seq2[*column.Table, error], rows int) iter.Seq2[[]*colum
 			}
 			for lo := 0; lo < t.Len; {
 				piece := t.Slice(lo, lo+min(t.Len-lo, rows-held))
-				for piece.Len > 1 && size+plainSize(piece.Columns) > GroupBytes+GroupBytes/4 {
+				for piece.Len > 1 && size+plainSize(piece.Columns) > bytes+bytes/4 {
 					piece = piece.Slice(0, piece.Len/2)
 				}
 				group, lo, held, size = append(group, piece), lo+piece.Len, held+piece.Len, size+plainSize(piece.Columns)
-				if held == rows || size >= GroupBytes/2 && lo < t.Len || size >= GroupBytes {
+				if held == rows || size >= bytes/2 && lo < t.Len || size >= bytes {
 					if !yield(group, nil) {
 						return
 					}

@@ -37,6 +37,16 @@ func (s *source) Summary(at, col int) plan.Summary {
 	return summary
 }
 
+func (s *source) Weigh(at int, cols []int) int64 {
+	p, stored := s.parts[at], []int(nil)
+	for _, col := range cols {
+		if i := p.Stored.Index(s.schema.Fields[col].Name); i >= 0 {
+			stored = append(stored, i)
+		}
+	}
+	return p.run.Weigh(at-p.run.first, stored) + 8*int64(s.rows[at]*(len(cols)-len(stored)))
+}
+
 func (s *source) Read(ctx context.Context, parts, cols []int) (*column.Table, error) {
 	var tables []*column.Table
 	for lo, hi := 0, 0; lo < len(parts); lo = hi {
@@ -71,8 +81,8 @@ func (s *source) readRun(ctx context.Context, a *mem.Arena, parts, cols []int) (
 			inStorage = append(inStorage, i)
 		}
 	}
-	if lender, ok := first.run.Source.(plan.Lender); ok && a != nil {
-		stored, err = lender.Lend(ctx, a, inRun[0], inStorage)
+	if a != nil {
+		stored, err = first.run.Lend(ctx, a, inRun[0], inStorage)
 	} else {
 		stored, err = first.run.Read(ctx, inRun, inStorage)
 	}

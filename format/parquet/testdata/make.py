@@ -84,7 +84,6 @@ def write():
     pq.write_table(table.select(["timestamp_ms", "timestamp_ns"]), HERE / "int96.parquet", use_deprecated_int96_timestamps=True)
     pq.write_table(pa.table({"far": [dt.datetime(9999, 12, 31)]}), HERE / "refused-int96.parquet", use_deprecated_int96_timestamps=True)
     pq.write_table(pa.table({"wide": pa.array([Decimal(1)], pa.decimal256(50, 0))}), HERE / "refused-decimal.parquet")
-    pq.write_table(pa.table({"point": [{"x": 1, "y": 2}], "tags": [["a"]], "id": [7]}), HERE / "nested.parquet")
     pd.DataFrame({"Note": [None, None]}).to_parquet(HERE / "untyped.parquet")
     pd.DataFrame({
         "category": pd.Categorical(["b", "a", None], ["c", "b", "a"]),
@@ -92,13 +91,29 @@ def write():
         "seen": pd.to_datetime(["2024-03-31 01:30", None, "1960-01-01 00:00"]).tz_localize("America/New_York"),
         "count": pd.array([1, None, 3], "Int16"),
     }, index=["x", "y", "z"]).to_parquet(HERE / "pandas.parquet")
-    pd.DataFrame({"year": [2030, 2027, 2024], "month": pd.period_range("2020-01", periods=3, freq="M"), "n": [7, 8, 9]}).set_index(
-        "year").to_parquet(HERE / "refused-period.parquet", row_group_size=2)
+    periods = pd.DataFrame({"year": [2030, 2027, 2024], "n": [7, 8, 9]}).set_index("year")
+    for freq in "Y", "Y-JUN", "Q", "Q-FEB", "M", "W", "W-TUE", "2D", "h", "min", "s", "ms", "us", "ns":
+        periods[freq] = pd.PeriodIndex(["1969-03-04 05:06:07", None, "2024-12-31 23:59:59"], freq=freq)
+        periods[f"start of {freq}"] = periods[freq].dt.start_time
+    periods.to_parquet(HERE / "periods.parquet", row_group_size=2)
     common = table.drop_columns(["float16", "uuid", "json", "timestamp_ns", "duration[s]"])
     pl.from_arrow(common).write_parquet(HERE / "polars.parquet")
     for version in "v1", "v2":
         duckdb.sql(f"""COPY (SELECT *, 'ab'::ENUM('ab', 'c') AS enum, '{uuid.UUID(int=2**127 + 5)}'::UUID AS uuid FROM common)
                        TO '{HERE / f"duckdb-{version}.parquet"}' (PARQUET_VERSION {version})""")
+    point = pa.struct([("x", pa.int16()), ("seen", pa.timestamp("us", "Asia/Tokyo")), ("tags", pa.list_(pa.string()))])
+    points = [{"x": 1, "seen": 5, "tags": ["a", None, "b"]}, {"x": None, "seen": None, "tags": []}, {"x": -1, "seen": 0, "tags": None}]
+    nested = pa.table({
+        "point": column(point, points),
+        "points": column(pa.list_(point), [[], [None], points, points[::-1] + [None]]),
+        "grid": column(pa.list_(pa.list_(pa.bool_())), [[], [[]], [None, [True, None]], [[False], [], [True] * 70]]),
+        "prices": column(pa.map_(pa.string(), pa.decimal128(20, 2)), [[], [("a", Decimal("-1.50")), ("b", None)]]),
+        "floats": column(pa.list_(pa.field("item", pa.float64(), nullable=False)), [[], [1.5, math.nan]]),
+        "sizes": column(pa.list_(pa.string()), [["S"], ["L", None, "S"]]).cast(pa.list_(pa.dictionary(pa.int8(), pa.string()))),
+    })
+    pq.write_table(nested, HERE / "nested.parquet", data_page_size=60, write_batch_size=16)
+    pq.write_table(nested.drop_columns("sizes"), HERE / "nested-v2.parquet", data_page_version="2.0", row_group_size=100,
+                   use_dictionary=False, use_compliant_nested_type=False)
 
 
 def describe(values):
@@ -109,7 +124,11 @@ def describe(values):
     if isinstance(kind, pa.BaseExtensionType):
         return describe(values.cast(kind.storage_type))
     if pa.types.is_dictionary(kind):
-        return describe(values.cast(kind.value_type))
+        name, spelled = describe(values.cast(kind.value_type))
+        order = list(dict.fromkeys(v for chunk in values.chunks for v in chunk.dictionary.to_pylist()))
+        return f"category[{(' < ' if kind.ordered else ', ').join(order)}]" if name == "string" else name, spelled
+    if pa.types.is_nested(kind):
+        return describe_nested(values.combine_chunks())
     name, spell = str(kind).replace("tz=", "").replace("large_", "").replace("_view", ""), lambda v: str(int(v)).encode()
     if pa.types.is_floating(kind):
         name, values = "float64" if kind.bit_width == 64 else "float32", values.cast(pa.float64())
@@ -126,16 +145,26 @@ def describe(values):
     return name, [None if v is None else spell(v) for v in values.to_pylist()]
 
 
+def describe_nested(values):
+    def joined(parts):
+        return b"[" + b"".join(b"- " if v is None else v.hex().encode() + b" " for v in parts) + b"]"
+
+    kind, present = values.type, values.is_valid().to_pylist()
+    if pa.types.is_struct(kind):
+        fields = [describe(pa.chunked_array([field])) for field in values.flatten()]
+        name = "struct<" + ", ".join(f"{f.name}: {inner}" for f, (inner, _) in zip(kind, fields)) + ">"
+        return name, [joined(spelled[row] for _, spelled in fields) if has else None for row, has in enumerate(present)]
+    (inner, spelled), ends = describe(pa.chunked_array([values.values])), values.offsets.to_pylist()
+    return f"list<{inner}>", [joined(spelled[ends[row]:ends[row + 1]]) if has else None for row, has in enumerate(present)]
+
+
 def record(folder, out):
     lines = []
     for path in sorted(folder.glob("*.parquet")):
-        if path.name.startswith(("refused-", "int96_from_spark")):  # pyarrow lets far years overflow
+        if path.name.startswith(("refused-", "periods", "int96_from_spark")):  # pyarrow lets far years overflow
             continue
         table = pq.ParquetFile(path, arrow_extensions_enabled=True).read()
         for name, values in zip(table.column_names, table.columns):
-            if pa.types.is_nested(values.type):
-                lines.append(f"{path.name}\t{name}\tnested\t-\n")
-                continue
             kind, spelled = describe(values)
             text = "".join("-\n" if v is None else v.hex() + "\n" for v in spelled)
             lines.append(f"{path.name}\t{name}\t{kind}\t{hashlib.sha256(text.encode()).hexdigest()[:16]}\n")

@@ -1,0 +1,189 @@
+package parquet
+
+import (
+	"context"
+	"io"
+	"math/bits"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/vec"
+)
+
+// levels place the entries of a leaf. For each, defined counts the optional and repeated
+// fields above it that are there, and repeated says which list it continues, or is 0 for a new row.
+type levels struct{ defined, repeated []uint8 }
+
+// strand is a leaf of a nested column, with a row for each entry.
+type strand struct {
+	levels
+	values column.Column
+}
+
+var errNesting = damaged("its levels do not fit together")
+
+// readNested decodes the leaves of a nested chunk, and puts its rows together.
+func readNested(ctx context.Context, r io.ReaderAt, s span) error {
+	a, strands := mem.NewArena(), make([]strand, len(s.strands))
+	defer a.Free()
+	for i := range strands {
+		if err := strands[i].read(ctx, a, r, &s.strands[i]); err != nil {
+			return err
+		}
+	}
+	c, err := s.assemble(a, &strands, depth{})
+	if err != nil {
+		return err
+	} else if c.Len != s.n {
+		return errNesting
+	}
+	s.out.Adopt(s.at, &c)
+	return nil
+}
+
+// read puts the levels in the arena, and the values on the heap.
+func (st *strand) read(ctx context.Context, a *mem.Arena, r io.ReaderAt, c *chunk) error {
+	whole := span{chunk: c, from: c.start, to: c.end, n: c.rows}
+	if _, err := cut(ctx, r, whole); err != nil { // before memory is taken on the footer's word
+		return err
+	}
+	assemblers, err := vec.NewAssemblers(c.field(), c.rows)
+	if err != nil {
+		return err
+	}
+	st.levels = levels{mem.Zeros[uint8](a, c.rows), mem.Zeros[uint8](a, c.rows)}
+	whole.out = &output{Assembler: &assemblers[0], result: &st.values, typ: c.typ, rows: c.rows, levels: &st.levels}
+	whole.out.vocabularies, whole.out.KeepCodes = make([]*vocabulary, 1), true
+	d := newDecoder(0)
+	defer d.free()
+	d.scout.start(r, []span{whole})
+	d.scout.reached = 0
+	if err := d.decode(ctx, r, whole); err != nil {
+		return err
+	}
+	return whole.out.deliver(ctx, c.rows)
+}
+
+// readNestedLevels is [decoder.readLevels] for a strand, which keeps them.
+func (d *decoder) readNestedLevels(v2, data []byte) (valid column.Bitmap, _ []byte, err error) {
+	h, n := &d.pages.header, d.pages.rows
+	defined := d.out.levels.defined[d.at:][:n]
+	for i, dst := range [][]uint8{d.out.levels.repeated[d.at:][:n], defined} {
+		var encoded []byte
+		switch most := [...]uint8{d.repeated, d.defined}[i]; {
+		case most == 0:
+			continue
+		case h.Type == format.DataPageV2:
+			encoded = [...][]byte{v2[:h.V2.RepetitionSize], v2[h.V2.RepetitionSize:]}[i]
+		case [...]format.Encoding{h.V1.RepetitionEncoding, h.V1.LevelEncoding}[i] != format.RLE:
+			return nil, nil, unsupportedEncoding(format.BitPacked, d.physical)
+		default:
+			encoded, data, err = cutSized(data)
+		}
+		if err == nil {
+			err = d.decodeLevels(dst, encoded, [...]uint8{d.repeated, d.defined}[i])
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	valid = vec.NewBitmap(&d.perPage, n)
+	simd.Match(valid, defined, d.defined, d.defined)
+	return valid, data, nil
+}
+
+func (d *decoder) decodeLevels(dst []uint8, encoded []byte, most uint8) error {
+	r := runs{data: encoded, width: bits.Len8(most), buffer: d.codes[:]}
+	for ; len(dst) > 0; dst = dst[min(len(dst), batchRows):] {
+		numbers, err := r.next(min(len(dst), batchRows))
+		if err != nil {
+			return err
+		}
+		for i, level := range numbers {
+			if dst[i] = uint8(level); level > uint32(most) {
+				return errNesting
+			}
+		}
+	}
+	return nil
+}
+
+// assemble returns a row for each element of the enclosing list, whose depth is outer. It uses up the leaf's strands.
+func (l *leaf) assemble(a *mem.Arena, strands *[]strand, outer depth) (c column.Column, err error) {
+	first := (*strands)[0]
+	if !l.typ.IsNested() {
+		*strands = (*strands)[1:]
+		return first.elements(a, outer), nil
+	}
+	if c, err = l.outline(first.levels, outer); err != nil {
+		return c, err
+	}
+	rows := c.Len
+	if l.typ.IsList() {
+		rows, outer = int(c.Offsets[c.Len]), depth{l.defined + 1, l.repeated + 1}
+	}
+	c.Children = make([]column.Column, len(l.parts))
+	for i := range l.parts {
+		if c.Children[i], err = l.parts[i].assemble(a, strands, outer); err != nil {
+			return c, err
+		} else if c.Children[i].Len != rows {
+			return c, errNesting
+		}
+	}
+	if l.typ.IsStruct() {
+		return vec.Structs(nil, l.typ, c.Len, c.Children, c.Valid), nil
+	}
+	return c, nil
+}
+
+// elements leaves out the entries that stand for an empty or missing list.
+func (st *strand) elements(a *mem.Arena, outer depth) column.Column {
+	if outer.defined == 0 {
+		return st.values
+	}
+	keep := vec.NewBitmap(a, len(st.defined))
+	simd.CompareTo(keep, st.defined, simd.Greater, outer.defined-1)
+	switch n := keep.Trim(len(st.defined)).Count(); n {
+	case st.values.Len:
+		return st.values
+	case 0:
+		return vec.Missing(nil, st.values.Type, 0)
+	default:
+		return vec.Keep(nil, &st.values, keep, n)
+	}
+}
+
+// outline returns the rows of a list or struct without their children.
+func (l *leaf) outline(entries levels, outer depth) (column.Column, error) {
+	c, isList := column.Column{Type: l.typ, Valid: vec.NoBits(nil, len(entries.defined))}, l.typ.IsList()
+	if isList {
+		c.Offsets = make([]int64, 0, min(len(entries.defined), batchRows)+1)
+	}
+	elements, open := int64(0), false
+	for i, defined := range entries.defined {
+		switch repeated := entries.repeated[i]; {
+		case repeated <= outer.repeated:
+			if open = defined > l.defined; defined < outer.defined {
+				continue
+			}
+			c.Valid[c.Len>>6] |= simd.Bit(defined >= l.defined) << (c.Len & 63)
+			if c.Len++; isList {
+				c.Offsets, elements = append(c.Offsets, elements), elements+int64(simd.Bit(open))
+			}
+		case isList && repeated == outer.repeated+1:
+			if elements++; !open || defined <= l.defined {
+				return c, errNesting
+			}
+		}
+	}
+	if c.Valid = c.Valid[:column.Words(c.Len)]; c.Missing() == 0 {
+		c.Valid = nil
+	}
+	if isList {
+		c.Offsets = append(c.Offsets, elements)
+	}
+	return c, nil
+}
