@@ -109,6 +109,9 @@ func replaced(x *fn.Term, given, values literals) Expr {
 		return ofTerm(x, nil)
 	}
 	keys = vec.Keep(nil, &keys, usable, usable.Count())
+	if x.Type.IsCategory() && !slices.ContainsFunc(literals{&keys}.each(), holdsOf(x.Type)) {
+		return ofTerm(x, nil)
+	}
 	news, err := values.pick(usable)
 	if err != nil {
 		return ofTerm(nil, fmt.Errorf("the new values of Replace: %w", err))
@@ -141,12 +144,18 @@ func among(x *fn.Term, keys column.Column) Expr {
 	return ofTerm(maths.IsIn(x, &keys)).FillNA(keys.Missing() > 0)
 }
 
-func areCategories(values column.Column, of dtype.Type) bool {
+// holdsOf returns the test whether a category can hold a text or nil.
+func holdsOf(category dtype.Type) func(any) bool {
 	known := map[any]bool{nil: true}
-	for _, category := range of.Categories() {
-		known[category] = true
+	for _, value := range category.Categories() {
+		known[value] = true
 	}
-	return values.Type == dtype.String && !slices.ContainsFunc(literals{&values}.each(), func(v any) bool { return !known[v] })
+	return func(v any) bool { return known[v] }
+}
+
+func areCategories(values column.Column, of dtype.Type) bool {
+	holds := holdsOf(of)
+	return values.Type == dtype.String && !slices.ContainsFunc(literals{&values}.each(), func(v any) bool { return !holds(v) })
 }
 
 func replacedMatches(x *fn.Term, patterns, values []any) Expr {

@@ -43,6 +43,9 @@ func eachRow(value any) ast.Expr {
 }
 
 func (s *Series) operate(call string, op operator, other any, options []opt.ForArithmetic) *Series {
+	if _, isFrame := other.(*DataFrame); isFrame {
+		return (*Series)(s.ToFrame().failing("frame: "+call, errors.New("the result would be a frame, so call the DataFrame's method with the Series")))
+	}
 	return (*Series)(s.ToFrame().operate(call, op, other, append(slices.Clip(options), opt.AlongRows)))
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // Concat returns the rows of frames one after another, or given opt.AlongColumns their columns side by side, aligned by label.
-// What one frame lacks is missing there, or given opt.Inner left out.
+// What one frame lacks is missing there, or given opt.Inner left out. Labels come in order of appearance, but times that differ are sorted.
 func Concat(frames []*DataFrame, options ...opt.ForConcat) *DataFrame {
 	h, err := concat(frames, options)
 	out := asFrame(handle.Made("frame: Concat", h, err))
@@ -69,7 +69,9 @@ func concat(frames []*DataFrame, options []opt.ForConcat) (*handle.Frame, error)
 		}
 	}
 	if beside {
-		h, err := handle.Beside(all, handle.Alignment{Inner: how == opt.Inner, Unsorted: true, Distinct: true})
+		_, chosen := option.Find[opt.Sort](options)
+		inTime := !chosen && how == opt.Outer && !slices.ContainsFunc(all, func(h *handle.Frame) bool { return h.CheckTimeIndex() != nil })
+		h, err := handle.Beside(all, handle.Alignment{Inner: how == opt.Inner, Unsorted: !inTime, Distinct: true})
 		if err == nil && sorted {
 			err = h.Sort(h.Labels())
 		}

@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path"
 	"reflect"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/quolldf/quoll/convert"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
@@ -122,6 +125,9 @@ func (p prober) call(path string, f reflect.Value, args []reflect.Value, usual b
 		case *frame.DataFrame:
 			_, err = r.Compute(p.Context())
 		case *frame.Series:
+			if names := r.ToFrame().Columns(); r.Err() == nil && len(names) != 1 {
+				p.Errorf("%s%.60v gives a Series with the columns %q", path, args, names)
+			}
 			_, err = r.Compute(p.Context())
 		case expr.Expr:
 			_, err = p.rows.Assign("out", r).Compute(p.Context())
@@ -162,5 +168,26 @@ func TestNoArgumentMakesAMethodPanicOrShowInternals(t *testing.T) {
 	p := prober{t, df, oddValues(t.Context()), map[string]bool{}}
 	for name, receiver := range receivers {
 		p.probe(name, reflect.ValueOf(receiver))
+	}
+}
+
+func TestNoArgumentMakesAFunctionPanicOrShowInternals(t *testing.T) {
+	type row struct{ N *int }
+	p := prober{t, everyKind(), oddValues(t.Context()), map[string]bool{}}
+	p.values = append(p.values, []*frame.DataFrame{p.rows, p.rows.Select()}, []*frame.DataFrame{nil}, []*frame.Series{nil}, [][]any{nil},
+		"2024-01-01", opt.Periods(math.MaxInt), opt.Freq("ns"), opt.TZ("x"), opt.Keys{nil, nil}, opt.Normalize(true))
+	for _, f := range []any{
+		expr.All, expr.Any, expr.Coalesce, expr.RowCount, expr.RowSum, expr.RowProd, expr.RowMin, expr.RowMean, expr.RowStd, expr.RowMedian,
+		expr.Apply[int, int], expr.TryApply[int, int], expr.Apply2[int, int, int], expr.ApplyRows[row, int], expr.Aggregate[int, int],
+		expr.Level, expr.Lit, expr.Grouper, expr.ListOf, expr.StructOf, expr.ToDatetimeOf, expr.Timestamp, expr.Timedelta, expr.When, expr.CumCount,
+		frame.Concat, frame.ConcatSeries, frame.DateRange, frame.PeriodRange, frame.New, frame.FromRows, frame.Crosstab,
+		series.Item[any], series.Map[int, int], series.Range, series.FromMap[string, any], series.ToMap[any, any], series.Reduce[any], series.Sum[int],
+		series.IdxMax[any], series.Of[any], series.Values[any], series.ValuesAndValid[string], convert.ToLocal[*frame.Series], convert.ToArrow,
+		convert.FromMaps[any], convert.ToMaps, convert.ToColumns[any], convert.ToMatrix[float64], convert.ToLabelled[any, row], convert.ToStructs[row],
+	} {
+		f := reflect.ValueOf(f)
+		for i, args := range argumentLists(f.Type(), p.values) {
+			p.call(path.Base(runtime.FuncForPC(f.Pointer()).Name()), f, args, i == 0)
+		}
 	}
 }

@@ -8,6 +8,10 @@ import (
 	"github.com/quolldf/quoll/opt"
 )
 
+func twoTimeSeries(x data) frames {
+	return frames{x.labelled(values{1, 2}, ts("2024-01-03", "2024-01-01")).ToFrame(), x.labelled(values{3}, ts("2024-01-02")).Rename("w").ToFrame()}
+}
+
 // TestChains has the cases where one call must suit what another left.
 func TestChains(t *testing.T) {
 	qty, shop := expr.Col("qty"), expr.Col("shop")
@@ -63,6 +67,21 @@ func TestChains(t *testing.T) {
 		}),
 		same(`d=sales[['shop','qty']];d.groupby(d.shop.str.upper()).count()`, func(x data) any {
 			return x.sales().Select("shop", "qty").GroupByExpr(shop.Str().Upper()).Count()
+		}),
+		same(`sales[['item']].astype('category').replace('?','other')`, func(x data) any {
+			items, _ := x.sales().Select("item").AsCategory(x.ctx, "item") // a mistake sticks
+			return items.Replace("?", "other")
+		}),
+		same(`D({'qty':sales.qty,'v':S([1,2])})`, func(x data) any { return frame.New(x.sales().Col("qty"), x.S(1, 2)) }),
+		refuses(`sales.qty+sales[['qty']]`, "would be a frame", func(x data) any { return x.sales().Col("qty").Add(x.sales().Select("qty")) }),
+		same(`S([1,2],index=pd.Index(['b','a'],name='k'))+S([3],index=['a'])`, func(x data) any {
+			return x.labelled(values{1, 2}, values{"b", "a"}).Add(x.lettered("a", 3))
+		}),
+		same(`pd.concat([S([1,2],index=ts('2024-01-03','2024-01-01'),name='v'),S([3],index=ts('2024-01-02'),name='w')],axis=1)`, func(x data) any {
+			return frame.Concat(twoTimeSeries(x), opt.AlongColumns)
+		}),
+		same(`pd.concat([S([1,2],index=ts('2024-01-03','2024-01-01'),name='v'),S([3],index=ts('2024-01-02'),name='w')],axis=1,sort=False)`, func(x data) any {
+			return frame.Concat(twoTimeSeries(x), opt.AlongColumns, opt.Sort(false))
 		}),
 		same(`S(S([2,1,2]).unique(),name='')`, func(x data) any { return x.S(2, 1, 2).Rename("").Unique() }),
 		same(`sales[((sales.qty>2)&~sales.paid)|(-sales.qty>0)^(sales.price==0)]`, func(x data) any {

@@ -279,13 +279,10 @@ func (f *Frame) Align(other *Frame, carried []ast.Expr, how Alignment) ([]ast.Ex
 	if err != nil {
 		return nil, err
 	}
-	theirs, names := results[len(carried):], right.LevelNames()
+	theirs := results[len(carried):]
 	for i, ours := range matched.Ours {
 		level, _ := ours.Level()
 		err = cmp.Or(err, f.ChangeLevel(level, func(e ast.Expr) ast.Expr { return ast.Call(fn.FillNA, e, theirs[i]) }))
-		if l := &f.labels[level]; l.name != names[i] {
-			l.name, l.named = "", false
-		}
 	}
 	if numbered {
 		f.labels = nil

@@ -58,14 +58,17 @@ func (f *Frame) dropReplaced() {
 // Columns returns the frame whose columns are those of one-column frames. Plain lists of values must be equally long.
 func Columns(all []*Frame) (*Frame, error) {
 	names, data := make([]string, 0, len(all)), make([]column.Column, 0, len(all))
+	lists := true // none so far is a column of a wider table
 	for _, f := range all {
 		if err := f.Err(); err != nil {
 			return nil, err
 		}
 		name, term := f.columns.names[0], f.columns.term(0)
 		if t, ok := f.base.(*plan.Table); ok && f.labels == nil && term.IsColumn() && f.backend == all[0].backend {
-			names, data = append(names, name), append(data, t.Data.Columns[t.Schema().Index(term.Name)])
-			if t.Data.Len != data[0].Len {
+			lists = lists && len(t.Data.Columns) == 1
+			if len(data) == 0 || t.Data.Len == data[0].Len {
+				names, data = append(names, name), append(data, t.Data.Columns[t.Schema().Index(term.Name)])
+			} else if lists {
 				return nil, fmt.Errorf("column %q has %d rows and column %q has %d", name, t.Data.Len, names[0], data[0].Len)
 			}
 		}
@@ -80,7 +83,7 @@ func Columns(all []*Frame) (*Frame, error) {
 	return out, err
 }
 
-// Beside returns the columns of at least one frame side by side, aligned by label.
+// Beside returns the columns of at least one frame side by side, aligned by label. A level keeps only a name that all give it.
 func Beside(all []*Frame, how Alignment) (*Frame, error) {
 	if err := all[0].Err(); err != nil {
 		return nil, err
@@ -91,6 +94,14 @@ func Beside(all []*Frame, how Alignment) (*Frame, error) {
 			return nil, err
 		}
 		added, err := out.Align(f, ast.Columns(f.columns.names), how)
+		if err == nil && out.Depth() == f.Depth() {
+			out.labels = slices.Clone(out.labels)
+			for i, l := range out.labels {
+				if f.level(l.name) < 0 {
+					out.labels[i] = label{term: l.term}
+				}
+			}
+		}
 		for i := 0; err == nil && i < len(added); i++ {
 			if name := added[i].Name(); out.columns.index(name) >= 0 {
 				err = repeated(name)
