@@ -145,7 +145,8 @@ func (p prober) call(path string, f reflect.Value, args []reflect.Value, usual b
 }
 
 func (p prober) view(path string, view reflect.Value, usual bool) {
-	if key := fmt.Sprint(path[:strings.Index(path, ".")], view.Type()); usual && !p.seen[key] {
+	receiver, _, _ := strings.Cut(path, ".")
+	if key := fmt.Sprint(receiver, view.Type()); usual && !p.seen[key] {
 		p.seen[key] = true
 		p.probe(path, view)
 	} else if mean := view.MethodByName("Mean"); mean.IsValid() {

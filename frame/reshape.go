@@ -41,7 +41,11 @@ func (df *DataFrame) Melt(options ...opt.ForMelt) *DataFrame {
 				return part.Project(append(ast.Columns(ids), ast.Literal(name).Alias(variable), values.Alias(value)))
 			}))
 		}
-		for _, name := range without(option.Or(options, opt.ValueVars(df.Columns())), ids) {
+		names := without(option.Or(options, opt.ValueVars(df.Columns())), ids)
+		if err := h.CheckCommonType(names); err != nil {
+			return err
+		}
+		for _, name := range names {
 			part(End, name, ast.Column(name))
 		}
 		if parts == nil {

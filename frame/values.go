@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -174,9 +175,10 @@ func (s *Series) ToNumeric(ctx context.Context, options ...opt.ForToNumeric) (*S
 	}
 	whole := s.Expr().ToNumeric(opt.Coerce, opt.DType(dtype.Int64))
 	others := s.Expr().Where(whole.IsNA(), nil).ToNumeric(options...)
-	fractions, err := s.Filter(others.NotNA()).Len(ctx)
+	fractions, err := s.Filter(others.NotNA()).handle().Len(ctx)
 	if err != nil {
-		return nil, handle.Named("frame: ToNumeric", err)
+		_, plain := as().DropNA().handle().Len(ctx) // the same failure, without the search around it
+		return nil, handle.Named("frame: ToNumeric", cmp.Or(plain, err))
 	} else if fractions > 0 {
 		return as(), nil
 	}

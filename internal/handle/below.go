@@ -78,6 +78,23 @@ func isBlank(f *Frame) bool {
 	return known && rows == 0 && f.labels == nil
 }
 
+// CheckCommonType reports whether one column can hold the values of all these.
+func (f *Frame) CheckCommonType(names []string) error {
+	common := dtype.Null
+	for _, name := range names {
+		term, err := f.Column(name)
+		if err != nil {
+			return err
+		}
+		t, ok := fn.Common(common, term.Type)
+		if !ok {
+			return fmt.Errorf("%w: no column holds both %s and %s, which %q is; leave it out, or convert it with AsType", dtype.ErrType, common, term.Type, name)
+		}
+		common = t
+	}
+	return nil
+}
+
 // unify converts terms in place to one type that holds all their values.
 func unify(terms []*fn.Term) error {
 	common := dtype.Null

@@ -2,6 +2,7 @@ package handle
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -35,4 +36,12 @@ func unusedNumber(fields []dtype.Field) (number int) {
 		}
 	}
 	return number
+}
+
+// describeColumns tells a user which frame an error that comes only when the work runs is about.
+func describeColumns(f *Frame) string {
+	if len(f.columns.names) == 1 {
+		return "column " + strconv.Quote(f.columns.names[0])
+	}
+	return fmt.Sprintf("the frame that starts with the columns %q", f.columns.names[:min(len(f.columns.names), 3)])
 }

@@ -33,7 +33,7 @@ func (f *Frame) Stack(name string) error {
 	if len(names) == 0 {
 		return cmp.Or(f.Slice(0, 0), f.Become(name, ast.Literal(math.NaN())), f.SetLabels(append(f.LevelExprs(), ast.Literal("").Alias(""))))
 	}
-	if err := unify(terms); err != nil {
+	if err := cmp.Or(f.CheckCommonType(names), unify(terms)); err != nil {
 		return err
 	}
 	values, err := fn.Apply(nested.ListOf, terms...)
