@@ -100,6 +100,9 @@ func TestAnswersThatDuckDBLacks(t *testing.T) {
 			"SELECT shop FROM shops p WHERE EXISTS (SELECT 1 FROM sales s WHERE s.shop = p.shop GROUP BY CUBE (qty) HAVING FALSE)":             "",
 			// The subquery has two rows only for the rows that do not ask.
 			"SELECT CASE WHEN region > 1 THEN (SELECT id FROM sales s WHERE s.shop = p.shop) ELSE 0 END FROM shops p": "0\n0\nNULL\nNULL",
+			// Months come before days: 31 January, 29 February, 2 March; and twice as much, 31 March, 4 April.
+			"SELECT INTERVAL '1 month 2 days' + day, day + INTERVAL 1 MONTH 2 DAYS * 2, id - qty days FROM sales WHERE id = 1": "2024-03-02,2024-04-04,-3",
+			"DESCRIBE TABLE nobody": "shop,string\nregion,int64\ntarget,int64",
 			// Berlin's clocks go forward on the night of 31 March 2024, so that day has 23 hours.
 			"SELECT hour(t + INTERVAL 1 DAY), hour(t + INTERVAL 24 HOURS) FROM (SELECT TIMESTAMP '2024-03-30 12:00:00' AT TIME ZONE 'Europe/Berlin' AS t)": "12,13",
 		} {
@@ -112,11 +115,13 @@ func TestMistakesInTheDataAreErrors(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		catalog := tables(t, b)
 		for statement, want := range map[string]string{
-			"SELECT (SELECT id FROM sales)":                                      "line 1, column 8, at \"(SELECT id FROM sales)\": a subquery that stands for one value has more than one row",
-			"SELECT (SELECT id FROM sales s WHERE s.shop = p.shop) FROM shops p": "more than one row",
-			"SELECT CAST(item AS INT) FROM sales":                                "does not spell a value of type int32",
-			"SELECT id * 9223372036854775807 FROM sales":                         "overflows int64",
-			"SELECT item LIKE item || '!' ESCAPE '!' FROM sales":                 "ends in its escape character",
+			"SELECT (SELECT id FROM sales)":                                                              "line 1, column 8, at \"(SELECT id FROM sales)\": a subquery that stands for one value has more than one row",
+			"SELECT (SELECT id FROM sales s WHERE s.shop = p.shop) FROM shops p":                         "more than one row",
+			"SELECT CAST(item AS INT) FROM sales WHERE id = 1":                                           `CAST(item AS INT): "bolt" does not spell a value of type int32`,
+			"SELECT id * 9223372036854775807 FROM sales":                                                 "overflows int64",
+			"SELECT count(*) FROM (SELECT day + 9999999999 * id AS d FROM sales) WHERE d > '2024-01-01'": "day + 9999999999 * id: ",
+			"SELECT make_date(2024, 13, id) FROM sales":                                                  "make_date(2024, 13, id): ",
+			"SELECT item LIKE item || '!' ESCAPE '!' FROM sales":                                         "ends in its escape character",
 		} {
 			if _, err := sql.Query(t.Context(), statement, catalog, sql.On(b)).Compute(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want %s", statement, err, want)

@@ -201,3 +201,12 @@ func TestLongStatementsRun(t *testing.T) {
 	check(t, "SELECT "+strings.Repeat("CASE ", 50)+"id"+strings.Repeat(" WHEN 1 THEN 1 WHEN 2 THEN 2 END", 50)+" FROM sales WHERE id = 2", "2", catalog)
 	check(t, "WITH t0 AS (SELECT 1 AS n), "+each(40, "t%[1]d AS (SELECT n FROM t%[2]d UNION SELECT n FROM t%[2]d)", ", ")+" SELECT * FROM t40", "1")
 }
+
+// NOT IN reads its subquery three times, so the paths through this plan are too many to walk.
+func TestDeeplyCorrelatedSubqueriesArePlannedOnce(t *testing.T) {
+	condition := "TRUE"
+	for range 25 {
+		condition = "id NOT IN (SELECT id + 7 FROM sales WHERE qty < top.qty AND " + condition + ")"
+	}
+	check(t, "SELECT count(*) FROM sales top WHERE "+condition, "7", tables(t, local.Backend{}))
+}

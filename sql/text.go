@@ -8,6 +8,7 @@ import (
 // The functions in this file serve programs that take statements from people, such as a shell.
 
 // Split returns the statements of a script that a semicolon ends, and what follows them unless that is only blanks and comments.
+// Each starts with the blanks and comments before it.
 func Split(script string) (statements []string, rest string) {
 	parts, last := syntax.Split(script)
 	for _, part := range parts {

@@ -110,7 +110,12 @@ func TestAFailureLeavesTheOutputFileWhole(t *testing.T) {
 	inFolder(t)
 	prints(t, "", "", "sql", "--output", "out.csv", "SELECT 1 AS n")
 	fails(t, `"bolt" does not spell`, "sql", "--output", "out.csv", "SELECT CAST(item AS INT) FROM 'sales.csv'")
+	fails(t, "takes one result", "sql", "--output", "out.csv", "SELECT 2; SELECT 3")
+	fails(t, "expected SELECT", "sql", "--output", "out.csv", "SELECT 2; SELEC 3")
+	fails(t, "no statement has one", "sql", "--output", "out.csv", "CREATE VIEW v AS SELECT 2")
 	prints(t, "n\n1\n", "", "convert", "out.csv", "-")
+	prints(t, "", "n\n5\n", "sql", "--output", "out.csv", "CREATE VIEW v AS SELECT * FROM '-'; SELECT * FROM v; DROP VIEW v")
+	prints(t, "n\n5\n", "", "convert", "out.csv", "-")
 	prints(t, "", "", "sql", "--output", "sales.csv", "SELECT max(qty) AS qty FROM 'sales.csv'")
 	prints(t, "qty\n4\n", "", "convert", "sales.csv", "-")
 }
@@ -125,7 +130,8 @@ func TestMistakesGoToStandardError(t *testing.T) {
 	fails(t, "is not NAME=PATH", "sql", "--table", "sales.csv", "SELECT 1")
 	fails(t, `--format "yaml" is no format`, "sql", "--format", "yaml", "SELECT 1")
 	fails(t, "names no format to write", "convert", "sales.csv", "sales.doc")
-	fails(t, "takes one result", "sql", "-o", "out.csv", "SELECT 1; SELECT 2")
+	fails(t, "line 2, column 8", "sql", "-- SELECT zz\nSELECT zz")
+	fails(t, "use LIMIT", "sql", "--rows", "1", "--format", "csv", "SELECT 1")
 }
 
 type closedPipe struct{}

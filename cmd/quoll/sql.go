@@ -24,8 +24,8 @@ type session struct {
 	catalog sql.Catalog
 	// opened, if set, hears of each file that a statement reads.
 	opened func(*frame.DataFrame)
-	// written says that a result has gone to the output file, which a second would replace.
-	written bool
+	// held is the result for the output file. It waits for the script's end, so that a later mistake leaves the old file whole.
+	held *frame.DataFrame
 }
 
 func sqlCommand() *cobra.Command {
@@ -52,6 +52,8 @@ func sqlCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if err := s.out.check(); err != nil {
 			return err
+		} else if s.out.rows < 0 || s.out.rows > 0 && !s.out.isTable() {
+			return errors.New("--rows takes a count for the format table; for other formats, use LIMIT")
 		}
 		if *address != "" {
 			cluster, err := distributed.Connect(cmd.Context(), *address)
@@ -124,8 +126,16 @@ func (s *session) script(text string) error {
 		}
 		end = start + len(statement)
 	}
-	return nil
+	if !s.holdsResult() {
+		return nil
+	} else if s.held == nil {
+		return errors.New("--output takes one result, but no statement has one")
+	}
+	return s.out.watched(func(ctx context.Context, begin func()) error { return s.out.write(ctx, s.held, begin) })
 }
+
+// holdsResult is false in the shell, where each result replaces the output file at once.
+func (s *session) holdsResult() bool { return s.out.path != standardStream && s.opened == nil }
 
 func (s *session) open(ctx context.Context, path string) (*frame.DataFrame, error) {
 	df, err := s.in.open(ctx, path)
@@ -145,10 +155,12 @@ func (s *session) statement(text string) error {
 			return statementError{df.Err(), text}
 		case len(df.Columns()) == 0:
 			return nil
-		case s.written:
+		case s.held != nil:
 			return errors.New("--output takes one result, but this is a second")
+		case s.holdsResult():
+			s.held = df
+			return nil
 		}
-		s.written = s.out.path != standardStream && s.opened == nil
 		if sql.IsExplain(text) && s.out.isTable() && s.out.path == standardStream {
 			lines, err := series.Values[string](ctx, df.Col("plan"))
 			if err == nil {

@@ -243,13 +243,14 @@ func failure(t *fn.Term, alone *fn.Call) error {
 	for i, arg := range alone.Args {
 		values[i] = text.Literal(arg, 0)
 	}
+	call := cmp.Or(t.Spelling, t.String())
 	if errors.As(alone.Err, new(fn.Refusal)) {
 		return alone.Err
 	} else if alone.Err != nil {
-		return fmt.Errorf("%s of %s: %w", t, strings.Join(values, " and "), alone.Err)
+		return fmt.Errorf("%s of %s: %w", call, strings.Join(values, " and "), alone.Err)
 	}
 	if name := t.Func.Shown; name != "" {
-		return fmt.Errorf("%s(%s): %s %s %s", name, t.Args[0], values[0], alone.Cause, alone.Type)
+		return fmt.Errorf("%s: %s %s %s", cmp.Or(t.Spelling, name+"("+t.Args[0].String()+")"), values[0], alone.Cause, alone.Type)
 	}
-	return fmt.Errorf("%s: %s %s %s", t, strings.Join(values, " with "), alone.Cause, t.Type)
+	return fmt.Errorf("%s: %s %s %s", call, strings.Join(values, " with "), alone.Cause, t.Type)
 }

@@ -28,6 +28,8 @@ type Term struct {
 
 	Func *Func
 	Args []*Term
+	// Spelling, unless empty, is the SQL that a call was made for. The error of a failing row shows it instead of the call.
+	Spelling string
 }
 
 // Column returns the term that reads a field.
@@ -144,7 +146,7 @@ func Rewrite(terms []*Term, change func(*Term) *Term) []*Term {
 			return change(t)
 		}
 		if done[t] == nil {
-			call := &Term{Type: t.Type, Func: t.Func, Args: make([]*Term, len(t.Args))}
+			call := &Term{Type: t.Type, Func: t.Func, Args: make([]*Term, len(t.Args)), Spelling: t.Spelling}
 			for i, arg := range t.Args {
 				call.Args[i] = walk(arg)
 			}

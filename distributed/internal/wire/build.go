@@ -18,7 +18,7 @@ import (
 func (p Plan) Build(functions Functions, find func(*dtype.Schema, *Leaf) (plan.Node, error)) (plan.Node, error) {
 	var terms []*fn.Term
 	for _, flat := range p.Terms {
-		t := &fn.Term{Type: flat.Type, Name: flat.Name, Args: pick(terms, flat.Args)}
+		t := &fn.Term{Type: flat.Type, Name: flat.Name, Spelling: flat.Spelling, Args: pick(terms, flat.Args)}
 		if flat.Literal {
 			t = fn.Literal(flat.value())
 		} else if flat.Go != "" {

@@ -65,6 +65,7 @@ type term struct {
 	Args             []int
 	Literal, Missing bool
 	Data             []byte
+	Spelling         string
 }
 
 // Leaf is rows that a worker finds by itself: those of Parts, one after another, or else some of a source that it has attached.
@@ -152,7 +153,7 @@ func (f *flattener) terms(terms []*fn.Term) []int {
 	for i, t := range terms {
 		at, done := f.calls[t]
 		if !done {
-			flat := term{Type: t.Type, Name: t.Name, Args: f.terms(t.Args), Literal: t.Value != nil}
+			flat := term{Type: t.Type, Name: t.Name, Spelling: t.Spelling, Args: f.terms(t.Args), Literal: t.Value != nil}
 			switch {
 			case t.Func != nil && t.Func.Go != nil:
 				flat.Go, flat.Fields = f.names.Of(t.Func.Go), t.Func.Go.Fields

@@ -52,14 +52,29 @@ func (l *lowerer) outerColumns(sub, outer plan.Node) (read []dtype.Field) {
 // correlate returns a plan that reads no column of outer, and the conditions on which its rows are those that
 // sub has for a row of outer. Columns of queries further out stay as they are, until their turn comes.
 func (l *lowerer) correlate(sub, outer plan.Node) (plan.Node, []*fn.Term) {
-	if pulled, conditions, ok := l.pull(sub, outer); ok {
-		return pulled, conditions
+	if n, conditions, ok := l.pull(sub, outer); ok {
+		return n, conditions
 	}
 	return l.forEachValue(sub, outer)
 }
 
 // pull is correlate for a plan whose outer columns stand only in conditions that can move to its top. That is most.
 func (l *lowerer) pull(n, outer plan.Node) (_ plan.Node, conditions []*fn.Term, ok bool) {
+	p, known := l.pulls[[2]plan.Node{n, outer}]
+	if !known {
+		p.node, p.conditions, p.ok = l.pullOnce(n, outer)
+		l.pulls[[2]plan.Node{n, outer}] = p
+	}
+	return p.node, slices.Clip(p.conditions), p.ok
+}
+
+type pulled struct {
+	node       plan.Node
+	conditions []*fn.Term
+	ok         bool
+}
+
+func (l *lowerer) pullOnce(n, outer plan.Node) (_ plan.Node, conditions []*fn.Term, ok bool) {
 	if l.outerColumns(n, outer) == nil {
 		return n, nil, true
 	}

@@ -19,10 +19,21 @@ func (s *scope) expr(e *syntax.Expr) *fn.Term {
 	if t == nil {
 		if t = s.key(e); t == nil {
 			t = s.shared(s.exprOnce(e))
+			spell(t, syntax.Excerpt(s.text, e.Span))
 		}
 		s.known[e] = t
 	}
 	return t
+}
+
+// spell marks the calls that an expression has added to those of its parts, which are marked already.
+func spell(t *fn.Term, source string) {
+	if t.Func != nil && t.Spelling == "" {
+		t.Spelling = source
+		for _, arg := range t.Args {
+			spell(arg, source)
+		}
+	}
 }
 
 func (s *scope) exprs(all []*syntax.Expr) []*fn.Term {

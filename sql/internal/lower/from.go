@@ -138,7 +138,10 @@ func (l *lowerer) using(j *syntax.Join, left, right []output) (columns []output,
 	if names == nil {
 		l.fail(j.Span, "the tables have no column name in common")
 	}
-	for _, name := range names {
+	for at, name := range names {
+		if !j.Natural && slices.ContainsFunc(names[:at], func(earlier syntax.Name) bool { return earlier.Text == name.Text }) {
+			l.fail(name.Span, "USING has this name twice")
+		}
 		var pair [2]output
 		for i, side := range sides {
 			s := l.scope(relation{columns: side}, context{}, "")

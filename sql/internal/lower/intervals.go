@@ -39,7 +39,7 @@ func (s *scope) interval(e *syntax.Expr) (v interval, ok bool) {
 	switch {
 	case e.Text == "*":
 		factor := e.Args[0]
-		if !ok && e.Args[0].Kind == syntax.Interval {
+		if !ok && isIntervalLiteral(e.Args[0]) {
 			v, ok = s.interval(e.Args[0])
 			factor = e.Args[1]
 		}
@@ -62,6 +62,14 @@ func (s *scope) interval(e *syntax.Expr) (v interval, ok bool) {
 		}
 	}
 	return v, ok
+}
+
+// isIntervalLiteral also takes one of several units, which is parsed as their sum.
+func isIntervalLiteral(e *syntax.Expr) bool {
+	for e.Kind == syntax.Operator && e.Text == "+" && e.Args[len(e.Args)-1].Kind == syntax.Interval {
+		e = e.Args[0]
+	}
+	return e.Kind == syntax.Interval
 }
 
 func (v interval) times(factor *fn.Term) interval {
@@ -117,7 +125,7 @@ func (s *scope) moved(e *syntax.Expr) *fn.Term {
 	}
 	start := e.Args[0]
 	v, ok := s.interval(e.Args[1])
-	if !ok && e.Text == "+" && start.Kind == syntax.Interval {
+	if !ok && e.Text == "+" && isIntervalLiteral(start) {
 		v, ok = s.interval(start)
 		start = e.Args[1]
 	}

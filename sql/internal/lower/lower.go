@@ -35,12 +35,17 @@ type lowerer struct {
 	termTable
 	// free has the columns that each node or its inputs read and no input of theirs has.
 	free map[plan.Node][]dtype.Field
+	// pulls has what pull made of a node and an outer one, since many paths may lead to a node.
+	pulls map[[2]plan.Node]pulled
 }
 
 // Query returns the plan of a query from text, with its first columns under other names if any are given.
 func Query(text string, q *syntax.Query, names syntax.Alias, env Environment) (_ plan.Node, err error) {
 	defer syntax.Catch(&err)
-	l := &lowerer{text: text, env: env, now: time.Now(), uses: map[string]int{}, termTable: newTermTable(), free: map[plan.Node][]dtype.Field{}}
+	l := &lowerer{
+		text: text, env: env, now: time.Now(), uses: map[string]int{}, termTable: newTermTable(),
+		free: map[plan.Node][]dtype.Field{}, pulls: map[[2]plan.Node]pulled{},
+	}
 	result := l.named(l.query(q, context{}), names)
 	return plan.NewProject(result.node, distinctNames(result.columns), strong(result.terms())), nil
 }

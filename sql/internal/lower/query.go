@@ -74,6 +74,8 @@ func (s *scope) sortTerms(order []syntax.SortKey, outputs []output) (terms []*fn
 			chosen = outputs[at : at+1]
 		} else if key.Kind == syntax.Star {
 			chosen = outputs
+		} else if key.Kind == syntax.String || key.Kind == syntax.Number || key.Kind == syntax.Parameter {
+			s.fail(key.Span, "a constant orders nothing; a key is a name (bare or in double quotes), an expression or a position")
 		} else if key.Kind == syntax.Column {
 			if c, fields, ok := result.find(key.Path); ok && len(key.Path) == 1 && len(fields) == 0 {
 				chosen = []output{c}

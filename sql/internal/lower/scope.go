@@ -101,6 +101,9 @@ func (s *scope) find(path []syntax.Name) (c output, fields []syntax.Name, ok boo
 		}
 		found = Best(found, name.Text, func(c output) string { return c.name })
 		if i := slices.IndexFunc(found, func(c output) bool { return s.id(c.term) != s.id(found[0].term) }); i > 0 {
+			if found[0].String() == found[i].String() {
+				s.fail(name.Span, "the name is ambiguous: two columns are called %s; give one an alias", found[0])
+			}
 			s.fail(name.Span, "the name is ambiguous: it may be %s or %s", found[0], found[i])
 		}
 		if len(found) > 0 && (used == len(path) || found[0].term.Type.IsStruct() || used == 2) {

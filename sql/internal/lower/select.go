@@ -32,9 +32,13 @@ func (l *lowerer) selection(sel *syntax.Select, order []syntax.SortKey, c contex
 	s.aliases = sel.Items
 	if calls := find(late, isAggregate); calls != nil || sel.GroupBy != nil || sel.GroupByAll || sel.Having != nil {
 		s = s.grouped(s.groupingSets(sel, items), calls)
-		for e, c := range starred {
-			if s.known[e] = s.fields(c.term, nil); s.known[e] == nil {
-				s.fail(e.Span, "column %s must be in GROUP BY or inside an aggregate such as any_value", c)
+		for _, item := range items {
+			c, ok := starred[item.Expr]
+			if !ok {
+				continue
+			}
+			if s.known[item.Expr] = s.fields(c.term, nil); s.known[item.Expr] == nil {
+				s.fail(item.Span, "column %s must be in GROUP BY or inside an aggregate such as any_value", c)
 			}
 		}
 		s.filter("HAVING", sel.Having)

@@ -21,13 +21,21 @@ type Error struct {
 
 // ErrorAt returns the error for a part of text.
 func ErrorAt(text string, s Span, cause error) *Error {
-	const longest = 40
-	before, token := text[:s.At], []rune(text[s.At:min(s.End, s.At+5*longest)])
-	if len(token) > longest {
-		token = append(token[:longest], '.', '.', '.')
-	}
+	before := text[:s.At]
 	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	return &Error{strings.Count(before, "\n") + 1, column + 1, string(token), cause}
+	return &Error{strings.Count(before, "\n") + 1, column + 1, Excerpt(text, s), cause}
+}
+
+// Excerpt returns a part of text for a message, cut short if it is long.
+func Excerpt(text string, s Span) string {
+	const longest = 40
+	part, n := text[s.At:s.End], 0
+	for at := range part {
+		if n++; n > longest {
+			return part[:at] + "..."
+		}
+	}
+	return part
 }
 
 func (e *Error) Error() string {

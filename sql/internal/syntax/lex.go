@@ -153,18 +153,16 @@ func quotedLength(s string) int {
 }
 
 // Split returns the statements of a script that end in a semicolon, and what follows the last, unless that is only blanks and comments.
+// Each starts with the blanks and comments before it.
 func Split(script string) (statements []Span, rest Span) {
 	for t := scan(script, 0); t.kind != end; t = scan(script, t.End) {
-		switch started := rest.End > 0; {
-		case t.kind == symbol && t.text == ";":
-			if started {
-				statements, rest = append(statements, rest), Span{}
-			}
-		case started:
+		if !t.is(";") {
 			rest.End = t.End
-		default:
-			rest = t.Span
+			continue
+		} else if rest.End > rest.At {
+			statements = append(statements, rest)
 		}
+		rest = Span{t.End, t.End}
 	}
 	return statements, rest
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -53,7 +54,7 @@ func (p *parser) refuse(at Span, what string) { p.fail(at, "%s is %w", what, Err
 
 // unexpected stops at the token at hand. A misspelt keyword may have passed as an alias just before.
 func (p *parser) unexpected(wanted string) {
-	if name := unsupported[p.text]; name != "" && (p.kind == word || p.kind == symbol) {
+	if name := cmp.Or(p.unsupportedPair(), unsupported[p.text]); name != "" && p.is(p.text) {
 		p.refuse(p.Span, name)
 	}
 	if before := p.previous[0]; before.kind == word && before.text == "TOP" && p.previous[1].text == "SELECT" {
@@ -73,6 +74,14 @@ func (p *parser) unexpected(wanted string) {
 		}
 	}
 	panic(ErrorAt(p.source, p.Span, errors.New(message)))
+}
+
+// unsupportedPair names what the next two tokens start, if it is not supported. The first of them is then no alias.
+func (p *parser) unsupportedPair() string {
+	if after := p.peek(); p.kind == word && after.is(after.text) {
+		return unsupported[p.text+" "+after.text]
+	}
+	return ""
 }
 
 // next returns the token at hand and moves on.
@@ -168,7 +177,7 @@ func (p *parser) alias() Name {
 		}
 		return p.anyName()
 	}
-	if p.kind == quotedName || p.atName() && !notAliases[p.text] {
+	if p.kind == quotedName || p.atName() && !notAliases[p.text] && p.unsupportedPair() == "" {
 		return p.name()
 	}
 	return Name{}
@@ -203,11 +212,16 @@ func (p *parser) statement() *Statement {
 	case p.take("EXPLAIN", "ANALYZE"):
 		s.Verb = ExplainAnalyze
 	case p.take("EXPLAIN"):
-		s.Verb = Explain
+		if s.Verb = Explain; p.is("EXTENDED", "FORMATTED", "CODEGEN", "COST", "VERBOSE") {
+			p.refuse(p.Span, "EXPLAIN "+p.text)
+		}
 	case p.take("SHOW", "TABLES"), p.take("SHOW", "VIEWS"):
 		s.Verb = ShowTables
 		return s
 	case p.take("DESCRIBE"), p.take("DESC"):
+		if after := p.peek(); p.is("TABLE", "QUERY") && after.kind != end && after.kind != symbol {
+			p.next()
+		}
 		if s.Verb = Describe; !p.atQuery() {
 			s.Query = &Query{Body: &Select{Items: []Item{{Expr: &Expr{Span: p.Span, Kind: Star}}}, From: p.tableOrSource()}}
 			return s
@@ -220,7 +234,9 @@ func (p *parser) statement() *Statement {
 	case p.take("CREATE"):
 		s.Verb, s.Lenient = CreateView, p.take("OR", "REPLACE")
 		_ = p.take("TEMP") || p.take("TEMPORARY")
-		p.expectView("CREATE")
+		if p.expectView("CREATE"); p.is("IF") && p.peek().is("NOT") {
+			p.refuse(p.Span, "IF NOT EXISTS")
+		}
 		s.View = p.withColumns(p.name())
 		p.expect("AS")
 	}

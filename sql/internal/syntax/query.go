@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func (p *parser) atQuery() bool { return p.startsQuery(p.source) }
 
@@ -58,7 +61,9 @@ func (p *parser) limit(q *Query) bool {
 	switch {
 	case p.take("LIMIT", "ALL"):
 	case p.take("LIMIT"):
-		q.Limit = p.expr()
+		if q.Limit = p.expr(); p.is(",") {
+			p.refuse(p.Span, "LIMIT with two numbers (use OFFSET)")
+		}
 	case p.take("FETCH", "FIRST"), p.take("FETCH", "NEXT"):
 		if q.Limit = (&Expr{Span: p.Span, Kind: Number, Text: "1"}); !p.is("ROW", "ROWS") {
 			q.Limit = p.expr()
@@ -143,8 +148,13 @@ func (p *parser) selection() *Select {
 	s.Having = p.clause("HAVING")
 	s.Qualify = p.clause("QUALIFY")
 	if p.take("WINDOW") {
+		defined := map[string]bool{}
 		s.Windows = commas(p, func() NamedWindow {
 			name := p.name()
+			if defined[strings.ToUpper(name.Text)] {
+				p.fail(name.Span, "WINDOW has this name twice")
+			}
+			defined[strings.ToUpper(name.Text)] = true
 			p.expect("AS")
 			return NamedWindow{name, p.window()}
 		})
@@ -166,6 +176,9 @@ func (p *parser) item() Item {
 	item := Item{Expr: p.argument()}
 	switch {
 	case item.Kind != Star:
+		if amount := p.previous[0]; p.unit() != "" && amount.kind == number && item.Kind == Operator && levels[item.Text] == sum {
+			p.fail(Span{amount.At, p.End}, "a length of time needs INTERVAL before it, and an alias that is a unit needs AS")
+		}
 		item.Alias = p.alias()
 	case p.is("EXCEPT", "EXCLUDE") && p.peek().is("(") && !scan(p.source, p.peek().End).startsQuery(p.source):
 		p.next()

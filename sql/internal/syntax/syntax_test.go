@@ -14,7 +14,7 @@ func TestSplitHeedsQuotesAndComments(t *testing.T) {
 	for _, s := range append(statements, rest) {
 		got = append(got, script[s.At:s.End])
 	}
-	if want := []string{"SELECT ';'", `SELECT ";"`, "SELECT 'open;"}; !slices.Equal(got, want) {
+	if want := []string{"SELECT ';'", " -- a; b\nSELECT \";\"", "\nSELECT 'open;"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 	if got, want := OneLine("SELECT a, -- b\n  'c  d'\n"), "SELECT a, 'c  d'"; got != want {

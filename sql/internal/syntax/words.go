@@ -22,7 +22,7 @@ var reserved = set(`ALL AND AS BETWEEN CASE CROSS DISTINCT ELSE EXCEPT FALSE FRO
 var notAliases = set(`ANTI ASC ASOF AT CLUSTER COLLATE DESC DISTRIBUTE DIV END ESCAPE FETCH FILTER FOR FULL GLOB ILIKE INNER ISNULL LATERAL
 	LEFT MINUS NATURAL NOTNULL NULLS OFFSET OUTER OVER PIVOT POSITIONAL QUALIFY REGEXP RIGHT RLIKE SEMI SIMILAR SORT TABLESAMPLE UNPIVOT WINDOW`)
 
-// unsupported has the name of what a token starts, where the grammar has no place for it.
+// unsupported has the name of what one token or two start, where the grammar has no place for them.
 var unsupported = map[string]string{
 	"ALTER": "ALTER", "COPY": "COPY", "DELETE": "DELETE", "INSERT": "INSERT", "MERGE": "MERGE", "SET": "SET", "TRUNCATE": "TRUNCATE",
 	"UPDATE": "UPDATE", "USE": "USE", "BEGIN": "a transaction", "COMMIT": "a transaction", "ROLLBACK": "a transaction",
@@ -33,6 +33,10 @@ var unsupported = map[string]string{
 	"&": "the operator &", "|": "the operator |", "^": "the operator ^", "~": "the operator ~", "<<": "the operator <<", ">>": "the operator >>",
 	"//": "the operator // (use DIV)", "**": "the operator ** (use pow)", "&&": "the operator && (use AND)", "!": "the operator ! (use NOT)",
 	"->": "a lambda or JSON arrow", "->>": "a JSON arrow", "=>": "a named argument", "[": "a list literal", "{": "a struct literal",
+	"PARTITION (": "PARTITION after a table", "MATCH_RECOGNIZE (": "MATCH_RECOGNIZE", "VERSION AS": "VERSION AS OF", "TIMESTAMP AS": "TIMESTAMP AS OF",
+	"USING SAMPLE": "USING SAMPLE", "WITH ORDINALITY": "WITH ORDINALITY", "WITH (": "a table hint", "ANY JOIN": "ANY JOIN",
+	"OUTER APPLY": "APPLY (use LATERAL)", "APPLY (": "APPLY (use LATERAL)", "OUTER JOIN": "OUTER JOIN without LEFT, RIGHT or FULL",
+	"GROUPING SETS": "GROUPING SETS after keys without a comma", "IGNORE NULLS": "IGNORE NULLS on this function",
 }
 
 // units maps each spelling of an interval's unit to its singular in lower case.
