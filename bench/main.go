@@ -1,7 +1,7 @@
 // Bench times Quoll beside Polars, DuckDB and pandas, checks its answers against theirs and prints the ratios.
 // It installs the peers with micromamba and generates the data, once, in the user's cache folder.
 //
-//	go run -C bench . [-rows 1e7] [-sparse -nulls 0.05] [-only seed,g1] [-sql]
+//	go run -C bench . [-rows 1e7] [-sparse -nulls 0.05] [-only seed,g1] [-cluster | -scaling] [-sql]
 package main
 
 import (
@@ -50,6 +50,9 @@ func dataArguments() []string {
 }
 
 func run(ctx context.Context) error {
+	if *serves != "" {
+		return serve(ctx)
+	}
 	var names []string
 	for _, q := range queries {
 		names = append(names, q.name)
@@ -76,6 +79,11 @@ func run(ctx context.Context) error {
 	}
 	if *inSQL {
 		return compareForms(ctx, &input{folder: folder}, names)
+	}
+	if *onCluster {
+		return raceCluster(ctx, w, folder)
+	} else if *scaling {
+		return showScaling(ctx, folder)
 	}
 	timings, err := python.Time(ctx, w.Path("yardstick", "peers.py"), engines,
 		folder, "--only", strings.Join(names, ","), "--runs", fmt.Sprint(*race.Runs), "--answers", w.Path("answers"))

@@ -19,8 +19,9 @@ type query struct {
 
 // input is the generated files, and the tables that the query at hand has in memory.
 type input struct {
-	folder string
-	tables map[string]*frame.DataFrame
+	folder  string
+	options []opt.ForReadCSV
+	tables  map[string]*frame.DataFrame
 }
 
 // prepare reads the query's tables, and lets go of all others.
@@ -29,7 +30,7 @@ func (q query) prepare(ctx context.Context, in *input) (_ race.Job, err error) {
 	in.tables = map[string]*frame.DataFrame{}
 	for _, name := range q.tables {
 		if in.tables[name] = earlier[name]; earlier[name] == nil && err == nil {
-			in.tables[name], err = frame.ReadCSV(ctx, filepath.Join(in.folder, name+".csv"))
+			in.tables[name], err = frame.ReadCSV(ctx, filepath.Join(in.folder, name+".csv"), in.options...)
 		}
 	}
 	return func(ctx context.Context) (*frame.DataFrame, error) { return q.compute(ctx, in) }, err
@@ -86,7 +87,7 @@ var queries = []query{
 	merge("j4", "medium", "id5", opt.Inner),
 	merge("j5", "big", "id3", opt.Inner),
 	{"csv", nil, func(ctx context.Context, in *input) (*frame.DataFrame, error) {
-		return frame.ReadCSV(ctx, filepath.Join(in.folder, "g.csv"))
+		return frame.ReadCSV(ctx, filepath.Join(in.folder, "g.csv"), in.options...)
 	}},
 	{"parquet", nil, func(ctx context.Context, in *input) (*frame.DataFrame, error) {
 		return frame.ReadParquet(ctx, filepath.Join(in.folder, "g.parquet"))

@@ -31,6 +31,8 @@ type WorkerStatus struct {
 	Rows                            int64
 	RunningTasks                    int
 	DoneTasks, FailedTasks          int64
+	// LargestInput is the most rows that a task has gathered from several partitions, which shows skew.
+	LargestInput int
 	// Queries are the running and the recent ones, latest first.
 	Queries []QueryStatus
 }
@@ -151,11 +153,11 @@ func (w *Worker) Status() WorkerStatus {
 
 // activity is the tasks and queries that a worker has seen.
 type activity struct {
-	logger       *slog.Logger
-	mu           sync.Mutex
-	running      int
-	done, failed int64
-	queries      []*watched // earliest first
+	logger           *slog.Logger
+	mu               sync.Mutex
+	running, largest int
+	done, failed     int64
+	queries          []*watched // earliest first
 }
 
 type watched struct {
@@ -189,6 +191,12 @@ func (a *activity) start(q wire.Query, session string) func(error) {
 	}
 }
 
+func (a *activity) gathered(rows int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.largest = max(a.largest, rows)
+}
+
 func (a *activity) end(queries ...wire.Query) {
 	for _, q := range queries {
 		a.endWhere(q.Error, func(w *watched) bool { return w.ID == q.ID })
@@ -209,7 +217,7 @@ func (a *activity) endWhere(failure string, matches func(*watched) bool) {
 func (a *activity) count(s *WorkerStatus) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	s.RunningTasks, s.DoneTasks, s.FailedTasks = a.running, a.done, a.failed
+	s.RunningTasks, s.LargestInput, s.DoneTasks, s.FailedTasks = a.running, a.largest, a.done, a.failed
 	for _, w := range slices.Backward(a.queries) {
 		s.Queries = append(s.Queries, w.QueryStatus)
 	}

@@ -74,6 +74,9 @@ func (w *Worker) gather(ctx context.Context, schema *dtype.Schema, parts []wire.
 	for i, part := range parts {
 		starts[i+1] = starts[i] + part.Rows
 	}
+	if len(parts) > 1 {
+		w.activity.gathered(starts[len(parts)])
+	}
 	columns, err := vec.NewAssemblers(schema.Fields, starts[len(parts)])
 	if err != nil {
 		return nil, err

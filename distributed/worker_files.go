@@ -13,6 +13,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/format/csv"
+	"github.com/quolldf/quoll/format/ipc"
 	"github.com/quolldf/quoll/format/json"
 	"github.com/quolldf/quoll/format/parquet"
 	"github.com/quolldf/quoll/internal/option"
@@ -22,7 +23,7 @@ import (
 )
 
 // formats are those that workers read and write. The caller does so for any other.
-var formats = []format.Format{csv.Format, csv.TSV, json.Format, json.Lines, parquet.Format}
+var formats = []format.Format{csv.Format, csv.TSV, json.Format, json.Lines, parquet.Format, ipc.Format, ipc.Stream}
 
 func formatNamed(name string) (format.Format, error) {
 	if at := slices.IndexFunc(formats, func(f format.Format) bool { return f.Name == name }); at >= 0 {

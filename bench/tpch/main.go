@@ -18,11 +18,15 @@ import (
 
 	"github.com/quolldf/quoll/bench/internal/peers"
 	"github.com/quolldf/quoll/bench/internal/race"
+	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/sql"
 )
 
 var scale = flag.String("scale", "1", "size of the data: 0.01, 0.1 or 1, which have published answers")
+
+var workers = flag.Int("workers", 0, "run on a cluster of so many workers in this process")
 
 //go:embed tpch
 var scripts embed.FS
@@ -76,10 +80,19 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var where []opt.ForEveryRead
+	if *workers > 0 {
+		cluster, err := distributed.StartLocal(ctx, *workers, distributed.Data{folder})
+		if err != nil {
+			return err
+		}
+		defer cluster.Close() //nolint:errcheck // the program ends
+		where = append(where, frame.On(cluster))
+	}
 	results := make([]race.Result, len(names))
 	for i, name := range names {
 		results[i] = race.Result{Name: name, Peers: timings[name]}
-		if err := measure(ctx, folder, &results[i]); err != nil {
+		if err := measure(ctx, folder, &results[i], where...); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -87,21 +100,21 @@ func run(ctx context.Context) error {
 }
 
 // query returns the job of one query. As for the peers, it includes parsing the text and reading the files' footers.
-func query(folder, name string) (func(context.Context) *frame.DataFrame, error) {
+func query(folder, name string, where ...opt.ForEveryRead) (func(context.Context) *frame.DataFrame, error) {
 	text, err := os.ReadFile(filepath.Join(folder, name+".sql"))
 	return func(ctx context.Context) *frame.DataFrame {
 		var tables []sql.Option
 		for _, table := range []string{"customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier"} {
 			if strings.Contains(string(text), table) {
-				tables = append(tables, sql.Table(table, frame.ScanParquet(ctx, filepath.Join(folder, table+".parquet"))))
+				tables = append(tables, sql.Table(table, frame.ScanParquet(ctx, filepath.Join(folder, table+".parquet"), where...)))
 			}
 		}
 		return sql.Query(ctx, string(text), tables...)
 	}, err
 }
 
-func measure(ctx context.Context, folder string, r *race.Result) error {
-	build, err := query(folder, r.Name)
+func measure(ctx context.Context, folder string, r *race.Result, where ...opt.ForEveryRead) error {
+	build, err := query(folder, r.Name, where...)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quolldf/quoll/backend"
+	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/format/csv"
 	"github.com/quolldf/quoll/format/json"
 	"github.com/quolldf/quoll/frame"
@@ -72,6 +73,9 @@ func (in *input) options(path string) ([]opt.ForRead, error) {
 	options := []opt.ForRead{frame.On(in.backend), opt.InferDates(true)}
 	for _, o := range fileOptions() {
 		options = append(options, o)
+	}
+	if cluster, ok := in.backend.(*distributed.Cluster); ok {
+		options = append(options, frame.Via(cluster.Files()))
 	}
 	f, known := findFormat(storage.Extension(path))
 	if named, ok := findFormat(in.from); in.from != "" && (!ok || !canRead(named)) {

@@ -5,7 +5,8 @@
 //	quoll convert FROM TO
 //	quoll runs [ID|last]
 //	quoll keygen
-//	quoll worker [--listen HOST:PORT] [--join HOST:PORT]...
+//	quoll worker [--listen HOST:PORT] [--join HOST:PORT]... [--data DIR]...
+//	quoll status [--cluster HOST:PORT]
 package main
 
 import (
@@ -30,7 +31,7 @@ func main() {
 // run returns the exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{Use: "quoll", Short: "Quoll is pandas for Go", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(sqlCommand(), headCommand(), schemaCommand(), describeCommand(), convertCommand(), runsCommand(), keygenCommand(), workerCommand())
+	root.AddCommand(sqlCommand(), headCommand(), schemaCommand(), describeCommand(), convertCommand(), runsCommand(), keygenCommand(), workerCommand(), statusCommand())
 	root.SetArgs(keepingComments(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
