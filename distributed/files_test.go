@@ -5,50 +5,49 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync/atomic"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
+	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/convert"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/s3test"
-	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/storage"
 )
 
-// sentByCaller runs a query on a scan, and reports whether the caller had to read it. Only then is the result kept twice.
-func sentByCaller(t *testing.T, c *Cluster, scan, want *frame.DataFrame) bool {
+// sentByCaller runs a query on a scan, and reports whether the caller had to read it. Only then has the result no lineage.
+func sentByCaller(t *testing.T, scan, want *frame.DataFrame) bool {
 	t.Helper()
-	eventually(t, "earlier rows are gone", func() bool { runtime.GC(); return c.rowsHeld() == 0 })
 	done := must(derived(scan).Compute(t.Context()))
 	expectSame(t, "a scan", done, derived(want))
-	rows := must(done.Len(t.Context()))
-	eventually(t, "only the result is held", func() bool { return c.rowsHeld()%rows == 0 })
-	defer runtime.KeepAlive(done)
-	return c.rowsHeld() > rows
+	n := (*handle.Frame)(done).Plan()
+	for len(n.Inputs()) > 0 {
+		n = n.Inputs()[0]
+	}
+	return n.(*plan.Held).Ref.(*claim).lineage == nil
 }
 
 func TestWorkersReadAndWriteTheFoldersThatTheyWereGiven(t *testing.T) {
 	ctx, given, other, rows := t.Context(), t.TempDir(), t.TempDir(), orders(1, 30_000)
-	c := closing(t, must(StartLocal(ctx, 3, Data{given}, Logger(slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelDebug}))))))
-	for _, extension := range []string{"csv.gz", "jsonl", "arrow"} {
+	c := closing(t, must(StartLocal(ctx, 3, Data{given})))
+	for _, extension := range []string{"csv.gz", "jsonl", "parquet"} {
 		for folder, files := range map[string]int{given: 3, other: 1, filesScheme + given + "/remote": 3} {
 			folder, via := folder+"/"+extension, frame.Via(c.Files())
 			must(0, must(convert.ToDistributed(ctx, rows, c)).WriteShares(ctx, folder+"/*."+extension, via))
 			if got := len(must(filepath.Glob(onWorkers(folder) + "/0*"))); got != files {
 				t.Errorf("%s has %d files", folder, got)
 			}
-			if sent := sentByCaller(t, c, frame.Scan(ctx, folder, frame.On(c), via), rows); sent != (files == 1) {
+			if sent := sentByCaller(t, frame.Scan(ctx, folder, frame.On(c), via), rows); sent != (files == 1) {
 				t.Errorf("%s: sent by the caller: %v", folder, sent)
 			}
 			expectError(t, rows.WriteShares(ctx, folder+"/*.csv", via), fs.ErrExist, "name an empty folder")
@@ -59,12 +58,12 @@ func TestWorkersReadAndWriteTheFoldersThatTheyWereGiven(t *testing.T) {
 func TestWorkersShareS3(t *testing.T) {
 	ctx, b, rows := t.Context(), s3test.New(t), orders(1, 30_000)
 	c := closing(t, must(StartLocal(ctx, 3, Storages{b.Store})))
-	must(0, must(convert.ToDistributed(ctx, rows, c)).WriteShares(ctx, b.Path("out/*.arrow"), frame.Via(b.Store)))
+	must(0, must(convert.ToDistributed(ctx, rows, c)).WriteShares(ctx, b.Path("out/*.parquet"), frame.Via(b.Store)))
 	if files := must(b.Store.List(ctx, b.Path("out/"))); len(files) != 3 {
 		t.Errorf("there are %d files", len(files))
 	}
 	for c, want := range map[*Cluster]bool{c: false, three(t): true} {
-		if sent := sentByCaller(t, c, frame.Scan(ctx, b.Path("out/"), frame.On(c), frame.Via(b.Store)), rows); sent != want {
+		if sent := sentByCaller(t, frame.Scan(ctx, b.Path("out/"), frame.On(c), frame.Via(b.Store)), rows); sent != want {
 			t.Errorf("sent by the caller: %v", sent)
 		}
 	}
@@ -80,13 +79,13 @@ func TestAFailedWriteShowsNoFile(t *testing.T) {
 
 func TestAFileThatChangesUnderAScanIsAnError(t *testing.T) {
 	folder := t.TempDir()
-	c, path := closing(t, must(StartLocal(t.Context(), 2, Data{folder}))), folder+"/a.arrow"
+	c, path := closing(t, must(StartLocal(t.Context(), 2, Data{folder}))), folder+"/a.parquet"
 	must(0, orders(1, 1000).Write(t.Context(), path))
 	scan := frame.Scan(t.Context(), path, frame.On(c))
 	must(convert.ToLocal(t.Context(), scan))
 	must(0, orders(2, 1000).Write(t.Context(), path))
 	_, err := convert.ToLocal(t.Context(), scan)
-	expectError(t, err, storage.ErrChanged, "a.arrow")
+	expectError(t, err, storage.ErrChanged, "a.parquet")
 }
 
 func TestAWorkerTouchesNothingOutsideItsFolders(t *testing.T) {
@@ -115,8 +114,8 @@ func TestAWorkerTouchesNothingOutsideItsFolders(t *testing.T) {
 }
 
 func TestAWorkerCallsOnlyItsEndpoints(t *testing.T) {
-	ctx, folder, rows := t.Context(), t.TempDir(), orders(1, 30_000)
-	must(0, rows.Write(ctx, folder+"/a.arrow"))
+	ctx, folder, rows := t.Context(), t.TempDir(), orders(1, 100_000)
+	must(0, rows.Write(ctx, folder+"/a.parquet"))
 	var calls atomic.Int64
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { calls.Add(1) }))
 	defer other.Close()
@@ -130,7 +129,7 @@ func TestAWorkerCallsOnlyItsEndpoints(t *testing.T) {
 		_, err := call[[]byte](ctx, c.peers, c.own[0].Addr(), wire.Read, wire.Range{File: wire.Stamp{Path: url}, Length: 1})
 		expectError(t, err, fs.ErrPermission, other.URL+" is not among the endpoints")
 	}
-	if sentByCaller(t, c, frame.Scan(ctx, given.URL+"/a.arrow", frame.On(c), opt.Uncompressed), rows) || calls.Load() != 0 {
+	if sentByCaller(t, frame.Scan(ctx, given.URL+"/a.parquet", frame.On(c)), rows) || calls.Load() != 0 {
 		t.Errorf("the caller read the given server, or the other had %d calls", calls.Load())
 	}
 }

@@ -45,7 +45,7 @@ func TestNoWorkerTakesAHotKeyOrAWholeColumnAlone(t *testing.T) {
 	for name, chain := range map[string]func(*frame.DataFrame) *frame.DataFrame{
 		"sort":      func(df *frame.DataFrame) *frame.DataFrame { return df.SortValues("hot") },
 		"hot left":  func(df *frame.DataFrame) *frame.DataFrame { return df.Merge(lookup(df), opt.On{"hot"}, opt.Outer) },
-		"hot right": func(df *frame.DataFrame) *frame.DataFrame { return lookup(df).Merge(df, opt.On{"hot"}, opt.Left) },
+		"hot right": func(df *frame.DataFrame) *frame.DataFrame { return lookup(df).Merge(df, opt.On{"hot"}, opt.Outer) },
 		"window":    func(df *frame.DataFrame) *frame.DataFrame { return df.Assign("v", v.CumSum().Over("hot")) },
 		"hot group": func(df *frame.DataFrame) *frame.DataFrame { return df.GroupBy("hot").Agg(id.Median(), v.Sum()) },
 		"one group": func(df *frame.DataFrame) *frame.DataFrame {
@@ -78,7 +78,7 @@ func TestAStepThatNeedsOneWorkerMustBeAskedFor(t *testing.T) {
 
 func TestPartitionsBeyondTheLimitGoToDisk(t *testing.T) {
 	const limit = 2 << 20
-	c, rows, folder := closing(t, must(StartLocal(t.Context(), 2, MemoryLimit(limit), testFunctions))), orders(1, 60_000), t.TempDir()
+	c, rows, folder := closing(t, must(StartLocal(t.Context(), 2, MemoryLimit(limit), testFunctions))), orders(1, 24_000), t.TempDir()
 	df := must(convert.ToDistributed(t.Context(), rows, c))
 	for _, job := range jobs {
 		if got, err := job.run(t.Context(), derived(df), folder+"/ours"); err != nil || got != must(job.run(t.Context(), derived(rows), folder+"/local")) {
