@@ -36,11 +36,8 @@ type Joined struct {
 
 // Join pairs the rows of two frames, which stay as they are.
 func Join(left, right *Frame, how Joining) (*Joined, error) {
-	if err := right.Err(); err != nil {
+	if err := left.sameBackend(right); err != nil {
 		return nil, err
-	}
-	if left.backend != right.backend {
-		return nil, fmt.Errorf("the frames are on different backends (%s and %s); move one with package convert", left.backend.Name(), right.backend.Name())
 	}
 	var names columns // of both inputs
 	l, r := &joinSide{Frame: *left, names: &names}, &joinSide{Frame: *right, names: &names}
