@@ -186,3 +186,11 @@ func (df *DataFrame) Pipe(step func(*DataFrame) *DataFrame) *DataFrame {
 	}
 	return step(df)
 }
+
+// Pipe is [DataFrame.Pipe].
+func (s *Series) Pipe(step func(*Series) *Series) *Series {
+	if step == nil || s.Err() != nil {
+		return (*Series)(s.ToFrame().Pipe(nil))
+	}
+	return step(s)
+}

@@ -44,7 +44,7 @@ func PeriodRange(start, end any, options ...opt.ForPeriodRange) *Series {
 	h, err := r.series(start, end, calendar.ParsePeriod, func(e expr.Expr) expr.Expr {
 		return e.Dt().ToPeriod(string(period)).Dt().Offset("-" + cmp.Or(lag, "0") + "D")
 	})
-	return asSeries(handle.Made("frame: PeriodRange", h, err)).Pipe(func(e expr.Expr) expr.Expr { return e.Dt().Offset(cmp.Or(lag, "0") + "D") })
+	return asSeries(handle.Made("frame: PeriodRange", h, err)).Transform(func(e expr.Expr) expr.Expr { return e.Dt().Offset(cmp.Or(lag, "0") + "D") })
 }
 
 type dateRange struct {
@@ -84,7 +84,7 @@ func (r *dateRange) series(start, end any, parse func(string) (calendar.Freq, er
 	if times.Type.Zone() == zone {
 		return h, nil
 	}
-	return asSeries(h).Pipe(func(e expr.Expr) expr.Expr { return e.Dt().TzLocalize(zone) }).handle(), nil
+	return asSeries(h).Transform(func(e expr.Expr) expr.Expr { return e.Dt().TzLocalize(zone) }).handle(), nil
 }
 
 // readEnds gives both ends one type, and returns their zone. For a frequency that follows the calendar they are wall times.

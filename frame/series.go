@@ -33,12 +33,12 @@ func (s *Series) Type() dtype.Type { return s.handle().First().Type }
 // Expr returns s as an expression, which lines up with any frame by label.
 func (s *Series) Expr() expr.Expr { return expr.Expr(s.handle().Expr()) }
 
-// Pipe returns the Series that an expression makes of s:
+// Transform returns the Series that an expression makes of s:
 //
-//	s.Pipe(func(e expr.Expr) expr.Expr { return e.Mul(2).FillNA(0) })
-//	s.Pipe(expr.Expr.Abs)
-func (s *Series) Pipe(change func(expr.Expr) expr.Expr) *Series {
-	return asSeries(s.handle().Step("frame: Pipe", func(h *handle.Frame) error {
+//	s.Transform(func(e expr.Expr) expr.Expr { return e.Mul(2).FillNA(0) })
+//	s.Transform(expr.Expr.Abs)
+func (s *Series) Transform(change func(expr.Expr) expr.Expr) *Series {
+	return asSeries(s.handle().Step("frame: Transform", func(h *handle.Frame) error {
 		var e ast.Expr
 		if change != nil {
 			e = ast.Expr(change(s.Expr()))

@@ -52,7 +52,7 @@ func TestAnExpressionThatReusesItselfStaysSmall(t *testing.T) {
 }
 
 func TestNewSeriesJoinAFrameByPosition(t *testing.T) {
-	doubled := series.Of("price", []int{3, 4}).Pipe(func(e expr.Expr) expr.Expr { return e.Mul(2) })
+	doubled := series.Of("price", []int{3, 4}).Transform(func(e expr.Expr) expr.Expr { return e.Mul(2) })
 	backendtest.Equal(t, shop().Assign("n", doubled), "item,price,n\npen,1.5,6\nink,4.0,8\n")
 	backendtest.Equal(t, frame.New(doubled.Rename("n"), shop().Col("price")), "n,price\n6,1.5\n8,4.0\n")
 	backendtest.Equal(t, frame.New().Assign("n", doubled), "n\n6\n8\n")
@@ -82,7 +82,7 @@ func TestANarrowSelectionOfAWideFrame(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		df, a := backendtest.On(t, b, wide(frame.New(series.Of("a", []int{1, 2, 3})), 40)), expr.Col("a")
 		backendtest.Equal(t, df.Select("a").Assign("a", a.Mul(10)).Filter(a.Gt(15)), "a\n20\n30\n")
-		backendtest.Equal(t, df.Col("a").Pipe(expr.Expr.Neg).SortValues().ToFrame(), "a\n-3\n-2\n-1\n")
+		backendtest.Equal(t, df.Col("a").Transform(expr.Expr.Neg).SortValues().ToFrame(), "a\n-3\n-2\n-1\n")
 		backendtest.Equal(t, df.Col("a").Filter(df.Col("c1").Expr().Eq(1)).ToFrame(), "a\n1\n2\n3\n")
 	})
 }

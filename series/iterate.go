@@ -42,7 +42,7 @@ func Item[T any](ctx context.Context, s *Series) (item T, _ error) {
 
 // Map is [expr.Apply] on a Series.
 func Map[T, R any](s *Series, f func(T) R) *Series {
-	return s.Pipe(func(e expr.Expr) expr.Expr { return expr.Apply(e, f) })
+	return s.Transform(func(e expr.Expr) expr.Expr { return expr.Apply(e, f) })
 }
 
 // Range returns the integers from start up to stop, without it.

@@ -76,7 +76,7 @@ func TestValuesNeverLoseAnything(t *testing.T) {
 	if got, err := series.Values[int8](t.Context(), series.Of("v", []int{1, 300})); err == nil {
 		t.Errorf("300 was read as %v", got)
 	}
-	ages := series.Of("v", []time.Time{{}}).Pipe(func(e expr.Expr) expr.Expr { return e.Sub("2024-01-01") })
+	ages := series.Of("v", []time.Time{{}}).Transform(func(e expr.Expr) expr.Expr { return e.Sub("2024-01-01") })
 	if got, err := series.Values[any](t.Context(), ages); err == nil {
 		t.Errorf("two thousand years were read as %v", got)
 	}

@@ -15,7 +15,7 @@ func (x data) moments() *frame.Series { return x.table("moments").Col("at").Rena
 
 // inZone reads wall times as in UTC, and shows them in a zone.
 func inZone(s *frame.Series, zone string) *frame.Series {
-	return s.Pipe(func(e expr.Expr) expr.Expr { return e.Dt().TzLocalize("UTC").Dt().TzConvert(zone) })
+	return s.Transform(func(e expr.Expr) expr.Expr { return e.Dt().TzLocalize("UTC").Dt().TzConvert(zone) })
 }
 
 func (x data) inNewYork(utc ...string) *frame.Series {

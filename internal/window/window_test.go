@@ -130,7 +130,7 @@ func randomCall(r *rand.Rand, o over) (window.Func, []ast.Expr) {
 
 func floatsOf(t *testing.T, s *frame.Series) []float64 {
 	t.Helper()
-	values, err := series.Values[float64](t.Context(), s.Pipe(func(e expr.Expr) expr.Expr { return e.AsType(dtype.Float64).FillNA(math.Inf(1)) }))
+	values, err := series.Values[float64](t.Context(), s.Transform(func(e expr.Expr) expr.Expr { return e.AsType(dtype.Float64).FillNA(math.Inf(1)) }))
 	if err != nil {
 		t.Error(err)
 	}
