@@ -21,6 +21,7 @@ type ForReadJSON interface {
 type ForEveryRead interface {
 	ForReadCSV
 	ForReadJSON
+	ForReadExcel
 	everyRead()
 }
 
@@ -51,6 +52,7 @@ type ForEveryWrite interface {
 	ForWriteJSON
 	ForWriteMarkup
 	ForWriteParquet
+	ForWriteExcel
 	everyWrite()
 }
 

@@ -22,6 +22,16 @@ const (
 	mostRatio         = 250
 )
 
+// DecompressedLimit returns how many bytes a file of some size may decompress to. A chosen limit of 0 means the default.
+func DecompressedLimit(chosen, size int64) int64 {
+	return cmp.Or(chosen, max(leastDecompressed, mostRatio*size))
+}
+
+// TooLarge returns the error for a file that passes that limit.
+func TooLarge(limit int64) error {
+	return fmt.Errorf("it decompresses to more than the limit of %d bytes; opt.MaxDecompressed raises that", limit)
+}
+
 var compressions = map[string]opt.Compression{"gz": opt.Gzip, "gzip": opt.Gzip, "zst": opt.Zstd, "zstd": opt.Zstd}
 
 func lastExtension(path string) string {
@@ -46,7 +56,7 @@ func unknownCompression(c opt.Compression) error {
 
 // Limit returns the most bytes that a file may decompress to.
 func (o Options) Limit(f File) int64 {
-	return cmp.Or(o.MaxDecompressed, max(leastDecompressed, mostRatio*f.Size))
+	return DecompressedLimit(o.MaxDecompressed, f.Size)
 }
 
 func (o Options) decompress(ctx context.Context, f *File) error {
@@ -84,7 +94,7 @@ func (d *decompressed) Read(p []byte) (int, error) {
 	n, err := d.Reader.Read(p)
 	switch d.size += int64(n); {
 	case d.size > d.limit:
-		return 0, fmt.Errorf("it decompresses to more than the limit of %d bytes; opt.MaxDecompressed raises that", d.limit)
+		return 0, TooLarge(d.limit)
 	case err != nil && !errors.Is(err, io.EOF):
 		return n, fmt.Errorf("decompressing %s: %w", d.codec, err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/format/csv"
 	"github.com/quolldf/quoll/format/json"
+	"github.com/quolldf/quoll/format/xlsx"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/local"
 	"github.com/quolldf/quoll/opt"
@@ -22,10 +23,10 @@ import (
 
 // input opens files as the flags say.
 type input struct {
-	from, separator, decimal, encoding string
-	skipRows, skipFooter               int
-	noHeader, dayFirst, monthFirst     bool
-	missing                            []string
+	from, separator, decimal, encoding, sheet string
+	skipRows, skipFooter                      int
+	noHeader, dayFirst, monthFirst            bool
+	missing                                   []string
 
 	backend backend.Backend
 	// stdin is nil if it holds the statements instead.
@@ -43,10 +44,11 @@ func newInput(cmd *cobra.Command) *input {
 	cmd.MarkFlagsMutuallyExclusive("day-first", "month-first")
 	flags.StringVar(&in.separator, "separator", "", "`CHARACTER` between the fields of CSV input (default: found from the file)")
 	flags.StringVar(&in.decimal, "decimal", "", "`MARK` before the fractions in CSV input (default: found from the file)")
-	flags.IntVar(&in.skipRows, "skip-rows", 0, "how many lines precede the header of CSV input (default: found from the file)")
-	flags.IntVar(&in.skipFooter, "skip-footer", 0, "how many lines follow the rows of CSV input")
-	flags.BoolVar(&in.noHeader, "no-header", false, "CSV input starts with a row, not with the columns' names")
-	flags.StringSliceVar(&in.missing, "na-values", nil, "more `SPELLINGS` of a missing value in CSV input, separated by commas")
+	flags.IntVar(&in.skipRows, "skip-rows", 0, "how many lines precede the header of CSV or xlsx input (default: found from the file)")
+	flags.IntVar(&in.skipFooter, "skip-footer", 0, "how many lines follow the rows of CSV or xlsx input")
+	flags.BoolVar(&in.noHeader, "no-header", false, "CSV or xlsx input starts with a row, not with the columns' names")
+	flags.StringSliceVar(&in.missing, "na-values", nil, "more `SPELLINGS` of a missing value in CSV or xlsx input, separated by commas")
+	flags.StringVar(&in.sheet, "sheet", "", "`NAME` of the sheet of xlsx input (default: the first that is visible and has cells)")
 	return in
 }
 
@@ -91,7 +93,10 @@ func (in *input) options(path string) ([]opt.ForRead, error) {
 		return append(options, in.textOptions()...), nil
 	case csv.Format.Name, csv.TSV.Name, "":
 		own, err := in.csvOptions()
-		return slices.Concat(options, in.textOptions(), own), err
+		return slices.Concat(options, in.textOptions(), in.layoutOptions(), own), err
+	case xlsx.Format.Name:
+		options = given(options, in.dayFirst || in.monthFirst, opt.DayFirst(in.dayFirst))
+		return append(given(options, in.sheet != "", opt.SheetName(in.sheet)), in.layoutOptions()...), nil
 	}
 	return options, nil
 }
@@ -119,10 +124,14 @@ func (in *input) csvOptions() (options []opt.ForRead, _ error) {
 	for _, r := range decimal {
 		options = append(options, opt.Decimal(r))
 	}
+	return options, nil
+}
+
+func (in *input) layoutOptions() (options []opt.ForRead) {
 	options = given(options, in.skipRows != 0, opt.SkipRows(in.skipRows))
 	options = given(options, in.skipFooter != 0, opt.SkipFooter(in.skipFooter))
 	options = given(options, in.missing != nil, opt.NAValues(in.missing))
-	return given(options, in.noHeader, opt.Header(false)), nil
+	return given(options, in.noHeader, opt.Header(false))
 }
 
 // cancellable returns a reader of r that stops waiting when ctx ends.

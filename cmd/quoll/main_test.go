@@ -201,9 +201,6 @@ func TestSharedCases(t *testing.T) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			t.Chdir(folder)
 			query, _ := os.ReadFile("query.sql")
-			if _, known := findFormat("xlsx"); !known && strings.Contains(string(query), ".xlsx'") {
-				t.Skip("the command reads no workbooks")
-			}
 			stdout, stderr, status := quoll(t, "", "sql", "--format", "csv", string(query))
 			if pattern, err := os.ReadFile("expected-error.txt"); err == nil {
 				if stdout != "" || status == 0 || !regexp.MustCompile("(?i)"+strings.TrimSpace(string(pattern))).MatchString(stderr) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/loose"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
@@ -126,7 +127,7 @@ func (c *fields) parseGuessed(out *column.Column, mark byte, rows []uint32) (fou
 }
 
 func (c *fields) parseDeclared(out *column.Column, rows []uint32) (misfit int) {
-	store := cells.Declared(out)
+	store := loose.Declared(out)
 	var room []byte
 	for _, row := range rows {
 		row := int(row)

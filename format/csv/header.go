@@ -10,9 +10,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/quolldf/quoll/internal/loose"
 	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/opt"
 
+	"github.com/quolldf/quoll/format/internal/heading"
 	"github.com/quolldf/quoll/format/internal/textfile"
 )
 
@@ -107,7 +109,7 @@ func (s *scanner) skipPreamble() (separator byte) {
 }
 
 func (in *input) setNames(ctx context.Context, s *scanner, rows []sampleRow, findTitles, findPadding bool, doubt error) error {
-	if titles := countTitles(rows); findTitles && titles > 0 {
+	if titles := heading.CountTitles(headingRows(rows)); findTitles && titles > 0 {
 		in.fenced = bytes.HasPrefix(rows[0].fields[0], []byte(fence))
 		rows, in.fromSpreadsheet = rows[titles:], true
 	}
@@ -130,35 +132,12 @@ func (in *input) setNames(ctx context.Context, s *scanner, rows []sampleRow, fin
 			in.unnamed = 0
 		}
 	}
-	if findTitles && in.fromSpreadsheet && len(rows) > 2 && isUnits(&rows[1], rows[2:]) {
+	if findTitles && in.fromSpreadsheet && len(rows) > 2 && heading.StartsWithUnits(headingRows(rows[1:])) {
 		rows = rows[1:]
 	}
 	in.body, in.marks = s.fileOffset(rows[0].end), provenMarks(rows[1:])
-	makeUnique(in.names)
+	loose.MakeUnique(in.names)
 	return nil
-}
-
-// makeUnique renames as pandas does: an empty name to "Unnamed: 2", repeats to a.1 and a.2.
-func makeUnique(names []string) {
-	taken := make(map[string]int, len(names)) // the next suffix, or 0 if the name is yet to come
-	var named, unnamed []int
-	for i, name := range names {
-		if name == "" {
-			names[i], unnamed = "Unnamed: "+strconv.Itoa(i), append(unnamed, i)
-		} else {
-			named = append(named, i)
-		}
-		taken[names[i]] = 0
-	}
-	for _, i := range append(named, unnamed...) {
-		name := names[i]
-		suffix := taken[name]
-		for clash := suffix > 0; clash; suffix++ {
-			names[i] = name + "." + strconv.Itoa(suffix)
-			_, clash = taken[names[i]]
-		}
-		taken[names[i]], taken[name] = 1, max(suffix, 1)
-	}
 }
 
 func (in *input) checkHeader(first *input) error {

@@ -3,13 +3,9 @@ package csv
 import (
 	"slices"
 	"strconv"
-)
 
-// usual are pandas' spellings of a missing value, apart from None.
-var usual = []string{
-	"", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN",
-	"<NA>", "N/A", "NA", "NULL", "NaN", "n/a", "nan", "null",
-}
+	"github.com/quolldf/quoll/internal/loose"
+)
 
 // sheetErrors are what a spreadsheet saves for a formula that fails.
 var sheetErrors = []string{"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
@@ -35,7 +31,7 @@ func newMarkers(named []string, keepUsual bool) *markers {
 	}
 	all := m.named
 	if keepUsual {
-		all = slices.Concat(all, usual)
+		all = slices.Concat(all, loose.Markers)
 	}
 	for first := range m.lengths {
 		m.lengths[first] = 1

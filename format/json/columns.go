@@ -10,6 +10,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/format/internal/cells"
+	"github.com/quolldf/quoll/internal/loose"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
@@ -186,7 +187,7 @@ func (c *converter) scalars(out *column.Column, s *cells.Spans, n *node) {
 	default:
 		mem.Iota(rest, 0)
 	}
-	store, onlyNumbers := cells.Declared(out), out.Type == dtype.Float64 && n.saw&^sawNumber == 0
+	store, onlyNumbers := loose.Declared(out), out.Type == dtype.Float64 && n.saw&^sawNumber == 0
 	for _, row := range rest {
 		switch row := int(row); {
 		case s.Starts[row] == s.Ends[row]:
