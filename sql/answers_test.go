@@ -103,6 +103,7 @@ func TestAnswersThatDuckDBLacks(t *testing.T) {
 			// Months come before days: 31 January, 29 February, 2 March; and twice as much, 31 March, 4 April.
 			"SELECT INTERVAL '1 month 2 days' + day, day + INTERVAL 1 MONTH 2 DAYS * 2, id - qty days FROM sales WHERE id = 1": "2024-03-02,2024-04-04,-3",
 			"DESCRIBE TABLE nobody": "shop,string\nregion,int64\ntarget,int64",
+			"SELECT minute(day + INTERVAL (kg + 1.8) HOUR) FROM sales WHERE id = 1": "18",
 			// Berlin's clocks go forward on the night of 31 March 2024, so that day has 23 hours.
 			"SELECT hour(t + INTERVAL 1 DAY), hour(t + INTERVAL 24 HOURS) FROM (SELECT TIMESTAMP '2024-03-30 12:00:00' AT TIME ZONE 'Europe/Berlin' AS t)": "12,13",
 		} {

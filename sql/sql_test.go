@@ -66,6 +66,13 @@ func TestCategoriesAreTextThatKeepsItsOrder(t *testing.T) {
 			Assign("tree", expr.Col("tree").AsType(dtype.Category("oak", "elm"))))
 		check(t, "SELECT size, upper(tree), tree < 'f', tree = 'yew', coalesce(tree, 'none') FROM t WHERE size > 'low' ORDER BY size", "mid,OAK,False,False,oak\nhigh,ELM,True,False,elm", table)
 		check(t, "SELECT max(size), min(tree), count(DISTINCT tree) FROM t WHERE tree LIKE '%' AND tree IN (SELECT 'oak' UNION SELECT tree FROM t)", "high,elm,2", table)
+		check(t, "SELECT tree, rank() OVER (ORDER BY tree), min_by(size, tree) OVER () FROM t ORDER BY tree", "elm,1,high\noak,2,high\noak,2,high", table)
+		check(t, "SELECT size, size <= ALL (SELECT size FROM t), size < ANY (SELECT size FROM t), 'high' >= ALL (SELECT size FROM t) FROM t",
+			"low,True,True,True\nmid,False,True,True\nhigh,False,False,True", table)
+		check(t, "SELECT size FROM t WHERE lower(size) <= ALL (SELECT size FROM t) OR size = 'huge'", "high", table)
+		if err := sql.Query(t.Context(), "SELECT 1 FROM t WHERE size > 'medium'", table).Err(); err == nil || !strings.Contains(err.Error(), "medium") {
+			t.Errorf("got %v", err)
+		}
 	})
 }
 

@@ -46,8 +46,8 @@ func init() { // since the table's functions lead back to it
 		"product":               floating(agg.Prod, needsOne),
 		"min":                   extreme(agg.Min),
 		"max":                   extreme(agg.Max),
-		"min_by arg_min":        {least: 2, most: 2, build: func(r *reduction) *fn.Term { return r.of(agg.MinBy, agg.Params{}, r.args...) }},
-		"max_by arg_max":        {least: 2, most: 2, build: func(r *reduction) *fn.Term { return r.of(agg.MaxBy, agg.Params{}, r.args...) }},
+		"min_by arg_min":        atExtreme(agg.MinBy),
+		"max_by arg_max":        atExtreme(agg.MaxBy),
 		"any_value":             plain(agg.First, agg.Params{}),
 		"first":                 end(agg.First),
 		"last":                  end(agg.Last),
@@ -148,14 +148,12 @@ func plain(f *agg.Func, params agg.Params) aggregate {
 	return unary(f, params, func(r *reduction) *fn.Term { return r.args[0] })
 }
 
-// extreme takes a category without an order as text.
 func extreme(f *agg.Func) aggregate {
-	return unary(f, agg.Params{}, func(r *reduction) *fn.Term {
-		if r.args[0].Type.Ordered() {
-			return r.args[0]
-		}
-		return fn.AsText(r.args[0])
-	})
+	return unary(f, agg.Params{}, func(r *reduction) *fn.Term { return ordered(r.args[0]) })
+}
+
+func atExtreme(f *agg.Func) aggregate {
+	return aggregate{least: 2, most: 2, build: func(r *reduction) *fn.Term { return r.of(f, agg.Params{}, r.args[0], ordered(r.args[1])) }}
 }
 
 func numeric(f *agg.Func, params agg.Params) aggregate {

@@ -3,6 +3,7 @@ package lower
 import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/fn/maths"
 	"github.com/quolldf/quoll/internal/fn/times"
 	"github.com/quolldf/quoll/sql/internal/syntax"
 )
@@ -90,7 +91,11 @@ func (l *lowerer) amountOf(at syntax.Span, amount *fn.Term, unitName string) (v 
 	case !whole && unit.part == inDays:
 		unit.part, unit.size = inMicros, unit.size*microsPerDay
 	}
-	v[unit.part] = fn.Converted(call(fn.Mul, amount, integer(unit.size)).Strong(), dtype.Int64)
+	total := call(fn.Mul, amount, integer(unit.size))
+	if total.Type.IsFloat() { // 2.3 hours fall just short of their microseconds
+		total = call(maths.RoundAway, total)
+	}
+	v[unit.part] = fn.Converted(total.Strong(), dtype.Int64)
 	return v
 }
 
@@ -140,14 +145,16 @@ func (s *scope) moved(e *syntax.Expr) *fn.Term {
 	return nil
 }
 
-// clockChanges settles wall times that a change of the clocks skips or repeats.
-var clockChanges = words(times.Earlier + " " + times.Forward)
+// clockChanges takes the first of a wall time that a change of the clocks repeats, and the moment before one that it skips.
+var clockChanges = words(times.Earlier + " " + times.Backward)
 
 // move keeps a date a date unless the interval has a time of day.
 func (l *lowerer) move(at syntax.Span, x *fn.Term, v interval) *fn.Term {
 	switch {
 	case x.Type == dtype.Date && v[inMonths] == nil && v[inDays] != nil:
 		x = fn.Converted(l.apply(at, fn.Add, fn.Converted(x.Strong(), dtype.Int64), v[inDays]), dtype.Date)
+	case (v[inMonths] != nil || v[inDays] != nil) && changesClocks(x.Type.Zone()):
+		x = l.inZone(at, l.move(at, l.inZone(at, x, ""), interval{v[inMonths], v[inDays]}), x.Type.Zone())
 	case v[inMonths] != nil || v[inDays] != nil:
 		x = fn.Converted(l.apply(at, times.DateOffset, x, orZero(v[inMonths]), orZero(v[inDays]), clockChanges), x.Type)
 	}
@@ -189,8 +196,14 @@ func (l *lowerer) point(at syntax.Span, x *fn.Term) *fn.Term {
 
 // inZone reads a wall-clock time as one of a zone. Without a zone it gives an instant's wall-clock time.
 func (l *lowerer) inZone(at syntax.Span, x *fn.Term, zone string) *fn.Term {
-	return l.apply(at, times.TzLocalize, x, words(zone), clockChanges).Strong()
+	t := l.apply(at, times.TzLocalize, x, words(zone), clockChanges).Strong()
+	if changesClocks(zone) { // a skipped time is read as if the clocks had not changed yet
+		t = l.apply(at, fn.Add, t, l.apply(at, fn.Sub, x, l.inZone(at, t, ""))).Strong()
+	}
+	return t
 }
+
+func changesClocks(zone string) bool { return zone != "" && zone != "UTC" }
 
 // alignedInZone reads a wall-clock time beside an instant in that one's zone.
 func (l *lowerer) alignedInZone(at syntax.Span, t, other *fn.Term) *fn.Term {

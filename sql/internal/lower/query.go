@@ -93,6 +93,10 @@ func (s *scope) sortTerms(order []syntax.SortKey, outputs []output) (terms []*fn
 
 // sortKeys stores terms in n, and returns keys in the directions of order. Constants and repeats, which order nothing, are left out.
 func (l *lowerer) sortKeys(n plan.Node, terms []*fn.Term, order []syntax.SortKey) (_ plan.Node, keys []plan.SortKey) {
+	terms = slices.Clone(terms)
+	for i, t := range terms {
+		terms[i] = ordered(t)
+	}
 	n, fields := l.store(n, terms)
 	for i, f := range fields {
 		if terms[i].Value == nil && !slices.Contains(fields[:i], f) {

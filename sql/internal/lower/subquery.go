@@ -110,7 +110,10 @@ func (s *scope) quantified(e *syntax.Expr, findNulls bool) (decided, unknown *fn
 	of := func(f *agg.Func, args ...*fn.Term) *fn.Term {
 		return g.add(s.lowerer, e.Span, f, args...)
 	}
-	x, y := operands[0], fn.AsText(sub.columns[0].term)
+	x, y := operands[0], ordered(sub.columns[0].term)
+	if x.Type != y.Type && x.Value == nil { // they compare as text, whatever order a category has
+		y = fn.AsText(y)
+	}
 	if decided == nil {
 		decided = call(fn.Or, s.holds(s.compare(e.Span, op, x, of(agg.Min, y)), true), s.holds(s.compare(e.Span, op, x, of(agg.Max, y)), true))
 	}

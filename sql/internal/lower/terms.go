@@ -129,6 +129,14 @@ func when(condition, value *fn.Term) *fn.Term {
 	return call(fn.When, condition, value.Strong(), null(value.Type))
 }
 
+// ordered gives a category without an order of its own that of its text.
+func ordered(t *fn.Term) *fn.Term {
+	if t.Type.Ordered() {
+		return t
+	}
+	return fn.AsText(t)
+}
+
 // reads reports whether terms read any column of a schema.
 func reads(schema *dtype.Schema, terms ...*fn.Term) (found bool) {
 	fn.Columns(terms, func(name string) { found = found || schema.Index(name) >= 0 })
@@ -138,6 +146,11 @@ func reads(schema *dtype.Schema, terms ...*fn.Term) (found bool) {
 // unified converts terms to one type that holds all their values.
 func (l *lowerer) unified(at syntax.Span, what string, terms []*fn.Term) []*fn.Term {
 	terms, common := slices.Clone(terms), dtype.Null
+	if zoned := slices.IndexFunc(terms, func(t *fn.Term) bool { return t.Type.Zone() != "" }); zoned >= 0 {
+		for i, t := range terms {
+			terms[i] = l.alignedInZone(at, t, terms[zoned])
+		}
+	}
 	for _, literals := range [...]bool{false, true} {
 		for i, t := range terms {
 			if t.Weak != literals {
