@@ -81,9 +81,6 @@ type Rows struct {
 	Batches iter.Seq2[*column.Table, error]
 }
 
-// MissingKey stands for a missing value in the name of a folder such as year=2024.
-const MissingKey = "__HIVE_DEFAULT_PARTITION__"
-
 // Narrow returns options as the kind that a format takes, or an error for one that it does not.
 func Narrow[Own, Any any](format string, options []Any) ([]Own, error) {
 	own := make([]Own, 0, len(options))

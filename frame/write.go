@@ -3,6 +3,7 @@ package frame
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -19,7 +20,7 @@ import (
 
 // Write runs the work and writes the rows, as they come, to a file in the format that its extension names.
 // A further .gz or .zst compresses it. Named index levels are written first; row numbers are not.
-// After an error or a cancelled context, any file that was there is unchanged.
+// After an error or a cancelled context, any file that was there is unchanged. [opt.PartitionCols] makes a folder of files.
 func (df *DataFrame) Write(ctx context.Context, path string, options ...opt.ForWrite) error {
 	return handle.Named("frame: Write", df.write(ctx, path, options))
 }
@@ -64,6 +65,9 @@ func writeTo[Option opt.ForWrite](ctx context.Context, call string, df *DataFram
 }
 
 func (df *DataFrame) write(ctx context.Context, path string, options []opt.ForWrite) error {
+	if keys := option.Get[opt.PartitionCols](options); len(keys) > 0 {
+		return df.writeFolder(ctx, path, keys, options)
+	}
 	where, choice := fileOptions(options)
 	f, errFormat := choice.pick(path, "written", canWrite)
 	_, rows, err := df.exported(ctx, f, options)
@@ -74,6 +78,29 @@ func (df *DataFrame) write(ctx context.Context, path string, options []opt.ForWr
 		where.Compression = opt.Uncompressed
 	}
 	return storage.Write(ctx, path, where, func(w io.Writer) error { return f.Write(ctx, w, rows, options) })
+}
+
+// writeFolder sorts by the keys, so that one file is open at a time however many there are.
+func (df *DataFrame) writeFolder(ctx context.Context, path string, keys []string, options []opt.ForWrite) error {
+	where, choice := fileOptions(options)
+	f, err := choice.pick(path, "written", canWrite)
+	if err != nil && !choice.forced { // a folder needs no extension
+		f, err = parquet.Format, nil
+	}
+	if err == nil && !f.OwnIndex {
+		err = fmt.Errorf("opt.PartitionCols does not apply to %s", f.Name)
+	}
+	_, rows, errRows := df.SortValues(keys...).exported(ctx, f, options)
+	if err = cmp.Or(err, errRows); err != nil {
+		return err
+	}
+	where.Compression = opt.Uncompressed
+	old, options := option.Get[opt.IfExists](options), option.Without[opt.IfExists](options)
+	return storage.WriteFolder(ctx, path, f.Extensions[0], where, old, func(add storage.AddFile) error {
+		return rows.Partition(keys, func(folders string, rows format.Rows) error {
+			return add(folders, func(w io.Writer) error { return f.Write(ctx, w, rows, options) })
+		})
+	})
 }
 
 // exported applies the options that every format has.

@@ -20,7 +20,7 @@ import (
 )
 
 // files are each read and written. generate.py describes the tables.
-var files = []string{"keys.csv", "notes.csv", "keys.jsonl", "notes.jsonl", "nested.jsonl"}
+var files = []string{"keys.csv", "notes.csv", "keys.jsonl", "notes.jsonl", "nested.jsonl", "keys.parquet", "notes.parquet", "nested.parquet"}
 
 var (
 	rows = flag.Float64("rows", 2e6, "rows of each table")

@@ -43,6 +43,15 @@ func (s *Store) Create(ctx context.Context, path string) (storage.Draft, error) 
 	return u, nil
 }
 
+// Remove deletes the object at path.
+func (s *Store) Remove(ctx context.Context, path string) error {
+	o, err := s.object(path)
+	if err != nil {
+		return err
+	}
+	return o.failure(o.client.RemoveObject(ctx, o.bucket, o.key, minio.RemoveObjectOptions{}))
+}
+
 // upload fills one part while it sends the one before.
 type upload struct {
 	object
