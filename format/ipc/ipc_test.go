@@ -62,7 +62,7 @@ func TestReadsWhatPyarrowWrites(t *testing.T) {
 
 func TestReadsWhatPolarsAndPandasWrite(t *testing.T) {
 	backendtest.Equal(t, scan(t, "polars.arrow"), "text,size,point\né,M,\"{\"\"x\"\":1}\"\n,,\nmore than twelve bytes,L,\"{\"\"x\"\":null}\"\n")
-	backendtest.Equal(t, scan(t, "pandas.feather"), "k,month\nx,2020-12-01\ny,2021-01-01\n")
+	backendtest.Equal(t, scan(t, "pandas.feather"), "k,month\nx,2020-12-01 00:00:00\ny,2021-01-01 00:00:00\n")
 }
 
 func TestRefusalsNameTheirCause(t *testing.T) {
