@@ -97,3 +97,13 @@ func TestTypedFilesKeepValuesTypesAndLabels(t *testing.T) {
 		sameFrame(t, name+" without its index", frame.Scan(ctx, path, withArrow), all)
 	}
 }
+
+func TestAStoredIndexMayStayAColumn(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "t.parquet")
+	if err := backendtest.CSV(t, local.Backend{}, "k,v\na,1\n").SetIndex("k").Write(t.Context(), path); err != nil {
+		t.Fatal(err)
+	}
+	if got := frame.Scan(t.Context(), path, opt.IndexCol{}).Columns(); !slices.Equal(got, []string{"k", "v"}) {
+		t.Errorf("the columns are %q", got)
+	}
+}

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/quolldf/quoll/opt"
 )
 
 func load(t *testing.T, path string) []byte {
@@ -122,4 +124,18 @@ func readSoundly(t *testing.T, path string) error {
 		return err
 	}
 	return table.Check()
+}
+
+func TestLimitsRefuseQuickly(t *testing.T) {
+	source, err := openPath(t.Context(), "testdata/codecs.parquet", opt.MaxDecompressed(10))
+	if err == nil {
+		_, err = source.Read(t.Context(), []int{0}, []int{0})
+	}
+	wantError(t, err, "limit of 10", "opt.MaxDecompressed")
+	for cause, extra := range map[string]int{"nest deeper than the limit of 64": 100, "limit of 1000000 columns": 1_000_000} {
+		_, err := openPath(t.Context(), withFooter(t, "testdata/untyped.parquet", func(footer *format.FileMetaData) {
+			footer.Schema = slices.Insert(footer.Schema, 1, slices.Repeat([]format.SchemaElement{{NumChildren: footer.Schema[0].NumChildren}}, extra)...)
+		}))
+		wantError(t, err, cause)
+	}
 }

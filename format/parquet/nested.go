@@ -54,7 +54,8 @@ func (st *strand) read(ctx context.Context, a *mem.Arena, r io.ReaderAt, c *chun
 	if err != nil {
 		return err
 	}
-	st.levels = levels{mem.Zeros[uint8](a, c.rows), mem.Zeros[uint8](a, c.rows)}
+	aligned := func() []uint8 { return mem.Cast[uint8](mem.Zeros[uint64](a, (c.rows+7)/8))[:c.rows] }
+	st.levels = levels{aligned(), aligned()}
 	whole.out = &output{Assembler: &assemblers[0], result: &st.values, typ: c.typ, rows: c.rows, levels: &st.levels}
 	whole.out.vocabularies, whole.out.KeepCodes = make([]*vocabulary, 1), true
 	d := newDecoder(0)
@@ -97,15 +98,24 @@ func (d *decoder) readNestedLevels(v2, data []byte) (valid column.Bitmap, _ []by
 
 func (d *decoder) decodeLevels(dst []uint8, encoded []byte, most uint8) error {
 	r := runs{data: encoded, width: bits.Len8(most), buffer: d.codes[:]}
-	for ; len(dst) > 0; dst = dst[min(len(dst), batchRows):] {
+	if r.start() == nil && r.packed == nil && r.left >= len(dst) && r.value <= uint32(most) && len(dst) > 0 { // one run, as where nothing is missing
+		dst[0] = uint8(r.value)
+		for done := 1; done < len(dst); done *= 2 {
+			copy(dst[done:], dst[:done])
+		}
+		return nil
+	}
+	for r = (runs{data: encoded, width: r.width, buffer: r.buffer}); len(dst) > 0; dst = dst[min(len(dst), batchRows):] {
 		numbers, err := r.next(min(len(dst), batchRows))
 		if err != nil {
 			return err
 		}
+		largest, out := uint32(0), dst[:len(numbers)]
 		for i, level := range numbers {
-			if dst[i] = uint8(level); level > uint32(most) {
-				return errNesting
-			}
+			out[i], largest = uint8(level), max(largest, level)
+		}
+		if largest > uint32(most) {
+			return errNesting
 		}
 	}
 	return nil
@@ -118,7 +128,7 @@ func (l *leaf) assemble(a *mem.Arena, strands *[]strand, outer depth) (c column.
 		*strands = (*strands)[1:]
 		return first.elements(a, outer), nil
 	}
-	if c, err = l.outline(first.levels, outer); err != nil {
+	if c, err = l.outline(a, first.levels, outer); err != nil {
 		return c, err
 	}
 	rows := c.Len
@@ -144,9 +154,8 @@ func (st *strand) elements(a *mem.Arena, outer depth) column.Column {
 	if outer.defined == 0 {
 		return st.values
 	}
-	keep := vec.NewBitmap(a, len(st.defined))
-	simd.CompareTo(keep, st.defined, simd.Greater, outer.defined-1)
-	switch n := keep.Trim(len(st.defined)).Count(); n {
+	keep := above(a, st.defined, int(outer.defined)-1)
+	switch n := keep.Count(); n {
 	case st.values.Len:
 		return st.values
 	case 0:
@@ -156,34 +165,54 @@ func (st *strand) elements(a *mem.Arena, outer depth) column.Column {
 	}
 }
 
-// outline returns the rows of a list or struct without their children.
-func (l *leaf) outline(entries levels, outer depth) (column.Column, error) {
-	c, isList := column.Column{Type: l.typ, Valid: vec.NoBits(nil, len(entries.defined))}, l.typ.IsList()
-	if isList {
-		c.Offsets = make([]int64, 0, min(len(entries.defined), batchRows)+1)
-	}
-	elements, open := int64(0), false
-	for i, defined := range entries.defined {
-		switch repeated := entries.repeated[i]; {
-		case repeated <= outer.repeated:
-			if open = defined > l.defined; defined < outer.defined {
-				continue
-			}
-			c.Valid[c.Len>>6] |= simd.Bit(defined >= l.defined) << (c.Len & 63)
-			if c.Len++; isList {
-				c.Offsets, elements = append(c.Offsets, elements), elements+int64(simd.Bit(open))
-			}
-		case isList && repeated == outer.repeated+1:
-			if elements++; !open || defined <= l.defined {
-				return c, errNesting
-			}
-		}
-	}
-	if c.Valid = c.Valid[:column.Words(c.Len)]; c.Missing() == 0 {
+// outline returns the rows of a list or struct without their children. Its loops take no branch on the levels.
+func (l *leaf) outline(a *mem.Arena, entries levels, outer depth) (column.Column, error) {
+	n := len(entries.defined)
+	repeats := above(a, entries.repeated, int(outer.repeated))
+	starts := vec.Both(a, above(a, entries.defined, int(outer.defined)-1), vec.Not(a, repeats, n))
+	c := column.Column{Type: l.typ, Len: starts.Count()}
+	c.Valid = vec.NoBits(nil, c.Len)
+	if simd.CompressBits(c.Valid, above(a, entries.defined, int(l.defined)-1), starts); c.Missing() == 0 {
 		c.Valid = nil
 	}
-	if isList {
-		c.Offsets = append(c.Offsets, elements)
+	if !l.typ.IsList() {
+		return c, nil
+	}
+	filled, within := above(a, entries.defined, int(l.defined)), vec.Not(a, above(a, entries.repeated, int(l.repeated)+1), n)
+	c.Offsets = mem.Make[int64](c.Len + 1)
+	row, elements, carry, broken := 0, 0, uint64(0), uint64(0)
+	for w, word := range starts {
+		// An entry that goes on with a list must be an element, and follow one.
+		goesOn, isElement := within[w]&repeats[w], within[w]&filled[w]
+		broken, carry = broken|goesOn&^(filled[w]&(filled[w]<<1|carry)), filled[w]>>63
+		for ; word != 0; word, row = word&(word-1), row+1 {
+			c.Offsets[row] = int64(elements + bits.OnesCount64(isElement&(word&-word-1)))
+		}
+		elements += bits.OnesCount64(isElement)
+	}
+	if c.Offsets[row] = int64(elements); broken != 0 {
+		return c, errNesting
 	}
 	return c, nil
+}
+
+// above returns which levels, all below 256, exceed a limit from -1. It adds to eight at a time what makes those carry into their top bit.
+func above(a *mem.Arena, levels []uint8, limit int) column.Bitmap {
+	out := vec.NewBitmap(a, len(levels))
+	if limit < 0 {
+		return out.Fill(len(levels))
+	}
+	const ones, tops, gather = 0x0101010101010101, 0x8080808080808080, 0x0002040810204081
+	bytes, whole := mem.Cast[byte](out), len(levels)/64*64
+	if limit >= 128 {
+		whole = 0
+	}
+	for i, word := range mem.Cast[uint64](levels[:whole]) {
+		bytes[i] = byte(((word&^tops + uint64(127-limit)*ones) | word) & tops * gather >> 56)
+	}
+	clear(out[whole/64:])
+	for i := whole; i < len(levels); i++ {
+		out[i>>6] |= simd.Bit(int(levels[i]) > limit) << (i & 63)
+	}
+	return out
 }
