@@ -65,7 +65,8 @@ func writeTo[Option opt.ForWrite](ctx context.Context, call string, df *DataFram
 }
 
 func (df *DataFrame) write(ctx context.Context, path string, options []opt.ForWrite) error {
-	if keys := option.Get[opt.PartitionCols](options); len(keys) > 0 {
+	keys, options := option.Get[opt.PartitionCols](options), option.Without[opt.PartitionCols](options)
+	if len(keys) > 0 {
 		return df.writeFolder(ctx, path, keys, options)
 	}
 	where, choice := fileOptions(options)

@@ -13,17 +13,6 @@ type RowGroupSize int
 // If the folder holds such files already, the write needs [Append] or [Replace].
 type PartitionCols []string
 
-// IfExists says what to do with a table that is already there, in a database or a folder. By default that is an error.
-type IfExists uint8
-
-// The choices.
-const (
-	// Append adds the rows.
-	Append IfExists = iota + 1
-	// Replace drops the table and creates it anew.
-	Replace
-)
-
 func (RowGroupSize) write()        {}
 func (RowGroupSize) writeParquet() {}
 func (PartitionCols) write()       {}

@@ -42,7 +42,7 @@ func writeStream(ctx context.Context, w io.Writer, rows format.Rows, options []o
 }
 
 func settings(ctx context.Context, options []opt.ForWrite) ([]ipc.Option, error) {
-	if _, err := format.Narrow[opt.ForEveryWrite]("Arrow", option.Without[opt.PartitionCols](options)); err != nil {
+	if _, err := format.Narrow[opt.ForEveryWrite]("Arrow", options); err != nil {
 		return nil, err
 	}
 	threads := ipc.WithCompressConcurrency(par.Workers(ctx, 8))

@@ -45,7 +45,7 @@ type writer struct {
 }
 
 func write(ctx context.Context, to io.Writer, rows quoll.Rows, options []opt.ForWrite) error {
-	_, errOptions := quoll.Narrow[opt.ForWriteParquet]("Parquet", option.Without[opt.PartitionCols](options))
+	_, errOptions := quoll.Narrow[opt.ForWriteParquet]("Parquet", options)
 	schema, err := pandasnote.Fields(rows)
 	codec, known := writtenCodecs[option.Get[opt.Compression](options)]
 	size, sized := option.Find[opt.RowGroupSize](options)

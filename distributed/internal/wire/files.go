@@ -83,7 +83,7 @@ var fileOptions = []any{
 	opt.UseCols{}, opt.IndexCol{}, opt.NRows(0), opt.WithIndex(false), opt.Types{}, opt.NARep(""), opt.FloatFormat(""), opt.Encoding(""),
 	opt.Compression(0), opt.MaxDecompressed(0), opt.ParseDates{}, opt.InferDates(false), opt.Separator(0), opt.Header(false), opt.Decimal(0),
 	opt.Thousands(0), opt.Comment(0), opt.SkipRows(0), opt.SkipFooter(0), opt.NAValues{}, opt.NAValuesOf{}, opt.KeepDefaultNA(false),
-	opt.TrimSpaces(false), opt.KeepEmptyEnd(false), opt.Orient(0), opt.Names{}, opt.DayFirst(false), opt.Format(""),
+	opt.TrimSpaces(false), opt.KeepEmptyEnd(false), opt.Orient(0), opt.Names{}, opt.DayFirst(false), opt.Format(""), opt.RowGroupSize(0),
 }
 
 func optionType(name string) (reflect.Type, error) {
