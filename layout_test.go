@@ -11,7 +11,7 @@ const module = "github.com/quolldf/quoll/"
 
 // layers lists every package. Each may import only from rows above its own.
 var layers = [][]string{
-	{"dtype", "internal/checked", "internal/meter", "internal/par", "internal/option"},
+	{"dtype", "internal/checked", "internal/meter", "internal/par", "internal/option", "internal/tempfile"},
 	{"internal/mem", "opt"},
 	{"column", "internal/simd"},
 	{"internal/hashtab", "internal/radix", "internal/regex", "spark/internal/connect", "internal/calendar"},
@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"spark/internal/dialect", "internal/ast"},
 	{"expr"},
 	{"backend/plan", "internal/pyexpr", "sql/internal/syntax", "storage"},
-	{"backend", "format", "format/internal/textfile", "storage/s3"},
+	{"backend", "internal/spill", "format", "format/internal/textfile", "storage/s3"},
 	{"format/internal/lines", "format/internal/cells", "format/internal/heading", "format/internal/refine", "internal/s3test", "format/internal/arrowschema", "format/internal/codec", "format/internal/pandasnote"},
 	{"format/internal/dataset"},
 	{"format/csv", "format/json", "format/markup", "format/parquet", "format/ipc"},

@@ -39,6 +39,16 @@ type Request struct {
 	Options []opt.ForRead
 	// Eager says that all rows are wanted in memory now.
 	Eager bool
+	// MemoryLimit, unless zero, is the bytes that queries on a scan may work in.
+	MemoryLimit int64
+}
+
+// MayKeep returns how many bytes a scan may keep in memory of the usual number.
+func (r Request) MayKeep(usual int) int64 {
+	if r.MemoryLimit > 0 {
+		return min(int64(usual), r.MemoryLimit/16)
+	}
+	return int64(usual)
 }
 
 // Uses returns whether the caller will use a column, for formats that gain by leaving out the others.

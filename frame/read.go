@@ -106,6 +106,11 @@ func openFiles(ctx context.Context, path string, options []opt.ForRead, eager bo
 	}
 	remote := !handle.InProcess(start)
 	request := format.Request{Input: in, Options: options, Eager: eager && (!remote || in.Size() <= mostPassedOn)}
+	if b, ok := start.(local.Backend); ok {
+		// The backend counts the rows of files that may not fit, so that it can refuse them.
+		request.MemoryLimit = b.Limit()
+		request.Eager = eager && in.Size() <= max(b.Limit()/4, mostPassedOn)
+	}
 	contents, err := f.Open(ctx, request)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package local
 import (
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
@@ -32,8 +33,8 @@ func sortsGroups(n *plan.Sort) *plan.Aggregate {
 	return groups
 }
 
-// grouped aggregates rows, and reports whether that left the groups in order of key.
-func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.Table, inOrder bool, _ error) {
+// aggregatedNames returns the keys of n, and then the arguments of one aggregate after another.
+func aggregatedNames(n *plan.Aggregate) []string {
 	names := make([]string, 0, len(n.Keys)+len(n.Aggregates))
 	for _, key := range n.Keys {
 		names = append(names, key.Name)
@@ -43,7 +44,12 @@ func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.T
 			names = append(names, arg.Name)
 		}
 	}
-	p, err := e.pipeline(n.Input(), names)
+	return names
+}
+
+// grouped aggregates rows, and reports whether that left the groups in order of key.
+func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.Table, inOrder bool, _ error) {
+	p, err := e.pipeline(n.Input(), aggregatedNames(n))
 	if err != nil {
 		return nil, false, err
 	}
@@ -52,7 +58,11 @@ func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.T
 		g.Sorts = sorts
 	}
 	if err = group.ErrSortInstead; g.Sorts == group.NoKeys || !n.Spec.Lists() {
+		grows := e.growth(n, p)
 		err = p.eachKept(0, p.pieces(), func(b *batch, columns []*column.Column) error {
+			if grows != nil && grows.Add(-int64(b.Len)) < 0 {
+				return &tooLarge{n, e.most}
+			}
 			return g.Add(p.ctx, b.worker, b.Arena, columns[:len(n.Keys)], columns[len(n.Keys):], b.Len, n.First+b.position-p.first)
 		})
 	}
@@ -67,17 +77,36 @@ func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.T
 	return t, inOrder, err
 }
 
+// growth returns how many rows n may take from a join that multiplies them, or nil if their number does not matter.
+func (e *execution) growth(n *plan.Aggregate, p *pipeline) *atomic.Int64 {
+	if p.probe == nil || !p.probe.expands() {
+		return nil
+	}
+	row, keepsValues := fixedBytes(n.Spec.Partial())
+	if len(n.Keys) == 0 && !keepsValues {
+		return nil
+	}
+	rows := new(atomic.Int64)
+	rows.Store(int64(e.most / row))
+	return rows
+}
+
 func (e *execution) mergeStates(n *plan.Aggregate) (*column.Table, error) {
 	states, err := e.run(n.Input())
 	if err != nil {
 		return nil, err
 	}
+	return e.merge(n.Spec, states, false)
+}
+
+// merge returns a row for each key of some states: its answers, or its state if partial.
+func (e *execution) merge(spec *group.Spec, states *column.Table, partial bool) (*column.Table, error) {
 	size := pieceBatches * e.batchRows
 	ctx, workers := par.Pin(e.ctx, par.Pieces(states.Len, size))
-	g := group.New(n.Spec, workers, states.Len, cachedBatches*e.batchRows)
-	err = par.Ranges(ctx, states.Len, size, func(worker, lo, hi int) error { return g.Merge(ctx, worker, states.Slice(lo, hi)) })
+	g := group.New(spec, workers, states.Len, cachedBatches*e.batchRows)
+	err := par.Ranges(ctx, states.Len, size, func(worker, lo, hi int) error { return g.Merge(ctx, worker, states.Slice(lo, hi)) })
 	if err != nil {
 		return nil, err
 	}
-	return g.Finish(e.ctx, false)
+	return g.Finish(e.ctx, partial)
 }

@@ -210,9 +210,15 @@ func (e *execution) slice(n *plan.Slice) (*column.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept := t.Slice(n.Bounds(t.Len))
+	lo, hi := n.Bounds(t.Len)
+	return detached(t, lo, hi), nil
+}
+
+// detached returns rows lo to hi, and copies a few so that they do not keep all the others in memory.
+func detached(t *column.Table, lo, hi int) *column.Table {
+	kept := t.Slice(lo, hi)
 	if kept.Len < t.Len/4 && kept.Len <= 1<<16 {
-		kept = vec.CloneTable(kept) // so that a few rows do not keep all the others in memory
+		return vec.CloneTable(kept)
 	}
-	return kept, nil
+	return kept
 }

@@ -44,6 +44,9 @@ func (e *execution) explode(n *plan.Explode) (*column.Table, error) {
 	for i := range batches {
 		starts[i+1] += starts[i]
 	}
+	if bytes := x.bytes(starts[batches]); bytes > e.most {
+		return nil, &tooLarge{n, bytes}
+	}
 	out, err := vec.NewAssemblers(n.Schema().Fields, starts[batches])
 	if err != nil {
 		return nil, err
@@ -83,6 +86,16 @@ func (e *execution) explode(n *plan.Explode) (*column.Table, error) {
 		t.Columns[i] = elements
 	}
 	return t, err
+}
+
+// bytes returns about how much memory so many rows of the result take beyond the lists' elements.
+func (x *explosion) bytes(rows int) (bytes float64) {
+	for i := range x.input.Columns {
+		if !slices.Contains(x.lists, i) {
+			bytes += meanBytes(&x.input.Columns[i]) * float64(rows)
+		}
+	}
+	return bytes
 }
 
 // count returns how many rows some lists give, which must be the same in each column.

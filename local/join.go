@@ -46,6 +46,7 @@ func (p *pipeline) startJoin(e *execution, n *plan.Join, schema *dtype.Schema, n
 	if err != nil {
 		return err
 	}
+	j.step, j.most = n, e.most
 	p.probe, p.total = j, int(min(float64(j.input.total)*float64(j.index.Most), math.MaxInt64/2))
 	if numbered || n.Kind == plan.Full {
 		return p.joinWhole()
@@ -158,7 +159,7 @@ func (e *execution) checkSorted(s *side, which, name string) error {
 	}
 	c := &s.rows.Columns[s.Schema().Index(name)]
 	if missing := c.Missing(); missing > 0 {
-		return fmt.Errorf("the %s keys of an as-of merge must be present, but %d are missing; use DropNA first", which, missing)
+		return missingAsOfKeys(which, missing)
 	}
 	return par.Ranges(e.ctx, max(c.Len-1, 0), pieceBatches*e.batchRows, func(_, lo, hi int) error {
 		earlier, later := c.Slice(lo, hi), c.Slice(lo+1, hi+1)
@@ -169,6 +170,10 @@ func (e *execution) checkSorted(s *side, which, name string) error {
 		}
 		return nil
 	})
+}
+
+func missingAsOfKeys(which string, missing int) error {
+	return fmt.Errorf("the %s keys of an as-of merge must be present, but %d are missing; use DropNA first", which, missing)
 }
 
 // index indexes a table by the right columns of the keys.

@@ -3,7 +3,6 @@ package local
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -30,7 +29,7 @@ func (j *probe) whole(ctx context.Context) (*column.Table, error) {
 	}
 	j.rows *= pieceBatches / 2
 	size := j.pieceRows(j.rows)
-	if j.pairs() && left.Len > j.mostRows()/j.index.Most {
+	if j.pairs() && float64(left.Len)*float64(j.index.Most)*j.rowBytes(left) > j.most {
 		if err := j.checkSize(ctx, left, size); err != nil {
 			return nil, err
 		}
@@ -67,34 +66,39 @@ func (j *probe) eachRange(ctx context.Context, left *column.Table, size int, do 
 	})
 }
 
-// mostRows returns how many rows of the join this machine could hold at the very most.
-func (j *probe) mostRows() int {
-	size := 8 // its row of each side
-	for _, f := range j.output.schema.Fields {
-		size += cmp.Or(f.Type.Width(), 4)
+// rowBytes returns about how much memory a row of the join takes.
+func (j *probe) rowBytes(left *column.Table) float64 {
+	bytes := 8.0 // its row of each side
+	for i, l := range j.output.left {
+		if l >= 0 {
+			bytes += meanBytes(&left.Columns[l])
+		} else {
+			bytes += meanBytes(&j.built.Columns[j.output.right[i]])
+		}
 	}
-	return int(min(machineBytes()/uint64(size), column.MaxRows))
+	return bytes
 }
 
 // checkSize counts the rows without keeping them. It tests the conditions only if there are too many pairs without them.
 func (j *probe) checkSize(ctx context.Context, left *column.Table, size int) error {
 	var rows atomic.Int64
-	most := j.mostRows()
-	add := func(n int) error {
-		if rows.Add(int64(n)) > int64(most) {
-			return fmt.Errorf("the join has more than the %d rows that this machine can hold; one key stands %d times on one side", most, j.index.Most)
+	row := j.rowBytes(left)
+	check := func(rows int64) error {
+		if bytes := float64(rows) * row; bytes > j.most {
+			return &tooLarge{j.step, bytes}
 		}
 		return nil
 	}
 	err := j.eachRange(ctx, left, size, func(w *prober, a *mem.Arena, columns []*column.Column, lo, hi int) error {
-		return add(j.index.Count(w.leaders(a, columns, hi-lo)))
+		rows.Add(int64(j.index.Count(w.leaders(a, columns, hi-lo))))
+		return nil
 	})
-	if err == nil || j.conditions == nil {
+	if err = cmp.Or(err, check(rows.Load())); err == nil || j.conditions == nil {
 		return err
 	}
 	rows.Store(0)
 	return j.eachRange(ctx, left, size, func(w *prober, a *mem.Arena, columns []*column.Column, lo, hi int) error {
-		return w.match(a, columns, hi-lo, func(m matched) error { return add(m.n) })
+		return w.match(a, columns, hi-lo, func(m matched) error { return check(rows.Add(int64(m.n))) })
 	})
 }
 

@@ -2,10 +2,12 @@
 //
 // Rows pass in batches of a few thousand through fused row-by-row steps, into state
 // that belongs to one goroutine. Small inputs start no goroutine.
+// A plan that is too large for the memory limit is cut into pieces that fit, which wait on disk where they must.
 package local
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 
@@ -14,14 +16,28 @@ import (
 	"github.com/quolldf/quoll/internal/checked"
 	"github.com/quolldf/quoll/internal/meter"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/spill"
 )
 
-// Backend is the in-process engine. The zero Backend is ready for use. Neither setting changes an answer.
+// Backend is the in-process engine. The zero Backend is ready for use. No setting changes an answer.
 type Backend struct {
 	// Threads is the most goroutines that one query uses. The default is GOMAXPROCS.
 	Threads int
 	// BatchRows is how many rows move together; the engine's other sizes follow it. The default suits the processor's caches.
 	BatchRows int
+	// MemoryLimit is the bytes that one query works in. Beyond that it keeps rows on disk.
+	// The default is half of what the container, GOMEMLIMIT or the machine allows.
+	MemoryLimit int64
+	// SpillDir is the folder for those rows. The default is the system's for temporary files.
+	SpillDir string
+}
+
+// Limit returns MemoryLimit, or its default.
+func (b Backend) Limit() int64 {
+	if b.MemoryLimit > 0 {
+		return b.MemoryLimit
+	}
+	return spill.DefaultLimit()
 }
 
 const defaultBatchRows = 4096
@@ -32,9 +48,10 @@ func (Backend) Name() string { return "local" }
 // Compute runs the plans and returns a [plan.Table] for each.
 func (b Backend) Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, error) {
 	e, results := b.execution(ctx), plan.Optimize(plans...)
+	defer e.release()
 	e.expect(results...)
 	for i, p := range results {
-		t, err := e.run(p)
+		t, err := e.result(p)
 		if err != nil {
 			return nil, err
 		}
@@ -43,28 +60,38 @@ func (b Backend) Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, 
 	return results, nil
 }
 
-// Stream runs a plan and yields its rows. Row-by-row work on a scan holds only a few parts at a time.
+// Stream runs a plan and yields its rows. It holds no more of them than the memory limit allows.
 func (b Backend) Stream(ctx context.Context, p plan.Node) iter.Seq2[*column.Table, error] {
 	return func(yield func(*column.Table, error) bool) {
 		e, optimized := b.execution(ctx), plan.Optimize(p)[0]
-		e.expect(optimized)
-		rows, err := e.pipeline(optimized, nil)
-		if err == nil {
-			err = rows.stream(func(t *column.Table) bool { return yield(t, nil) })
+		defer e.release()
+		if e.expect(optimized); e.weigh(optimized).largest > e.most {
+			e.tighten()
 		}
-		if err != nil {
+		err := e.tables(optimized, func(t *column.Table) error {
+			if !yield(t, nil) {
+				return errAbandoned
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errAbandoned) {
 			yield(nil, err)
 		}
 	}
 }
 
+var errAbandoned = errors.New("no more rows are wanted")
+
 // Run runs a plan just as it is, without optimizing it.
 func (b Backend) Run(ctx context.Context, p plan.Node) (*column.Table, error) {
-	return b.execution(ctx).run(p)
+	e := b.execution(ctx)
+	defer e.release()
+	return e.result(p)
 }
 
 // execution is the state of one call.
 type execution struct {
+	budget
 	ctx       context.Context
 	batchRows int
 	shared    map[*plan.Shared]*column.Table
@@ -73,7 +100,7 @@ type execution struct {
 }
 
 func (b Backend) execution(ctx context.Context) *execution {
-	e := &execution{ctx: ctx, batchRows: defaultBatchRows, meter: meter.Of(ctx)}
+	e := &execution{budget: b.budget(), ctx: ctx, batchRows: defaultBatchRows, meter: meter.Of(ctx)}
 	if b.Threads > 0 {
 		e.ctx = par.WithThreads(ctx, b.Threads)
 	}

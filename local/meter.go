@@ -4,12 +4,20 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/meter"
+	"github.com/quolldf/quoll/internal/spill"
 )
 
 // fused is a pipeline's steps on the meter. Each is nil if the pipeline lacks it or nothing watches.
 type fused struct {
 	// top is the highest step. Source is set only for a scan or a join, and lowest is what any other input goes below.
 	top, filter, source, lowest *meter.Step
+}
+
+// scanned counts the rows of a scan. Those that come back from disk are no progress through the user's files.
+func (f fused) scanned(source plan.Source, rows int) {
+	if _, spilled := source.(*spill.Source); !spilled {
+		f.source.Scanned(rows)
+	}
 }
 
 // meterFused adds the steps that a pipeline makes of the top of n.

@@ -131,9 +131,10 @@ func (p *pipeline) load() (err error) {
 		p.first = p.starts[p.scan.Parts[0]]
 	}
 	defer p.steps.source.Time(0).Time(0)
-	p.table, err = p.scan.Source.Read(p.ctx, p.scan.Parts, p.scan.Columns)
+	source := p.scan.Source
+	p.table, err = source.Read(p.ctx, p.scan.Parts, p.scan.Columns)
 	p.scan = nil
-	p.steps.source.Scanned(p.total)
+	p.steps.scanned(source, p.total)
 	return err
 }
 
@@ -212,7 +213,7 @@ func (p *pipeline) each(from, to int, do func(b *batch) error) error {
 		if reader.Time(worker); err != nil {
 			return err
 		}
-		p.steps.source.Scanned(t.Len)
+		p.steps.scanned(p.scan.Source, t.Len)
 		return feed(worker, piece, t, 0, t.Len, p.starts[part])
 	})
 }

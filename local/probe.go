@@ -24,6 +24,9 @@ type probe struct {
 	keys   []int // columns of the input
 	output layout
 	rows   int // of a batch of pairs
+	// whole gives up on a step with more than most bytes.
+	step plan.Node
+	most float64
 
 	conditions *eval.Program
 	terms      int

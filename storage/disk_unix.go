@@ -9,9 +9,9 @@ import (
 	"syscall"
 )
 
-// Temporary returns a file that only its owner may read, and that goes when it is closed.
-func Temporary() (*os.File, error) {
-	f, err := os.CreateTemp("", "quoll-*")
+// TemporaryIn returns a file in a folder that only its owner may read, and that goes when it is closed.
+func TemporaryIn(dir string) (*os.File, error) {
+	f, err := os.CreateTemp(dir, "quoll-*")
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync/atomic"
 
 	"github.com/quolldf/quoll/internal/par"
@@ -40,6 +41,9 @@ func spool(ctx context.Context, path string, r io.Reader) (File, error) {
 	}
 	return File{Path: path, Size: size, Open: alwaysOpen(temporary), spool: temporary}, nil
 }
+
+// Temporary is [TemporaryIn] the system's folder for temporary files.
+func Temporary() (*os.File, error) { return TemporaryIn(os.TempDir()) }
 
 // Bytes returns data, which must not change, as a file called path.
 func Bytes(path string, data []byte) File {

@@ -63,6 +63,7 @@ func each(t *testing.T, workers *distributed.Cluster, test func(t *testing.T, b 
 	}{
 		{"local", local.Backend{}},
 		{"one-row batches", local.Backend{BatchRows: 1, Threads: 3}},
+		{"spilling", local.Backend{MemoryLimit: 1}},
 		{"unoptimized", unoptimized{local.Backend{BatchRows: 67}}},
 		{"cluster", workers},
 	} {

@@ -29,6 +29,12 @@ type Lender interface {
 	Lend(ctx context.Context, a *mem.Arena, part int, cols []int) (*column.Table, error)
 }
 
+// Weigher is a [Source] that knows how much memory its values of no fixed width take. An engine must guess at those of others.
+type Weigher interface {
+	// Weigh returns about how many bytes some columns of a part take, which hold text, lists or structs. It errs on the high side.
+	Weigh(part int, cols []int) int64
+}
+
 // Summary describes one column of a part. The zero Summary says nothing.
 type Summary struct {
 	// Range, unless it is empty, has two rows that enclose all present values: a lower and an upper bound.
@@ -37,4 +43,13 @@ type Summary struct {
 	AllPresent, AllMissing bool
 	// Distinct, unless zero, is about how many values differ.
 	Distinct int
+}
+
+// Weigh asks a source what [Weigher] tells, or else guesses.
+func Weigh(s Source, part int, cols []int) int64 {
+	const usualBytes = 64
+	if w, ok := s.(Weigher); ok {
+		return w.Weigh(part, cols)
+	}
+	return usualBytes * int64(len(cols)) * int64(s.Parts()[part])
 }

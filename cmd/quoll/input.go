@@ -36,6 +36,7 @@ type input struct {
 
 func newInput(cmd *cobra.Command) *input {
 	in := &input{backend: local.Backend{}}
+	limitMemory(cmd, in)
 	flags := cmd.Flags()
 	flags.StringVar(&in.from, "from", "", "`FORMAT` of standard input (default csv) and of files whose extension names none: "+formatNames(canRead))
 	flags.StringVar(&in.encoding, "encoding", "", "`NAME` of the encoding of text input, such as windows-1252 (default UTF-8)")

@@ -59,7 +59,7 @@ func (z sizes) open(ctx context.Context, r format.Request) (contents format.Cont
 		}
 	}
 	// No cell takes more than eight bytes besides its text, unless it is a declared decimal.
-	keep := r.Eager || size+8*rows*int64(len(cols)) <= int64(z.Kept)
+	keep := r.Eager || size+8*rows*int64(len(cols)) <= r.MayKeep(z.Kept)
 	p := l.newPass(ctx, l.chunks, cols, keep)
 	if keep {
 		source.Kept, err = p.table(ctx)

@@ -102,7 +102,7 @@ func (z reader) open(ctx context.Context, r format.Request) (contents format.Con
 		return contents, err
 	}
 	uses := r.Uses()
-	keep := r.Eager || all.size < int64(z.Kept)/2
+	keep := r.Eager || all.size < r.MayKeep(z.Kept)/2
 	p := all.newPass(ctx, mem.Iota(make([]int, len(all.chunks)), 0), declared, func(name string) bool { return uses(name) || name == labelKey }, keep)
 	defer p.free()
 	if err := p.sweep(ctx, true); err != nil {

@@ -39,6 +39,8 @@ type Step struct {
 	rows   atomic.Int64
 	// passes says that the step has the rows of its input.
 	passes bool
+	// merges says that the step stands for all below it too.
+	merges bool
 }
 
 type key struct{}
@@ -107,13 +109,21 @@ func (m *Meter) Current() *Step {
 
 // Input adds a step below s. If it passes all its own input's rows on, it needs no count of its own.
 func (s *Step) Input(name fmt.Stringer, passes bool) *Step {
-	if s == nil || s.meter.listener != nil {
+	if s == nil || s.merges || s.meter.listener != nil {
 		return s
 	}
 	s.meter.mu.Lock()
 	defer s.meter.mu.Unlock()
 	s.inputs = append(s.inputs, &Step{meter: s.meter, name: name, passes: passes})
 	return s.inputs[len(s.inputs)-1]
+}
+
+// Merged adds a step below s that stands for any number of further ones, with the sum of their rows.
+func (s *Step) Merged(name fmt.Stringer) *Step {
+	if s = s.Input(name, false); s != nil {
+		s.merges = true
+	}
+	return s
 }
 
 // Time runs the clock for s if this is worker 0, and returns the step that had it: defer s.Time(worker).Time(worker).

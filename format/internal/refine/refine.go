@@ -96,6 +96,8 @@ func (s *source) Schema() *dtype.Schema { return s.schema }
 
 func (s *source) Summary(int, int) plan.Summary { return plan.Summary{} }
 
+func (s *source) Weigh(part int, cols []int) int64 { return plan.Weigh(s.Source, part, cols) }
+
 func (s *source) choose(options []opt.ForRead) (err error) {
 	fields, declared := s.Source.Schema().Fields, option.Get[opt.Types](options)
 	s.rules = make([]rule, len(fields))

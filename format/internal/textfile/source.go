@@ -80,6 +80,12 @@ func (s *Source) Parts() []int { return s.rows }
 // Summary says nothing.
 func (s *Source) Summary(int, int) plan.Summary { return plan.Summary{} }
 
+// Weigh is for [plan.Weigher]. No texts are longer than the rows that spell them.
+func (s *Source) Weigh(part int, cols []int) int64 {
+	size, rows := Measure(s.Chunks[s.firstChunks[part]:s.firstChunks[part+1]])
+	return size + 4*rows*int64(len(cols))
+}
+
 // Read is for [plan.Source].
 func (s *Source) Read(ctx context.Context, parts, cols []int) (*column.Table, error) {
 	var chunks []int
