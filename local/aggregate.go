@@ -61,7 +61,7 @@ func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.T
 		grows := e.growth(n, p)
 		err = p.eachKept(0, p.pieces(), func(b *batch, columns []*column.Column) error {
 			if grows != nil && grows.Add(-int64(b.Len)) < 0 {
-				return &tooLarge{n, e.most}
+				return &tooLarge{step: n}
 			}
 			return g.Add(p.ctx, b.worker, b.Arena, columns[:len(n.Keys)], columns[len(n.Keys):], b.Len, n.First+b.position-p.first)
 		})

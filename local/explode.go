@@ -45,7 +45,7 @@ func (e *execution) explode(n *plan.Explode) (*column.Table, error) {
 		starts[i+1] += starts[i]
 	}
 	if bytes := x.bytes(starts[batches]); bytes > e.most {
-		return nil, &tooLarge{n, bytes}
+		return nil, &tooLarge{n, bytes, fmt.Sprintf("the lists have %d elements", starts[batches])}
 	}
 	out, err := vec.NewAssemblers(n.Schema().Fields, starts[batches])
 	if err != nil {

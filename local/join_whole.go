@@ -3,6 +3,7 @@ package local
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -85,7 +86,7 @@ func (j *probe) checkSize(ctx context.Context, left *column.Table, size int) err
 	row := j.rowBytes(left)
 	check := func(rows int64) error {
 		if bytes := float64(rows) * row; bytes > j.most {
-			return &tooLarge{j.step, bytes}
+			return &tooLarge{j.step, bytes, fmt.Sprintf("one key stands %d times on one side of the join", j.index.Most)}
 		}
 		return nil
 	}

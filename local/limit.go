@@ -73,6 +73,7 @@ func (e *execution) release() {
 type tooLarge struct {
 	step  plan.Node
 	bytes float64 // at least
+	cause string
 }
 
 func (t *tooLarge) Error() string {
@@ -101,7 +102,7 @@ func (e *execution) result(n plan.Node) (*column.Table, error) {
 		if !gaveUp {
 			return t, err
 		} else if large.bytes > e.ceiling && large.step == rowsFrom(n) {
-			return nil, e.resultTooLarge()
+			return nil, fmt.Errorf("%s, so %w", large.cause, e.resultTooLarge())
 		}
 	}
 	e.tighten()

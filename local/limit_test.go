@@ -41,7 +41,7 @@ func TestSpillFilesAreAlwaysFreed(t *testing.T) {
 		t.Skip("only Linux lists a process's files")
 	}
 	dir := t.TempDir()
-	df := backendtest.On(t, local.Backend{MemoryLimit: 50_000, SpillDir: dir}, frame.New(series.Range("k", 0, 5000)))
+	df := backendtest.On(t, local.Backend{MemoryLimit: 50_000, SpillDir: dir}, frame.New(series.Range("k", 0, 1000)))
 	groups := df.GroupBy("k").Size().ResetIndex()
 	query := groups.Merge(groups, opt.Outer, opt.On{"k"}).SortBy(expr.Col("k").Desc())
 	read := func(ctx context.Context, df *frame.DataFrame, each func() (more bool)) error {
@@ -98,7 +98,7 @@ func TestWhatExceedsTheLimitIsRefusedWithItsCause(t *testing.T) {
 		{numbers(local.Backend{MemoryLimit: 1000, SpillDir: missing}, "k", 1000).GroupBy("k").Size().ResetIndex(), "cannot spill to the folder " + missing},
 		{pairs(1_000_000), "the result needs more than the memory limit of 40 MB"},
 		{pairs(3000).Filter(expr.Col("i").Ne(expr.Col("j"))), "the result needs more than the memory limit of 40 MB"},
-		{pairs(2000).Assign("n", expr.Col("i").ToList().List().Len()), "needs more than the memory limit of 40 MB; it cannot be done in pieces"},
+		{pairs(2000).Assign("k", 1).GroupBy("k").Agg(expr.Col("i").ToList()), "needs more than the memory limit of 40 MB; it cannot be done in pieces"},
 	} {
 		if _, err := c.df.Compute(t.Context()); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)

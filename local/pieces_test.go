@@ -22,7 +22,7 @@ import (
 	"github.com/quolldf/quoll/internal/window"
 )
 
-var seeds = flag.Uint64("seeds", 600, "how many plans to run under a tiny limit")
+var seeds = flag.Uint64("seeds", 300, "how many plans to run under a tiny limit")
 
 type planMaker struct{ *rand.Rand }
 

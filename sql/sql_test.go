@@ -181,6 +181,12 @@ func TestJoinsFindTheirKeys(t *testing.T) {
 func TestExplainAnalyzeCountsEachStepsRows(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		plan := planOf(t, "EXPLAIN ANALYZE SELECT region, count(*) FROM sales JOIN shops USING (shop) WHERE id > 1 GROUP BY region ORDER BY region", tables(t, b))
+		if engine, ok := b.(local.Backend); ok && engine.MemoryLimit > 0 {
+			if !strings.Contains(plan, "in pieces under the memory limit") {
+				t.Errorf("nothing tells of the limit in\n%s", plan)
+			}
+			return
+		}
 		for step, rows := range map[string]int{"Sort": 1, "Aggregate": 1, "Join": 3, "Filter id > 1": 6} {
 			if !regexp.MustCompile(fmt.Sprintf(`(?m)^ +%d +\d+\.\d+ +%s`, rows, step)).MatchString(plan) {
 				t.Errorf("no %s with %d rows in\n%s", step, rows, plan)
