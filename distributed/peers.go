@@ -155,6 +155,8 @@ func (p *peers) use(ctx context.Context, address string, pace pace, do func(cont
 		return fmt.Errorf("worker %s: %w", address, relayed{cause, coded[code]})
 	case conn.silent.Load():
 		cause = fmt.Sprint("it has been silent for ", p.patience)
+	case conn.refused.Load():
+		cause = "the connection is refused"
 	case secure.WrongKey(err):
 		cause = "it has another cluster key"
 	}

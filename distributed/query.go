@@ -136,12 +136,13 @@ func (q *query) admit(n plan.Node, seen map[plan.Node]plan.Node) (_ plan.Node, e
 	return admitted, nil
 }
 
-// describe returns a plan's first steps for the status page.
+// describe returns a plan's first steps that tell something, for the status page.
 func describe(n plan.Node) string {
 	const mostSteps, longest = 12, 160
 	var steps []string
 	for next := []plan.Node{n}; len(next) > 0 && len(steps) < mostSteps; next = slices.Concat(next[0].Inputs(), next[1:]) {
-		if _, projects := next[0].(*plan.Project); !projects {
+		slice, _ := next[0].(*plan.Slice)
+		if _, projects := next[0].(*plan.Project); !projects && (slice == nil || slice.Start != 0 || slice.Stop != plan.End) {
 			steps = append(steps, fmt.Sprintf("%.*s", longest, next[0]))
 		}
 	}
