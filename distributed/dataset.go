@@ -7,6 +7,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
@@ -166,17 +167,19 @@ func (q *query) partsOf(d *dataset) (partList, error) {
 // mend keeps the datasets safe as workers come and go, until the cluster is closed.
 func (c *Cluster) mend() {
 	for {
-		changed := c.nextChange()
+		changed, again := c.nextChange(), (<-chan time.Time)(nil)
 		c.mu.Lock()
 		datasets := slices.Collect(maps.Keys(c.datasets))
 		c.mu.Unlock()
 		for _, d := range datasets {
 			if err := d.mend(); err != nil && c.open.Err() == nil {
-				c.logger.Warn("cannot copy a frame", "cause", err) // the next change tries again
+				c.logger.Warn("cannot copy a frame", "cause", err)
+				again = time.After(c.peers.patience)
 			}
 		}
 		select {
 		case <-changed:
+		case <-again:
 		case <-c.open.Done():
 			return
 		}

@@ -26,6 +26,8 @@ import (
 
 var faultRuns = flag.Int("faults", 10, "seeded runs in which a worker process is killed, stopped, restarted, drained or added")
 
+var firstSeed = flag.Int("seed", 0, "seed of the first of those runs")
+
 const roleVariable = "QUOLL_TEST_ROLE"
 
 // TestMain makes the test binary a worker or a caller too, as users' programs are.
@@ -155,7 +157,7 @@ func (f *farm) strike(fault string, random *rand.Rand) (undo func()) {
 func TestAnswersAreExactWhateverHappensToAWorker(t *testing.T) {
 	f, faults := newFarm(t), []string{"kill", "stop", "restart", "join", "drain"}
 	took, hits := map[string]time.Duration{}, map[string]int{}
-	for seed := range *faultRuns {
+	for seed := *firstSeed; seed < *firstSeed+*faultRuns; seed++ {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		fault, job := faults[seed%len(faults)], jobs[(seed+seed/len(faults))%len(jobs)]
 		rows, out := orders(seed, 40_000), filepath.Join(f.folder, fmt.Sprint(seed))

@@ -184,6 +184,8 @@ func (q *query) dropAll() {
 func (q *query) discard(o *output) {
 	if q.made[o] && !o.kept {
 		q.cluster.evict(o, everywhere)
+	} else if q.made[o] && slices.ContainsFunc(o.homes, func(h home) bool { return !h.stays() }) {
+		go q.cluster.signal() // its worker began to leave before a dataset owned it, so mending has passed it by
 	}
 	delete(q.made, o)
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -92,6 +93,34 @@ func TestDrainingLosesNothingEvenIfAllButOneLeave(t *testing.T) {
 	leaving.Wait()
 	expectSum(t, df, rows*(rows-1)/2)
 	must(0, c.own[2].Drain(t.Context())) // with nobody to wait for
+}
+
+func TestAFrameThatIsFinishedOnADrainingWorkerMovesToo(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection would prompt the move by chance
+	var once sync.Once
+	started, goOn := make(chan struct{}), make(chan struct{})
+	waiting := func(n int) int {
+		once.Do(func() { close(started) })
+		<-goOn
+		return n
+	}
+	c := closing(t, must(StartLocal(t.Context(), 2, Functions{"waiting": Func(waiting)})))
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	var draining sync.WaitGroup
+	draining.Go(func() {
+		<-started
+		for c.own[0].Status().RunningTasks == 0 {
+			time.Sleep(time.Millisecond)
+		}
+		time.AfterFunc(3*beatEvery, func() { close(goOn) })
+		must(0, c.own[0].Drain(ctx))
+	})
+	df := must(numbers(t, c, 100).Assign("n", expr.Apply(expr.Col("n"), waiting)).Compute(ctx))
+	if draining.Wait(); ctx.Err() != nil || c.own[1].rowsHeld() < 100 {
+		t.Errorf("the other worker holds %d rows: %v", c.own[1].rowsHeld(), ctx.Err())
+	}
+	expectSum(t, df, 4950)
 }
 
 func TestCancellingStopsTheWorkers(t *testing.T) {

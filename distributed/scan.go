@@ -19,7 +19,7 @@ import (
 	"github.com/quolldf/quoll/storage"
 )
 
-// scanBytes is about the most that a partition of a scan holds, which bounds the caller's memory if it reads them.
+// scanBytes is about the most that a partition holds if the caller reads it.
 const scanBytes = 64 << 20
 
 // rowBytes guesses the size of a row.
@@ -35,7 +35,11 @@ func rowBytes(schema *dtype.Schema) (bytes int) {
 // spreadScan cuts a scan into runs of parts, which go to whichever worker has time.
 func (q *query) spreadScan(n *plan.Scan) (pieces []piece) {
 	size, lengths := sizeOf(piece{node: n}), n.Source.Parts()
-	count := len(q.workers) * max(par.Pieces(size.Bytes/len(q.workers), min(scanBytes, q.taskBytes())), 1)
+	most := q.taskBytes()
+	if size.Bytes/len(q.workers) > scanBytes && !q.allReach(n) {
+		most = min(most, scanBytes)
+	}
+	count := len(q.workers) * max(par.Pieces(size.Bytes/len(q.workers), most), 1)
 	first, rows := 0, 0
 	for i, part := range n.Parts {
 		if rows += lengths[part]; i == len(n.Parts)-1 || float64(rows) >= float64(size.Rows)*float64(len(pieces)+1)/float64(count) {
@@ -46,6 +50,15 @@ func (q *query) spreadScan(n *plan.Scan) (pieces []piece) {
 		return []piece{{node: held(n.Schema())}}
 	}
 	return pieces
+}
+
+func (q *query) allReach(n *plan.Scan) bool {
+	return q.all(len(q.workers), func(ctx context.Context, i int) error {
+		if _, reached := q.attached(ctx, n, q.workers[i]); !reached {
+			return errAbsent
+		}
+		return nil
+	}) == nil
 }
 
 // readByCaller reports whether n is rows that a worker cannot reach, or only drops rows and columns of such a scan, which beats sending them.
