@@ -132,7 +132,7 @@ func (in *input) setNames(ctx context.Context, s *scanner, rows []sampleRow, fin
 			in.unnamed = 0
 		}
 	}
-	if findTitles && in.fromSpreadsheet && len(rows) > 2 && heading.StartsWithUnits(headingRows(rows[1:])) {
+	if findTitles && in.fromSpreadsheet && len(rows) > 2 && rows[1].filled > 1 && heading.StartsWithUnits(headingRows(rows[1:])) {
 		rows = rows[1:]
 	}
 	in.body, in.marks = s.fileOffset(rows[0].end), provenMarks(rows[1:])

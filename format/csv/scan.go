@@ -27,6 +27,7 @@ type scanner struct {
 	separators, breaks, quoted, spare column.Bitmap
 	hasQuotes                         bool
 	marks                             column.Bitmap
+	innerQuotes                       cells.Tally
 	swap                              []byte // see swapped
 
 	rowStarts, fieldEnds, grid []uint32

@@ -103,17 +103,17 @@ func (s *scanner) markInnerQuotes() {
 		beforeEnd := (separators[w]|breaks[w])>>1 | (separators[w+1]|breaks[w+1])<<63
 		inner[w] = (quoted[w]<<1 | quoted[w-1]>>63) &^ (quoted[w] | beforeEnd)
 	}
+	s.innerQuotes.Reset(inner)
 }
 
-// stripQuotes narrows the quoted cells, and lists those that may hold more quotes. It takes no branch on the data.
+// stripQuotes narrows the quoted cells, and lists those that hold more quotes. It takes no branch on the data.
 func (s *scanner) stripQuotes(rest []uint32) []uint32 {
-	data, inner, starts, ends, n := s.data, s.spare, s.cells.Starts, s.cells.Ends[:len(s.cells.Starts)], uint64(0)
+	data, inner, starts, ends, n := s.data, &s.innerQuotes, s.cells.Starts, s.cells.Ends[:len(s.cells.Starts)], uint64(0)
 	for row, start := range starts {
-		quoted, size := simd.Bit(data[start] == '"'), ends[row]-start
-		starts[row], ends[row] = start+uint32(quoted), ends[row]-uint32(quoted)
-		window := inner[start/64]>>(start%64) | inner[(start+63)/64]<<(-start%64)
+		quoted, end := simd.Bit(data[start] == '"'), ends[row]
+		starts[row], ends[row] = start+uint32(quoted), end-uint32(quoted)
 		rest[n] = uint32(row)
-		n += quoted & (simd.Bit(window&(1<<(size%64)-1) != 0) | simd.Bit(size >= 64))
+		n += quoted & simd.Bit(inner.Before(start) != inner.Before(end))
 	}
 	return rest[:n]
 }

@@ -111,6 +111,8 @@ func (s *style) field(i int, c *column.Column) lines.Field {
 		}
 	}
 	switch {
+	case c.Type == dtype.String && c.Dict == nil && !s.alone && c.Len >= leastQuoted:
+		f.Own = func() text.Appender { return (&quoter{style: s, data: c.Data, offsets: c.Offsets}).appendRow }
 	case lines.IsWords(c.Type):
 	case s.decimal == ',' && c.Type.IsNumeric() && !c.Type.IsInteger():
 		f.Other = lines.Escaped(lines.Spelling(c, s.floats), func(dst, cell []byte) []byte {
@@ -122,6 +124,8 @@ func (s *style) field(i int, c *column.Column) lines.Field {
 	// An unusual separator may be part of a number or a date.
 	case c.Type.IsNested(), c.Type.IsFloat() && s.floats != "", strings.IndexByte(separators, s.separator) < 0:
 		f.Other = lines.Escaped(lines.Spelling(c, s.floats), s.appendValue)
+	case c.Type == dtype.Bool:
+		f.Other = lines.Booleans(c, "False", "True")
 	case c.Type != dtype.Int64 && c.Type != dtype.Float64:
 		f.Other = text.Of(c)
 	}
@@ -148,6 +152,10 @@ func appendField(dst, field []byte, special *byteSet, quote bool) []byte {
 	if found == 0 && !quote {
 		return append(dst, field...)
 	}
+	return appendQuoted(dst, field)
+}
+
+func appendQuoted(dst, field []byte) []byte {
 	dst = append(dst, '"')
 	for i := bytes.IndexByte(field, '"'); i >= 0; i = bytes.IndexByte(field, '"') {
 		dst, field = append(append(dst, field[:i+1]...), '"'), field[i+1:]

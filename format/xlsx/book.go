@@ -2,7 +2,6 @@ package xlsx
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -232,10 +231,15 @@ func (b *book) sheet(ctx context.Context, texts *loose.Texts, options []opt.ForR
 		p.sheet = &sheet{name: entry.name, texts: texts}
 		if err := b.scan(ctx, entry.part, p.cells); err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", entry.name, err)
-		} else if len(p.rows) > 0 {
-			return p.sheet, nil
 		}
-		s = cmp.Or(s, p.sheet)
+		switch isTable := len(p.rows) > 0 && !p.isNote(); {
+		case isTable && s != nil && len(s.rows) > 0:
+			return nil, fmt.Errorf("sheet %q has only a few lines of text, and sheet %q a table; choose with opt.SheetName", s.name, entry.name)
+		case isTable:
+			return p.sheet, nil
+		case s == nil || len(s.rows) == 0:
+			s = p.sheet
+		}
 	}
 	return s, nil
 }

@@ -54,6 +54,8 @@ func TestCellsAndLayouts(t *testing.T) {
 		"markers":       {grid("a|b\n-|-99\n1|1"), reading{opt.NAValues{"-", "-99"}}, "a int64 [nil|1]; b int64 [nil|1]"},
 		"title":         {grid("Report\na|b\nx|1\ny|2"), nil, table},
 		"margins":       {grid("\n|Report\n\n|a||b\n|x||1\n\n|y||2\n\n"), nil, table},
+		"units":         {grid("a|b\n|kg\nx|1\ny|2\nz|3"), nil, "a string [x|y|z]; b int64 [1|2|3]"},
+		"no units":      {grid("a|b\n|inf\nx|1\ny|2\nz|3"), nil, "a string [nil|x|y|z]; b float64 [inf|1.0|2.0|3.0]"},
 		"merged title":  {grid("Report\na|2024\nx|1", "A1:B1"), nil, "a string [x]; 2024 int64 [1]"},
 		"skipped":       {grid("\np|q\na|b\nx|1\ny|2\n\nTotal|" + formula), reading{opt.SkipRows(2), opt.SkipFooter(2)}, table},
 		"no header":     {grid("x|1\ny|2"), reading{opt.Header(false)}, "0 string [x|y]; 1 int64 [1|2]"},
@@ -95,6 +97,16 @@ func TestChoosingASheet(t *testing.T) {
 		if got := read(t, book, o); !strings.HasSuffix(got, want) {
 			t.Errorf("%v: %s", o, got)
 		}
+	}
+}
+
+func TestACoverSheetIsNotTakenForTheTable(t *testing.T) {
+	two := parts{"xl/workbook.xml": listing(`<sheets><sheet name="Cover" r:id="a"/><sheet name="Data" r:id="b"/></sheets>`), "xl/other.xml": grid("b\n2")}
+	if got := read(t, pack(t, grid(""), two)); got != "b int64 [2]" {
+		t.Error(got)
+	}
+	if got := read(t, pack(t, grid("Exported\nYesterday"), two)); !strings.Contains(got, `sheet "Data" a table; choose with opt.SheetName`) {
+		t.Error(got)
 	}
 }
 

@@ -125,7 +125,7 @@ func (s *sheet) findTable(options []opt.ForRead) error {
 		header := s.findHeader(rows, int(skip), !skips)
 		s.used = s.usedBetween(header.top, last)
 		s.names, first = s.readNames(header), header.bottom+1
-		if sample := s.sample(below(rows, first)); !skips && header.top > rows[0] && len(sample) > 1 && heading.StartsWithUnits(sample) {
+		if !skips && s.startsWithUnits(below(rows, first)) {
 			first = below(rows, first)[0] + 1
 		}
 	} else {
@@ -164,6 +164,29 @@ func (s *sheet) sample(rows []int) []heading.Row {
 			slices.ContainsFunc(s.merges, func(m area) bool { return m.top == rows[i-1] && m.right > m.left }))
 	}
 	return sample
+}
+
+// startsWithUnits reports whether the first row has only a few letters or signs, each above cells that are all numbers.
+func (s *sheet) startsWithUnits(rows []int) bool {
+	const longest = 12
+	sample := s.sample(rows)
+	if len(sample) < 2 || sample[0].Filled == 0 || !heading.StartsWithUnits(sample) {
+		return false
+	}
+	for i, unit := range sample[0].Cells {
+		if _, isNumber := spelledNumber(unit); len(unit) > 0 && (len(unit) > longest || isNumber || s.at(rows[0], s.used[i]).Kind != loose.Text ||
+			slices.ContainsFunc(rows[1:len(sample)], func(row int) bool { return s.at(row, s.used[i]).Kind&^(loose.Int|loose.Float) != 0 })) {
+			return false
+		}
+	}
+	return true
+}
+
+// isNote reports whether the sheet has just a few lines of text, as a cover does.
+func (s *sheet) isNote() bool {
+	const mostLines = 5
+	used := s.usedBetween(0, mostRows)
+	return len(s.rows) <= mostLines && len(used) == 1 && !slices.ContainsFunc(s.columns[used[0]], func(c cell) bool { return c.kind != loose.Text })
 }
 
 // findHeader returns the header's rows. There are several if one of its cells is merged down.

@@ -99,5 +99,5 @@ func StartsWithUnits(rows []Row) bool {
 			return false
 		}
 	}
-	return gap && row.Filled > 1
+	return gap
 }

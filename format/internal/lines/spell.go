@@ -17,6 +17,8 @@ type Field struct {
 	Text func(dst, cell []byte) []byte
 	// Other spells a row of any other column. If it is nil, the column is int64 or float64 and is spelled as in pandas.
 	Other text.Appender
+	// Own, if set, makes a faster way to spell the rows for each goroutine.
+	Own func() text.Appender
 }
 
 // speller spells the cells of a column. The commonest types go without a call through a function value.
@@ -31,6 +33,7 @@ type speller struct {
 	values  []byte
 	offsets []int64
 	other   text.Appender
+	own     func() text.Appender
 }
 
 // short texts move whole, if there is room after them.
@@ -49,8 +52,25 @@ func appendPadded(dst, text []byte) []byte {
 	return dst[:at+len(text)]
 }
 
+// Booleans spells a column of them without a branch.
+func Booleans(c *column.Column, no, yes string) text.Appender {
+	words, bits := [2][]byte{padded(no), padded(yes)}, c.Bits()
+	return func(dst []byte, row int) []byte { return appendPadded(dst, words[bits[row/64]>>(row%64)&1]) }
+}
+
+// owned returns spellers for one goroutine.
+func owned(shared []speller) []speller {
+	own := slices.Clone(shared)
+	for i := range own {
+		if own[i].own != nil {
+			own[i].other = own[i].own()
+		}
+	}
+	return own
+}
+
 func newSpeller(f Field, c *column.Column) speller {
-	s := speller{before: padded(f.Before), missing: padded(f.Before + f.Missing), valid: c.Valid, other: f.Other}
+	s := speller{before: padded(f.Before), missing: padded(f.Before + f.Missing), valid: c.Valid, other: f.Other, own: f.Own}
 	switch {
 	case f.Other != nil:
 	case c.Type.Kind() == dtype.KindCategory:

@@ -62,19 +62,21 @@ func (w *Writer) writeRows(ctx context.Context, t *column.Table) error {
 	for i := range spell {
 		spell[i] = newSpeller(w.Field(i, &t.Columns[i]), &t.Columns[i])
 	}
-	step := pieceRows(t, spell)
+	step, own := pieceRows(t, spell), make([][]speller, par.Workers(ctx, t.Len+1))
 	round := min(16*par.Workers(ctx, t.Len), par.Pieces(t.Len, step))
 	w.buffers = append(w.buffers, make([][]byte, max(0, 2*round-len(w.buffers)))...)
 	filling, full := w.buffers[:round:round], w.buffers[round:round:2*round]
 	for first := 0; first < t.Len; first += round * step {
 		filling = filling[:min(round, par.Pieces(t.Len-first, step))]
 		earlier := min(len(full), 1)
-		err := par.Each(ctx, earlier+len(filling), func(_, i int) error {
+		err := par.Each(ctx, earlier+len(filling), func(worker, i int) error {
 			if i -= earlier; i < 0 {
 				return w.flush(full)
+			} else if own[worker] == nil {
+				own[worker] = owned(spell)
 			}
 			lo, hi := first+i*step, min(first+(i+1)*step, t.Len)
-			if filling[i] = appendRows(filling[i][:0], spell, padded(w.End), lo, hi); !simd.ValidUTF8(filling[i]) {
+			if filling[i] = appendRows(filling[i][:0], own[worker], padded(w.End), lo, hi); !simd.ValidUTF8(filling[i]) {
 				return w.invalidText(spell, lo, hi)
 			}
 			return nil
