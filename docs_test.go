@@ -26,6 +26,7 @@ var (
 	s, t      *frame.Series
 	e         expr.Expr
 	g         frame.Groups
+	db        database.DB
 	w         io.Writer
 	r         io.Reader
 	err       error
