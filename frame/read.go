@@ -90,7 +90,7 @@ func openFiles(ctx context.Context, path string, options []opt.ForRead, eager bo
 		return nil, fmt.Errorf("opt.NRows is %d, and cannot be negative", n)
 	}
 	where, choice := fileOptions(options)
-	where.Extensions = choice.extensions(canRead)
+	where.Extensions, where.SelfPacked = choice.extensions(canRead), choice.extensions(func(f format.Format) bool { return f.OwnCompression })
 	in, err := storage.Find(ctx, path, where)
 	if err != nil {
 		return nil, err

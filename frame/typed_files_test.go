@@ -20,6 +20,7 @@ import (
 // typedFiles are the formats that keep types, with each of their codecs.
 var typedFiles = map[string][]opt.Compression{
 	"t.arrow": {0, opt.LZ4}, "t.arrows": {0, opt.Zstd}, "t.parquet": {0, opt.Zstd, opt.Gzip, opt.LZ4, opt.Uncompressed},
+	"t.parquet.gzip": {0, opt.Gzip},
 }
 
 var withArrow = frame.Formats(ipc.Format, ipc.Stream)

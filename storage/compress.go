@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -33,6 +34,8 @@ func TooLarge(limit int64) error {
 }
 
 var compressions = map[string]opt.Compression{"gz": opt.Gzip, "gzip": opt.Gzip, "zst": opt.Zstd, "zstd": opt.Zstd}
+
+var magics = map[opt.Compression]string{opt.Gzip: "\x1f\x8b", opt.Zstd: "\x28\xb5\x2f\xfd"}
 
 func lastExtension(path string) string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
@@ -61,7 +64,14 @@ func (o Options) Limit(f File) int64 {
 
 func (o Options) decompress(ctx context.Context, f *File) error {
 	limit := o.Limit(*f)
-	switch c := o.compressionOf(f.Path); c {
+	c := o.compressionOf(f.Path)
+	if magic := magics[c]; magic != "" && f.Size >= int64(len(magic)) && slices.Contains(o.SelfPacked, Extension(f.Path)) {
+		head := make([]byte, len(magic))
+		if err := f.Use(ctx, func(r io.ReaderAt) error { _, err := r.ReadAt(head, 0); return err }); err != nil || string(head) != magic {
+			return err
+		}
+	}
+	switch c {
 	case opt.Uncompressed:
 		return nil
 	case opt.Gzip:

@@ -101,6 +101,9 @@ type Options struct {
 	Compression opt.Compression
 	// Extensions, if any of a folder's files has one, picks those files.
 	Extensions []string
+	// SelfPacked lists the extensions of formats that compress their own contents. Such a file may be called
+	// sales.parquet.gzip for that reason alone, as in pandas' examples.
+	SelfPacked []string
 	// MaxDecompressed replaces the default limit on a file's decompressed bytes.
 	MaxDecompressed int64
 }

@@ -76,7 +76,7 @@ func write(ctx context.Context, to io.Writer, rows quoll.Rows, options []opt.For
 func (w *writer) writeGroups(ctx context.Context, groups dataset.Grouped) (err error) {
 	running, ctx := errgroup.WithContext(ctx)
 	workers := par.Workers(ctx, math.MaxInt)
-	running.SetLimit(min(2*workers-1, 3+workers/len(w.leaves)))
+	running.SetLimit(min(workers, 2+workers/len(w.leaves))) // each group keeps up to a core a column busy
 	turn, none := make(chan struct{}), true
 	close(turn)
 	start := func(tables []*column.Table) {
