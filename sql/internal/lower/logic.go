@@ -38,11 +38,13 @@ func known(test *fn.Term, operands ...*fn.Term) *fn.Term {
 func (l *lowerer) compare(at syntax.Span, op string, x, y *fn.Term) *fn.Term {
 	x, y = l.comparable(at, x, y), l.comparable(at, y, x)
 	test, err := fn.Apply(comparisons[op], x, y)
-	if err != nil && (x.Type.Ordered() && isConstant(y) || y.Type.Ordered() && isConstant(x)) {
+	switch {
+	case err == nil:
+	case x.Type.Ordered() && isConstant(y) || y.Type.Ordered() && isConstant(x):
 		l.check(at, err) // the text is none of the categories, so it has no place in their order
-	} else if err != nil && (x.Type.IsCategory() || y.Type.IsCategory()) { // one without an order compares as text
+	case x.Type.IsCategory() || y.Type.IsCategory(): // one without an order compares as text
 		return l.compare(at, op, fn.AsText(x), fn.AsText(y))
-	} else if err != nil {
+	default:
 		l.fail(at, "%w: %s cannot be compared with %s by %s", dtype.ErrType, describe(x), describe(y), op)
 	}
 	return known(test, x, y)

@@ -70,13 +70,14 @@ func (s *scope) sortTerms(order []syntax.SortKey, outputs []output) (terms []*fn
 	result := s.scope(relation{columns: outputs}, context{}, "")
 	for _, key := range order {
 		var chosen []output
-		if at := s.position(key.Expr, len(outputs)); at >= 0 {
+		switch at := s.position(key.Expr, len(outputs)); {
+		case at >= 0:
 			chosen = outputs[at : at+1]
-		} else if key.Kind == syntax.Star {
+		case key.Kind == syntax.Star:
 			chosen = outputs
-		} else if key.Kind == syntax.String || key.Kind == syntax.Number || key.Kind == syntax.Parameter {
+		case key.Kind == syntax.String || key.Kind == syntax.Number || key.Kind == syntax.Parameter:
 			s.fail(key.Span, "a constant orders nothing; a key is a name (bare or in double quotes), an expression or a position")
-		} else if key.Kind == syntax.Column {
+		case key.Kind == syntax.Column:
 			if c, fields, ok := result.find(key.Path); ok && len(key.Path) == 1 && len(fields) == 0 {
 				chosen = []output{c}
 			}
