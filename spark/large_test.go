@@ -54,7 +54,7 @@ var (
 	v = col("v")
 	// orderDependent is work that one partition would make easy.
 	orderDependent = []program{
-		computing(v.CumSum(), v.CumMin(), v.FFill(), v.BFill(), v.Expanding().Mean(), v.Interpolate(), v.Sub(v.Mean())),
+		computing(v.CumSum(), v.CumMin(), v.FFill(), v.BFill(), v.Expanding().Mean(), v.Add(1e6).Expanding().Std().Round(6), v.Interpolate(), v.Sub(v.Mean())),
 		computing(v.Shift(1), v.Shift(-6), v.Diff(2), v.Rolling(3, opt.MinPeriods(1)).Sum(), v.Rolling(9, opt.MinPeriods(2), opt.Center(true)).Median(), v.FFill(opt.Limit(1))),
 		computing(v.Rank(), v.Rank(opt.Ascending(false), opt.Pct(true)), v.CumSum().Over("k"), expr.CumCount(opt.Ascending(false))),
 		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.SetIndex("at").Rolling("3h").Sum() }),

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -22,7 +21,8 @@ const CountDistinct = "count_distinct"
 
 // Reduction is a call of one of package agg's functions.
 type Reduction struct {
-	Name string
+	// Label is the call as it stands in a message.
+	Name, Label string
 	agg.Params
 	Args   []string
 	Types  []dtype.Type
@@ -151,22 +151,29 @@ func (r *reduction) exactSum() (sum, high, low string) {
 	return SQL("(CAST($1 AS DECIMAL(19,0)) * 4294967296BD + $2)", high, low), high, low
 }
 
+// floatSum adds the first 24 bits of each value apart from the rest. Among values of like size those add up
+// exactly, which makes up for the compensation that Spark's sum lacks.
+func (r *reduction) floatSum() string {
+	const fits = "abs($1) < 1e38D"
+	return SQL("($1 + $2)", r.Of("sum", SQL("IF("+fits+", double(float($1)), $1)", r.x)), r.Of("sum", SQL("IF("+fits+", $1 - float($1), 0D)", r.x)))
+}
+
 func sum(r *reduction) string {
 	switch {
 	case r.t.IsText():
 		return r.joined("")
 	case r.t.IsFloat():
-		return number(SQL("coalesce($1, 0D)", r.Of("sum", r.x)), r.Result)
+		return number(SQL("coalesce($1, 0D)", r.floatSum()), r.Result)
 	case isDecimal(r.t):
 		return cast(SQL("coalesce($1, 0)", r.Of("sum", r.x)), r.Result)
 	}
 	exact, high, low := r.exactSum()
-	result := r.Result
+	label, result := r.Label, r.Result
 	overflow := r.raise(func(sum []*string) error {
 		if len(sum) == 0 {
-			return fmt.Errorf("the sum overflows %s", result)
+			return fmt.Errorf("%s: the sum overflows %s", label, result)
 		}
-		return fmt.Errorf("the sum %s overflows %s", *sum[0], result)
+		return fmt.Errorf("%s: the sum %s overflows %s", label, *sum[0], result)
 	}, exact)
 	if high == "" {
 		return SQL("IF($1 IS NULL, $2, coalesce($3, $4))", exact, cast("0", result), tryFit(r.Writer, exact, Carrier(r.t), result), overflow)
@@ -176,7 +183,7 @@ func sum(r *reduction) string {
 
 func mean(r *reduction) string {
 	if r.t.IsFloat() {
-		out := SQL("try_divide($1, $2)", r.Of("sum", r.x), r.count())
+		out := SQL("try_divide($1, $2)", r.floatSum(), r.count())
 		if r.Moving {
 			out = SQL("IF($1 = $2, $1, $3)", r.Of("min", r.x), r.Of("max", r.x), out)
 		}
@@ -200,7 +207,7 @@ func prod(r *reduction) string {
 	exact := r.fold(factors, cast("1", wide), func(product, x string) string {
 		return SQL("try_cast(try_multiply($1, $2) AS DECIMAL(20,0))", product, x)
 	})
-	overflow := r.Raise(fmt.Errorf("the product overflows %s; convert to a float with AsType", r.Result))
+	overflow := r.Raise(fmt.Errorf("%s: the product overflows %s; convert to a float with AsType", r.Label, r.Result))
 	return SQL("IF(array_contains($1, $2), $2, coalesce($3, $4))", factors, cast("0", r.t), tryFit(r.Writer, exact, wide, r.Result), overflow)
 }
 
@@ -260,7 +267,7 @@ func spread(answer string) func(*reduction) string {
 			return number(out, r.Result)
 		}
 		return r.let(out, func(out string) string {
-			return SQL("IF($1 >= 9223372036854775808D, $2, bigint($1))", out, r.Raise(errors.New("the deviation overflows "+r.Result.String())))
+			return SQL("IF($1 >= 9223372036854775808D, $2, bigint($1))", out, r.Raise(fmt.Errorf("%s: the deviation overflows %s", r.Label, r.Result)))
 		})
 	}
 }

@@ -49,11 +49,17 @@ func (s *scope) withCarry(f *frame) {
 	}
 	block, earlier := s.add("block", sql("$1 div $2", first, s.BlockRows)), s.Fresh("block")
 	within := &frame{reducer{scope: s}, f.span}
-	var carried, results []string
+	earlierBlocks := sql("OVER (ORDER BY $1$2 ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)", block, direction)
+	var early, carried, results []string
 	for _, one := range f.all {
 		function, args, result := one.function, one.args, "$1"
 		if extreme, picks := strings.CutSuffix(function, "_by"); picks {
 			function, args, result = extreme, []string{sql("IF($1 IS NULL, NULL, $2)", args[1], dialect.Tuple(args[1], args[0]))}, dialect.Field("$1", 1)
+		}
+		if function == "var_pop" {
+			carry, result := s.carriedVariance(within, args[0], earlierBlocks, &early)
+			carried, results = append(carried, carry...), append(results, result+" AS "+one.name)
+			continue
 		}
 		merge, ok := merges[function]
 		if !ok {
@@ -61,12 +67,31 @@ func (s *scope) withCarry(f *frame) {
 			return
 		}
 		part, carry := within.Of(function, args...), s.Fresh("carry")
-		carried = append(carried, sql("$1($2) OVER (ORDER BY $3$4 ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS $5", merge[0], part, block, direction, carry))
+		carried = append(carried, sql("$1($2) $3 AS $4", merge[0], part, earlierBlocks, carry))
 		results = append(results, sql(result, sql(merge[1], part, carry))+" AS "+one.name)
 	}
 	blocks := s.over(s.selecting(block+", "+within.inGroups(), "GROUP BY "+block))
+	if early != nil {
+		blocks = blocks.adding(early...)
+	}
 	s.beside(blocks.selecting(block+" AS "+earlier+", "+strings.Join(carried, ", ")), sql("JOIN $1 ON $2 = $3", "$1", block, earlier))
 	s.relation = s.adding(within.inWindows(block)...).adding(results...)
+}
+
+// carriedVariance returns what the earlier blocks must tell, and the variance of them together with a block's rows so far.
+// Their means are measured from the first, which keeps the squares small.
+func (s *scope) carriedVariance(within *frame, x, earlierBlocks string, early *[]string) (carried []string, variance string) {
+	n, mean, own := within.Of("count", x), within.Of("avg", x), within.Of("var_pop", x)
+	first := sql("first($1, true) $2", mean, strings.Replace(earlierBlocks, "1 PRECEDING", "CURRENT ROW", 1))
+	rows, origin, sum, squares := s.Fresh("rows"), s.Fresh("origin"), s.Fresh("sum"), s.Fresh("squares")
+	*early = append(*early, first+" AS "+origin)
+	carried = []string{
+		origin, sql("sum($1) $2 AS $3", n, earlierBlocks, rows), sql("sum($1 * ($2 - $3)) $4 AS $5", n, mean, origin, earlierBlocks, sum),
+		sql("sum($1 * ($2 + pow($3 - $4, 2))) $5 AS $6", n, own, mean, origin, earlierBlocks, squares),
+	}
+	before := sql("($1 - $2 * $2 / $3)", squares, sum, rows)
+	apart := sql("pow($1 - $2 - $3 / $4, 2) * $5 * $4 / ($5 + $4)", mean, origin, sum, rows, n)
+	return carried, sql("IF($1 > 0, ($2 + coalesce($3 * $4 + $5, 0D)) / ($1 + $3), $4)", rows, before, n, own, apart)
 }
 
 // withOverlap copies each row into the blocks whose rows can see it.

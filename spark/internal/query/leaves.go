@@ -121,7 +121,7 @@ const chunkBytes = 16 << 20
 // upload sends the rows of a local plan to the executors, a chunk at a time, and returns them as [stored] has them.
 func (c *compiler) upload(n plan.Node) (from string) {
 	if !c.runs() {
-		return c.stage("uploaded from " + n.Inputs()[0].String())
+		return c.stage("sent from this machine")
 	}
 	var (
 		views  []string

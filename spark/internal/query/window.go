@@ -74,7 +74,8 @@ func (s *scope) framed(f window.Func, args []output, along output, result dtype.
 	}
 	rows := s.frame(s.span(f.Frame, along))
 	if f.Kind == window.Aggregated {
-		call := dialect.Reduction{Name: f.Aggregate, Params: f.Params, Result: result, Moving: !f.IsWhole()}
+		names := dialect.Join(args, ", ", func(_ int, arg output) string { return fn.QuoteName(arg.Name) })
+		call := dialect.Reduction{Name: f.Aggregate, Label: f.Name() + "(" + names + ")", Params: f.Params, Result: result, Moving: !f.IsWhole()}
 		for _, arg := range args {
 			call.Args, call.Types = append(call.Args, arg.sql), append(call.Types, arg.Type)
 		}
