@@ -20,7 +20,7 @@ type Error struct {
 // Error returns the start of the message, with the class.
 func (e *Error) Error() string {
 	text := e.Message
-	for _, appendix := range []string{" SQLSTATE: ", "\n== ", ";\n", "\n\tat "} {
+	for _, appendix := range []string{" SQLSTATE: ", "\n== ", ";\n", "\n\tat ", "\n\n"} {
 		text, _, _ = strings.Cut(text, appendix)
 	}
 	if text = strings.TrimSpace(text); e.Class != "" && !strings.Contains(text, e.Class) {
@@ -57,6 +57,8 @@ func (c *Client) explained(err error) error {
 		return nil
 	case c.closed.Err() != nil:
 		return fmt.Errorf("the session with Spark at %s is closed", c.address)
+	case strings.Contains(text, "stopped SparkContext") || strings.Contains(text, "SparkContext was shut down") || strings.Contains(text, "SparkContext has been shutdown"):
+		return fmt.Errorf("the Spark server at %s was stopped during the query", c.address)
 	case failure != nil && strings.HasPrefix(failure.Class, "INVALID_HANDLE.SESSION"):
 		return fmt.Errorf("the session with Spark at %s is gone, as after a restart; connect again: %w", c.address, failure)
 	case failure != nil:

@@ -2,6 +2,8 @@ package dialect
 
 import (
 	"math"
+	"strconv"
+	"strings"
 
 	"github.com/quolldf/quoll/dtype"
 )
@@ -77,6 +79,9 @@ func dividing(exact string, floats func(w *Writer, x, y string) string) translat
 
 // divide gives infinities where Spark would fail. Only pow tells the sign of a zero.
 func (w *Writer) divide(x, y string) string {
+	if constant, err := strconv.ParseFloat(strings.Trim(y, "(D)"), 64); err == nil && constant != 0 {
+		return SQL("($1 / $2)", x, y)
+	}
 	return w.with("IF($2 = 0, $1 * pow($2, -1D), $1 / $2)", x, y)
 }
 

@@ -86,7 +86,8 @@ const (
 
 // Terms spells terms. The first so many are computed on every row, and the others only on some.
 func (w *Writer) Terms(rows Rows, terms []*fn.Term, always int) []string {
-	s := speller{w, &rows, map[*fn.Term]spelled{}, map[*fn.Term]bool{}}
+	s := speller{w, &rows, map[*fn.Term]spelled{}, map[*fn.Term]bool{}, map[*fn.Term]int{}}
+	s.count(terms)
 	for _, t := range terms[:min(always, len(terms))] {
 		s.need(t)
 	}
@@ -102,6 +103,15 @@ type speller struct {
 	rows   *Rows
 	done   map[*fn.Term]spelled
 	needed map[*fn.Term]bool // on every row
+	uses   map[*fn.Term]int
+}
+
+func (s speller) count(terms []*fn.Term) {
+	for _, t := range terms {
+		if s.uses[t]++; s.uses[t] == 1 {
+			s.count(t.Args)
+		}
+	}
 }
 
 type spelled struct {
@@ -131,7 +141,8 @@ func (s speller) term(t *fn.Term) spelled {
 		return spelled{Literal(t.Value, 0), 0}
 	}
 	out := s.call(t)
-	if out.calls > hoistedCalls && s.rows.Hoist != nil && (s.needed[t] || !fn.CanFail(t)) {
+	large := out.calls > hoistedCalls || s.uses[t] > 1 && out.calls > 1 && len(out.sql) > mostRepeated/2
+	if large && s.rows.Hoist != nil && (s.needed[t] || !fn.CanFail(t)) {
 		out = spelled{s.rows.Hoist(out.sql), 0}
 	} else if out.calls > mostCalls {
 		out = spelled{s.Refuse("a branch or join condition of more than %d calls", mostCalls), 0}
