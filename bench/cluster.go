@@ -64,7 +64,7 @@ func raceCluster(ctx context.Context, w peers.Workspace, folder string) error {
 				t.Rows, t.Check, err = named(name).total(ctx, here, &alone)
 				timings[name] = append(slices.Clip(timings[name]), t)
 				slower := r.Best().Seconds() / alone.Best().Seconds()
-				notes = append(notes, fmt.Sprintf("%s: %.2fx the local engine's %v, target 1.5x %s", name, slower, alone.Best().Round(time.Microsecond), race.Verdict(slower <= 1.5)))
+				notes = append(notes, fmt.Sprintf("%s: %v, %.2fx the local engine's %v, target 1.5x %s", name, r.Best().Round(time.Microsecond), slower, alone.Best().Round(time.Microsecond), race.Verdict(slower <= 1.5)))
 			}
 			for _, t := range timings[name] {
 				if err == nil && (t.Rows != rows || !near(t.Check, total)) {
@@ -77,7 +77,9 @@ func raceCluster(ctx context.Context, w peers.Workspace, folder string) error {
 			results = append(results, r)
 		}
 		trivial, err := trivialQuery(ctx, cluster)
-		err = errors.Join(err, race.Report(os.Stdout, "two one-core workers", results, race.Target{Name: "geometric mean", Queries: daskQueries, Ratio: 5}))
+		if err == nil && *withDask {
+			err = race.Report(os.Stdout, "two one-core workers", results, race.Target{Name: "geometric mean", Queries: daskQueries, Ratio: 5})
+		}
 		fmt.Printf("%s\na trivial query: %v, target 10ms %s\n", strings.Join(notes, "\n"), trivial, race.Verdict(trivial < 10*time.Millisecond))
 		return err
 	})

@@ -123,7 +123,9 @@ func startLocal(ctx context.Context, n int, s settings) (c *Cluster, err error) 
 			err = errors.Join(err, stopAll(workers))
 		}
 	}()
-	s.memory = cmp.Or(s.memory, defaultMemory()/int64(n))
+	if s.engine.MemoryLimit <= 0 {
+		s.engine.MemoryLimit = s.engine.Limit() / int64(n)
+	}
 	for s.key, s.listen = NewKey(), "127.0.0.1:0"; len(workers) < n; s.join = []string{workers[0].Addr()} {
 		w, err := startWorker(ctx, s)
 		if err != nil {

@@ -76,11 +76,8 @@ type Endpoints []string
 // Storages lists further places that a worker may read and write, such as an S3 service.
 type Storages []storage.Storage
 
-// Engine is the settings with which a worker runs its share.
+// Engine is the settings with which a worker runs its share. Its MemoryLimit is for the whole worker, partitions included.
 type Engine local.Backend
-
-// MemoryLimit is the bytes that a worker may use. Partitions beyond it go to temporary files.
-type MemoryLimit int64
 
 // Logger logs a worker's events, or a caller's.
 func Logger(l *slog.Logger) interface {
@@ -92,31 +89,29 @@ func Logger(l *slog.Logger) interface {
 
 type logger struct{ *slog.Logger }
 
-func (o Key) apply(s *settings)         { s.key = o }
-func (o Patience) apply(s *settings)    { s.patience = cmp.Or(time.Duration(o), s.patience) }
-func (o Listen) apply(s *settings)      { s.listen = cmp.Or(string(o), s.listen) }
-func (o Advertise) apply(s *settings)   { s.advertise = string(o) }
-func (o Join) apply(s *settings)        { s.join = o }
-func (o StatusPage) apply(s *settings)  { s.page = string(o) }
-func (o Data) apply(s *settings)        { s.data = append(s.data, o...) }
-func (o Endpoints) apply(s *settings)   { s.endpoints = append(s.endpoints, o...) }
-func (o Storages) apply(s *settings)    { s.storages = append(s.storages, o...) }
-func (o Engine) apply(s *settings)      { s.engine = local.Backend(o) }
-func (o MemoryLimit) apply(s *settings) { s.memory = int64(o) }
-func (o Functions) apply(s *settings)   { maps.Copy(s.functions, o) }
-func (o logger) apply(s *settings)      { s.logger = cmp.Or(o.Logger, s.logger) }
-func (Key) forCallers()                 {}
-func (Patience) forCallers()            {}
-func (Functions) forCallers()           {}
-func (logger) forCallers()              {}
-func (Patience) forLocal()              {}
-func (Data) forLocal()                  {}
-func (Endpoints) forLocal()             {}
-func (Storages) forLocal()              {}
-func (Engine) forLocal()                {}
-func (MemoryLimit) forLocal()           {}
-func (Functions) forLocal()             {}
-func (logger) forLocal()                {}
+func (o Key) apply(s *settings)        { s.key = o }
+func (o Patience) apply(s *settings)   { s.patience = cmp.Or(time.Duration(o), s.patience) }
+func (o Listen) apply(s *settings)     { s.listen = cmp.Or(string(o), s.listen) }
+func (o Advertise) apply(s *settings)  { s.advertise = string(o) }
+func (o Join) apply(s *settings)       { s.join = o }
+func (o StatusPage) apply(s *settings) { s.page = string(o) }
+func (o Data) apply(s *settings)       { s.data = append(s.data, o...) }
+func (o Endpoints) apply(s *settings)  { s.endpoints = append(s.endpoints, o...) }
+func (o Storages) apply(s *settings)   { s.storages = append(s.storages, o...) }
+func (o Engine) apply(s *settings)     { s.engine = local.Backend(o) }
+func (o Functions) apply(s *settings)  { maps.Copy(s.functions, o) }
+func (o logger) apply(s *settings)     { s.logger = cmp.Or(o.Logger, s.logger) }
+func (Key) forCallers()                {}
+func (Patience) forCallers()           {}
+func (Functions) forCallers()          {}
+func (logger) forCallers()             {}
+func (Patience) forLocal()             {}
+func (Data) forLocal()                 {}
+func (Endpoints) forLocal()            {}
+func (Storages) forLocal()             {}
+func (Engine) forLocal()               {}
+func (Functions) forLocal()            {}
+func (logger) forLocal()               {}
 
 type settings struct {
 	key                     Key
@@ -125,7 +120,6 @@ type settings struct {
 	join, data, endpoints   []string
 	storages                []storage.Storage
 	engine                  local.Backend
-	memory                  int64
 	functions               Functions
 	logger                  *slog.Logger
 }

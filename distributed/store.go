@@ -15,6 +15,7 @@ import (
 // store is what a worker keeps for its callers. Tables beyond its limit go to disk, those unused for longest first.
 type store struct {
 	limit int
+	dir   string
 	// ended is told of each session that is closed or has lapsed.
 	ended func(id string)
 	// spilling is held by the one task that writes tables out. The others wait, which slows them to the disk's pace.
@@ -120,7 +121,7 @@ func (s *store) forget(it *item) *item {
 func free(items ...*item) {
 	for _, it := range items {
 		if it.spilled != nil {
-			it.spilled.close()
+			it.spilled.Close()
 		} else if it.draft != nil {
 			_ = it.draft.end(it.draft.Abort) // its caller has gone on
 		}
@@ -157,13 +158,13 @@ func (s *store) spill(ctx context.Context) error {
 		if it == nil {
 			return nil
 		}
-		file, err := spill(ctx, t)
+		file, err := writeOut(ctx, s.dir, t)
 		if err != nil {
 			return err
 		}
 		s.mu.Lock()
 		if it.table == nil { // it has been dropped
-			file.close()
+			file.Close()
 		} else {
 			s.forget(it).spilled = file
 		}
@@ -179,10 +180,13 @@ func (s *store) coldest() (coldest *item, _ *column.Table) {
 	}
 	for _, open := range s.sessions {
 		for _, it := range open.items {
-			if it.table != nil && it.Bytes > 0 && (coldest == nil || it.used < coldest.used) {
+			if it.table != nil && it.Rows > 0 && (coldest == nil || it.used < coldest.used) {
 				coldest = it
 			}
 		}
+	}
+	if coldest == nil {
+		return nil, nil
 	}
 	return coldest, coldest.table
 }

@@ -66,7 +66,7 @@ func TestNoWorkerTakesAHotKeyOrAWholeColumnAlone(t *testing.T) {
 }
 
 func TestAStepThatNeedsOneWorkerMustBeAskedFor(t *testing.T) {
-	c := closing(t, must(StartLocal(t.Context(), 3, MemoryLimit(1<<20))))
+	c := closing(t, must(StartLocal(t.Context(), 3, Engine{MemoryLimit: 1 << 20})))
 	rows, median := orders(1, 30_000).Select("v"), expr.Col("v").Expanding().Median()
 	df := must(convert.ToDistributed(t.Context(), rows, c))
 	_, err := df.Assign("v", median).Compute(t.Context())
@@ -78,7 +78,7 @@ func TestAStepThatNeedsOneWorkerMustBeAskedFor(t *testing.T) {
 
 func TestPartitionsBeyondTheLimitGoToDisk(t *testing.T) {
 	const limit = 2 << 20
-	c, rows, folder := closing(t, must(StartLocal(t.Context(), 2, MemoryLimit(limit), testFunctions))), orders(1, 24_000), t.TempDir()
+	c, rows, folder := closing(t, must(StartLocal(t.Context(), 2, Engine{MemoryLimit: limit}, testFunctions))), orders(1, 24_000), t.TempDir()
 	df := must(convert.ToDistributed(t.Context(), rows, c))
 	for _, job := range jobs {
 		if got, err := job.run(t.Context(), derived(df), folder+"/ours"); err != nil || got != must(job.run(t.Context(), derived(rows), folder+"/local")) {

@@ -1,14 +1,12 @@
 package distributed
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"math"
 	"net/http"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -58,17 +56,14 @@ func StartWorker(ctx context.Context, options ...WorkerOption) (*Worker, error) 
 	return w, nil
 }
 
-func defaultMemory() int64 { return min(debug.SetMemoryLimit(-1), 12<<30) }
-
 func startWorker(ctx context.Context, s settings) (*Worker, error) {
 	credentials, err := s.credentials()
 	if err != nil {
 		return nil, err
-	} else if s.memory < 0 {
-		return nil, fmt.Errorf("the memory limit is %d, and cannot be negative", s.memory)
 	}
 	w := &Worker{peers: newPeers(credentials, s.patience), logger: s.logger, engine: s.engine, started: time.Now()}
-	w.memory, w.activity.logger = int(min(cmp.Or(s.memory, defaultMemory()), math.MaxInt)), s.logger
+	w.memory, w.activity.logger = int(min(s.engine.Limit(), math.MaxInt)), s.logger
+	w.engine.MemoryLimit, w.store.dir = max(s.engine.Limit()/2, 1), s.engine.SpillDir
 	w.store.limit, w.store.sessions, w.working = w.memory/3, map[string]*session{}, semaphore.NewWeighted(int64(w.workBytes()))
 	w.store.ended = func(id string) {
 		w.activity.endWhere("its caller has gone", func(q *watched) bool { return q.session == id })

@@ -14,6 +14,9 @@ type Opened struct {
 	Request
 }
 
+// Weigh is for [plan.Weigher].
+func (o *Opened) Weigh(part int, cols []int) int64 { return plan.Weigh(o.Source, part, cols) }
+
 // Shares asks other machines to write some rows as files in one folder.
 type Shares struct {
 	Format  string

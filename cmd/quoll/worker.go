@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quolldf/quoll/distributed"
+	"github.com/quolldf/quoll/local"
 	"github.com/quolldf/quoll/storage/s3"
 )
 
@@ -42,6 +43,8 @@ func workerCommand() *cobra.Command {
 	useS3 := flags.Bool("s3", false, "read and write the S3 service that the AWS_ variables name")
 	page := flags.String("status", "", "`[HOST]:PORT` of the status page and metrics, on loopback without a host")
 	drain := flags.Duration("drain", 25*time.Second, "how long handing over may take")
+	memory := new(input)
+	limitMemory(cmd, memory)
 	var level slog.Level
 	flags.TextVar(&level, "log-level", slog.LevelInfo, "least `LEVEL` to log: debug, info, warn or error")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -50,7 +53,7 @@ func workerCommand() *cobra.Command {
 		logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 		options := []distributed.WorkerOption{
 			distributed.Listen(*listen), distributed.Advertise(*advertise), distributed.Join(*join), distributed.Logger(logger),
-			distributed.Data(*data), distributed.Endpoints(*endpoints), distributed.StatusPage(*page),
+			distributed.Data(*data), distributed.Endpoints(*endpoints), distributed.StatusPage(*page), distributed.Engine(memory.backend.(local.Backend)),
 		}
 		if *useS3 {
 			store, err := s3.New(s3.FromEnv())
