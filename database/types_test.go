@@ -75,7 +75,8 @@ func TestChunks(t *testing.T) {
 				s.Errorf("%s: %q", query, got)
 			}
 		}
-		for range database.Chunks(s.Context(), s.db, "select * from t", 1) {
+		for _, err := range database.Chunks(s.Context(), s.db, "select * from t", 1) {
+			s.check(err)
 			break
 		}
 		if open := s.db.Stats().InUse; open != 0 {

@@ -26,6 +26,7 @@ var goCall = regexp.MustCompile(`^(sql|frame: \w+): `)
 var flagsFor = strings.NewReplacer(
 	"name one with frame.As, or add one with frame.Formats", "name one with --from or --format",
 	"opt.Separator", "--separator", `opt.Encoding("windows-1252")`, "--encoding windows-1252", "opt.SkipRows", "--skip-rows",
+	"opt.SheetName", "--sheet", "leave it out with opt.UseCols or opt.SkipFooter", "leave its row out with --skip-footer",
 	"opt.SkipFooter", "--skip-footer", "opt.DayFirst(true)", "--day-first", "opt.DayFirst(false)", "--month-first",
 	" (see opt.Format and opt.Coerce)", "", ", or pass opt.Gzip", "", ", or pass opt.Zstd", "",
 )

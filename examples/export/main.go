@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/quolldf/quoll/expr"
@@ -22,6 +23,7 @@ func main() {
 	if log.SetFlags(0); len(os.Args) != 4 {
 		log.Fatal("usage: export SOURCE SOURCE s3://BUCKET/KEY.json")
 	}
+	debug.SetMemoryLimit(96 << 20)                                                         // or the collector would let garbage double the heap; the engine heeds it too
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // so that the upload is aborted
 	err := run(ctx, os.Args[1], os.Args[2], os.Args[3])
 	if stop(); err != nil {

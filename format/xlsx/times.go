@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strings"
@@ -47,11 +48,10 @@ func stylesOf(f *excelize.File) (styles []style) {
 		}
 	}
 	for _, xf := range f.Styles.CellXfs.Xf {
-		shown, ok := plain, false
-		if id := xf.NumFmtID; id != nil {
-			if shown, ok = custom[*id]; !ok {
-				shown = builtIn(*id)
-			}
+		id := *cmp.Or(xf.NumFmtID, new(0))
+		shown, ok := custom[id]
+		if !ok {
+			shown = builtIn(id)
 		}
 		styles = append(styles, shown)
 	}

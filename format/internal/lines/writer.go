@@ -63,7 +63,7 @@ func (w *Writer) writeRows(ctx context.Context, t *column.Table) error {
 		spell[i] = newSpeller(w.Field(i, &t.Columns[i]), &t.Columns[i])
 	}
 	step, own := pieceRows(t, spell), make([][]speller, par.Workers(ctx, t.Len+1))
-	round := min(16*par.Workers(ctx, t.Len), par.Pieces(t.Len, step))
+	round := min(4*par.Workers(ctx, t.Len), par.Pieces(t.Len, step)) // few enough to stay in the cache
 	w.buffers = append(w.buffers, make([][]byte, max(0, 2*round-len(w.buffers)))...)
 	filling, full := w.buffers[:round:round], w.buffers[round:round:2*round]
 	for first := 0; first < t.Len; first += round * step {
