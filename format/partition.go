@@ -66,7 +66,8 @@ type partition struct {
 
 // fill reports whether there are more rows.
 func (p *partition) fill() bool {
-	for more := true; p.err == nil && (p.rest == nil || p.rest.Len == 0); {
+	for p.err == nil && (p.rest == nil || p.rest.Len == 0) {
+		var more bool
 		if p.rest, p.err, more = p.next(); !more {
 			return false
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -70,7 +71,7 @@ func (all dictionaries) empty(f *field) arrow.ArrayData {
 
 // types reads the dictionaries, which give categories their values. A column that Quoll cannot hold is listed as binary.
 func (f *file) types(ctx context.Context, r io.ReaderAt) (*dtype.Schema, error) {
-	states := append(f.states, f.current)
+	states := append(slices.Clip(f.states), f.current)
 	for _, state := range states {
 		for _, d := range state {
 			if err := d.load(ctx, r); err != nil {

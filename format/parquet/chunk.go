@@ -43,7 +43,7 @@ func (c *chunk) locate(f *file, l *leaf, group *rowGroup) error {
 	*c = chunk{file: f, leaf: l, rows: int(group.Rows), refusal: l.unsupported}
 	switch {
 	case c.refusal != nil, c.rows == 0 && l.position >= len(group.Columns):
-		return nil
+		return nil //nolint:nilerr // only reading the column fails
 	case l.parts != nil:
 		return c.locateStrands(group)
 	case l.position >= len(group.Columns):

@@ -36,10 +36,10 @@ func (w *writer) encodeColumn(ctx context.Context, tables []*column.Table, col i
 			continue
 		}
 	}
-	for pieces := range dataset.Groups(alone, pageRows, pageBytes) {
+	for pieces, err := range dataset.Groups(alone, pageRows, pageBytes) {
 		a.Reset()
 		s := shredder{a, chunks}
-		if err := cmp.Or(ctx.Err(), s.page(joined(pieces))); err != nil {
+		if err := cmp.Or(err, ctx.Err(), s.page(joined(pieces))); err != nil {
 			return nil, err
 		}
 	}
