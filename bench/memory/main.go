@@ -28,7 +28,7 @@ import (
 var scripts embed.FS
 
 var (
-	rows  = flag.Float64("rows", 24e6, "rows of the file, which take about 87 bytes each")
+	rows  = flag.Float64("rows", 25e6, "rows of the file, which take about 83 bytes each")
 	limit = flag.Float64("limit", 500, "the memory limit in MB")
 	only  = flag.String("queries", "sort,group,join", "which to run, of these and stream, window and holistic")
 )

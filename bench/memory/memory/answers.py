@@ -22,7 +22,7 @@ else:
     if ours.columns != theirs.columns:
         sys.exit(f"the columns are {ours.columns}, not {theirs.columns}")
     row = "hash(" + ", ".join(f'"{name}"::{kind}' for name, kind in zip(ours.columns, ours.types)) + ")"
-    if "ORDER BY" in query:
+    if "ORDER BY" in query.rpartition("FROM")[2]:  # and not just in a window
         row = f"hash({row}, row_number() over ())"
     digests = [rel.query("t", f"select count(*), sum(h) from (select {row} as h from t)").fetchone() for rel in (ours, theirs)]
     if digests[0] != digests[1]:
