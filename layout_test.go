@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"series", "flow/internal/store"},
 	{"convert", "spark", "sql"},
 	{"stream", "flow", "chart", "format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
-	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/workflow", "examples/export"},
+	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/workflow", "examples/export", "examples/service"},
 	{"internal/randomtest", "internal/conformance"},
 }
 

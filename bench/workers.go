@@ -9,10 +9,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
-	"strconv"
 	"strings"
 
+	"github.com/quolldf/quoll/bench/internal/race"
 	"github.com/quolldf/quoll/distributed"
 )
 
@@ -87,15 +86,11 @@ func (w *workers) exchanged(ctx context.Context) (bytes int64, _ error) {
 // peak returns the most memory that any worker has had, as Linux reports it.
 func (w *workers) peak() (bytes int64, _ error) {
 	for _, p := range w.processes {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+		peak, err := race.Peak(p.Process.Pid)
 		if err != nil {
 			return 0, err
 		}
-		kB, err := strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64)
-		if err != nil {
-			return 0, err
-		}
-		bytes = max(bytes, kB<<10)
+		bytes = max(bytes, peak)
 	}
 	return bytes, nil
 }

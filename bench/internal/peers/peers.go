@@ -72,7 +72,7 @@ func (w Workspace) Environment(ctx context.Context, name string, packages ...str
 
 // Install returns the interpreter that has Polars, DuckDB and pandas, and the versions of the named ones.
 func (w Workspace) Install(ctx context.Context, names ...string) (_ Python, versions string, _ error) {
-	python, err := w.Environment(ctx, "peers", "python=3.12", "polars", "python-duckdb", "pandas", "pyarrow")
+	python, err := w.Environment(ctx, "peers", "python=3.12", "polars", "python-duckdb", "pandas", "pyarrow", "openpyxl")
 	if err != nil {
 		return "", "", err
 	}
@@ -101,6 +101,9 @@ type Timing struct {
 	Peer, Query    string
 	Seconds, Check float64
 	Rows           int
+	// A script that compares the answers itself says how they differ, and gives its process's peak memory in bytes.
+	Differs string
+	Peak    int64
 }
 
 // Time runs a script with each peer's name before args, and returns each query's timings in the order of peers.
