@@ -71,7 +71,7 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	rows, err := chosen(slices.Concat(textRows(in), timeRows(in), numberRows(in), windowRows(in), groupRows(in), shapeRows(in), goRows(in), fileRows(in), sqlRows(in)))
+	rows, err := chosen(in)
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,8 @@ func run(ctx context.Context) (err error) {
 	return report(os.Stdout, title, rows)
 }
 
-func chosen(all []*row) ([]*row, error) {
+func chosen(in *input) ([]*row, error) {
+	all := slices.Concat(textRows(in), timeRows(in), numberRows(in), windowRows(in), groupRows(in), shapeRows(in), goRows(in), fileRows(in), sqlRows(in))
 	var names []string
 	for _, r := range all {
 		if names = append(names, r.Name); r.pandasIsSlow && *size > pandasLimit {
@@ -132,5 +133,10 @@ func measureAll(ctx context.Context, in *input, rows []*row) (err error) {
 			}
 		})
 	}
-	return err
+	// Weighing gives memory back to the system, which would slow the next runs, so it comes last.
+	again, errAgain := chosen(in)
+	for i := 0; err == nil && i < len(again); i++ {
+		rows[i].peak, err = again[i].weigh(ctx)
+	}
+	return errors.Join(err, errAgain)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/quolldf/quoll/bench/internal/race"
@@ -54,7 +55,7 @@ type row struct {
 
 // work makes a row. A peer without code is left out.
 func work(name string, job race.Job, polars, duckdb, pandas string) *row {
-	r := &row{Name: name, job: job, Peers: map[string]string{}}
+	r := &row{Name: name, job: job, Peers: map[string]string{}, before: func(context.Context) error { return nil }}
 	for i, code := range []string{polars, duckdb, pandas} {
 		if code != "" {
 			r.Peers[engines[i]] = code
@@ -83,26 +84,38 @@ func (r *row) anyOrder() *row { r.AnyOrder = true; return r }
 
 func (r *row) slowInPandas() *row { r.pandasIsSlow = true; return r }
 
-// measure times the row and saves its answer for the peers.
-func (r *row) measure(ctx context.Context, in *input) error {
-	if r.before != nil {
-		if err := r.before(ctx); err != nil {
-			return err
-		}
+// weigh runs the row once, from as little memory as the process can have, and returns its peak. Only Linux can forget an earlier one.
+func (r *row) weigh(ctx context.Context) (int64, error) {
+	defer r.release()
+	if r.Command || *alone || runtime.GOOS != "linux" {
+		return 0, nil
+	}
+	if err := r.before(ctx); err != nil {
+		return 0, err
 	}
 	debug.FreeOSMemory()
-	reset := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // only Linux can forget a peak
-	if _, err := r.job(ctx); err != nil {
-		return err
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		return 0, err
 	}
-	if reset == nil && !r.Command {
-		r.peak, _ = race.Peak(os.Getpid())
+	if _, err := r.job(ctx); err != nil {
+		return 0, err
+	}
+	return race.Peak(os.Getpid())
+}
+
+// release frees what the row's functions hold.
+func (r *row) release() { r.job, r.before, r.after = nil, nil, nil }
+
+// measure times the row and saves its answer for the peers.
+func (r *row) measure(ctx context.Context, in *input) error {
+	defer r.release()
+	if err := r.before(ctx); err != nil {
+		return err
 	}
 	answer, err := r.result.Measure(ctx, r.job)
 	if err == nil && r.after != nil {
 		answer, err = r.after(ctx)
 	}
-	r.job, r.before, r.after = nil, nil, nil // frees what they hold
 	if err != nil || *alone {
 		return err
 	}

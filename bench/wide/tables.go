@@ -29,7 +29,7 @@ func groupRows(in *input) []*row {
 			`t.select("k", "n", "x").unique(["k", "n"], keep="first", maintain_order=True)`, ``, `t[["k", "n", "x"]].drop_duplicates(["k", "n"])`),
 		lazy("quantile", func() *frame.DataFrame { return t.Select("x").Quantile(0.9).ResetIndex(dropLabels) },
 			`t["x"].quantile(0.9, "linear")`, `SELECT quantile_cont(x, 0.9) FROM t`, `t.x.quantile(0.9)`),
-		lazy("corr", func() *frame.DataFrame { return t.Select("x", "y", "n").Corr() }, `t.select("x", "y", "n").corr()`, ``, `t[["x", "y", "n"]].corr()`),
+		lazy("corr", func() *frame.DataFrame { return t.Select("x", "y", "n").Corr().ResetIndex(dropLabels) }, `t.select("x", "y", "n").corr()`, ``, `t[["x", "y", "n"]].corr()`),
 	}
 }
 
