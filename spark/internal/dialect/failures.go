@@ -54,8 +54,8 @@ func (w *Writer) Cause(message string) error {
 	if match == nil {
 		return nil
 	}
-	at, err := strconv.Atoi(match[1])
-	if err != nil || at >= len(w.failures) {
+	at, _ := strconv.Atoi(match[1]) // too many digits give the greatest int
+	if at >= len(w.failures) {
 		return nil
 	}
 	var values []*string

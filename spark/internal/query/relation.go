@@ -189,7 +189,7 @@ func (c *compiler) gathered(r relation) relation {
 	if !r.scattered || !c.small(r) {
 		return c.plain(r)
 	}
-	r.scattered = false
+	r.scattered, r.arranged = false, false // Spark may join partitions in any order
 	return c.sealed(r, onePartition)
 }
 

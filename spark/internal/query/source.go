@@ -146,13 +146,14 @@ func (c *compiler) countFiles(r relation, s *Source, path, index string) relatio
 	}
 	changed := c.Raise(fmt.Errorf("the files of %s have changed since it was opened", s.name))
 	position := sql("IF($1 < $2, $1, $3)", index, r.rows, changed)
-	if len(starts) > 1 {
+	switch {
+	case len(starts) > 1:
 		name := c.Fresh("files")
 		r.from += sql("\nLEFT JOIN VALUES $1 AS $2(path, start, size) ON $3 = path", strings.Join(starts, ", "), name, path)
 		position = sql("IF($1 < size, start + $1, $2)", index, changed)
-	} else if len(starts) == 1 {
+	case len(starts) == 1:
 		position = sql("IF($1 = $2, $3, $4)", path, dialect.Literal(&files.Columns[0], 0), position, changed)
-	} else if c.dry {
+	case c.dry:
 		r.rows, position = many, index
 	}
 	// Spark reads the largest pieces first, and those of one file are equal but for the last.

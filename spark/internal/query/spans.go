@@ -18,11 +18,12 @@ func (p *span) bound(i int) *string { return [...]*string{&p.start, &p.end}[i] }
 func (s *scope) span(f window.Frame, along output) span {
 	const farthest = 1 << 30 // Spark counts a task's rows in 32 bits
 	uses := func(u window.Unit) bool { return f.Start.Unit == u || f.End.Unit == u }
-	if uses(window.ByDistance) {
+	switch {
+	case uses(window.ByDistance):
 		return s.distances(f, along)
-	} else if uses(window.ByPeers) && uses(window.ByRows) {
+	case uses(window.ByPeers) && uses(window.ByRows):
 		s.Refuse("a window from a row to its peers")
-	} else if uses(window.ByPeers) && len(s.by) == 0 {
+	case uses(window.ByPeers) && len(s.by) == 0:
 		return span{}
 	}
 	var p span

@@ -81,7 +81,8 @@ func (s *scope) framed(f window.Func, args []output, along output, result dtype.
 		}
 		return s.Reduce(rows, call)
 	}
-	x, out := args[0].sql, ""
+	var out string
+	x := args[0].sql
 	switch {
 	case f.Kind == window.Weighted:
 		out = s.Weighted(counted{rows}, x, sql("($1 + $2)", s.place(), f.Frame.Start.Offset), f.Weights, f.Aggregate == "Mean")
