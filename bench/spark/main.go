@@ -30,6 +30,7 @@ import (
 var (
 	address = flag.String("address", "sc://127.0.0.1:15002", "the server")
 	rows    = flag.Float64("rows", 1e7, "rows of the tables")
+	rounds  = flag.Int("rounds", 2, "turns of each engine; the last counts, since a cold server would favour whoever comes last")
 )
 
 //go:embed spark
@@ -93,9 +94,8 @@ func run(ctx context.Context) error {
 		targets []race.Target
 	)
 	for _, name := range names {
-		// The first round only warms the server, which would favour whoever comes last.
 		r, job := race.Result{}, jobOf(session, all, name)
-		for i := 0; i < 2 && err == nil; i++ {
+		for i := 0; i < *rounds && err == nil; i++ {
 			var timings map[string][]peers.Timing
 			timings, err = python.Time(ctx, w.Path("spark", "peers.py"), []string{"pyspark.pandas", "sql"}, *address, folder, name, fmt.Sprint(*race.Runs))
 			if r = (race.Result{Name: name, Peers: timings[name]}); err == nil {
