@@ -206,11 +206,12 @@ func (s *store) find(key wire.Key) (item, error) {
 // get returns the rows of a part.
 func (s *store) get(ctx context.Context, part wire.Part) (*column.Table, error) {
 	it, err := s.find(part.Key)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if it.table == nil {
+	case it.table == nil:
 		return it.spilled.read(ctx, part.First, part.First+part.Rows)
-	} else if part.Rows == it.table.Len {
+	case part.Rows == it.table.Len:
 		return new(*it.table), nil
 	}
 	return it.table.Slice(part.First, part.First+part.Rows), nil
