@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 type threadsKey struct{}
@@ -17,7 +18,7 @@ func WithThreads(ctx context.Context, n int) context.Context {
 	return context.WithValue(ctx, threadsKey{}, n)
 }
 
-// Workers returns how many goroutines Each uses for n pieces: at least one.
+// Workers returns how many goroutines Each may use for n pieces: at least one.
 func Workers(ctx context.Context, n int) int {
 	if n <= 1 {
 		return 1
@@ -40,9 +41,15 @@ func Pin(ctx context.Context, n int) (context.Context, int) {
 	return ctx, workers
 }
 
+// running counts the goroutines that work in calls of Each that may use several, over all queries.
+var running atomic.Int64
+
+// turn is how long a worker keeps a core before it offers it to others. The runtime would let it have 10 ms.
+const turn = 500 * time.Microsecond
+
 // Each calls do for pieces 0 to n-1. Each worker gets its pieces in rising order,
-// and worker 0 is the calling goroutine. It stops at a cancelled context or an
-// error, and returns the error of the lowest piece. A panic becomes an error.
+// and worker 0 is the calling goroutine. The others start only as cores are free, so no piece may wait for a later one.
+// It stops at a cancelled context or an error, and returns the error of the lowest piece. A panic becomes an error.
 func Each(ctx context.Context, n int, do func(worker, piece int) error) error {
 	workers := Workers(ctx, n)
 	if workers == 1 {
@@ -60,8 +67,12 @@ func Each(ctx context.Context, n int, do func(worker, piece int) error) error {
 		failedAt = n
 		wg       sync.WaitGroup
 	)
-	work := func(worker int) {
+	cores := int64(max(workers, runtime.GOMAXPROCS(0)))
+	work := func(worker int, before func()) {
+		defer running.Add(-1)
+		offered := time.Now()
 		for piece := int(next.Add(1)) - 1; piece < n; piece = int(next.Add(1)) - 1 {
+			before()
 			if err := guarded(ctx, do, worker, piece); err != nil {
 				next.Store(int64(n))
 				mu.Lock()
@@ -70,12 +81,22 @@ func Each(ctx context.Context, n int, do func(worker, piece int) error) error {
 				}
 				mu.Unlock()
 			}
+			// With more queries than cores, taking turns would only have more of them hold memory at once.
+			if running.Load() == cores && time.Since(offered) > turn {
+				runtime.Gosched()
+				offered = time.Now()
+			}
 		}
 	}
-	for worker := 1; worker < workers; worker++ {
-		wg.Go(func() { work(worker) })
-	}
-	work(0)
+	started := 1
+	running.Add(1)
+	work(0, func() {
+		for ; started < workers && running.Load() < cores; started++ {
+			worker := started
+			running.Add(1)
+			wg.Go(func() { work(worker, func() {}) })
+		}
+	})
 	wg.Wait()
 	return first
 }
