@@ -132,10 +132,7 @@ var blenders = [...]func(c *Call, pick column.Bitmap, x, y *column.Column) []byt
 }
 
 func blend[T any](c *Call, pick column.Bitmap, x, y *column.Column) []byte {
-	out, picked := mem.Take[T](c.Arena, c.Len), column.Values[T](x)
-	copy(out, column.Values[T](y))
-	for i := range pick.Ones() {
-		out[i] = picked[i]
-	}
+	out := mem.Take[T](c.Arena, c.Len)
+	simd.Blend(out, column.Values[T](x), column.Values[T](y), pick)
 	return mem.Cast[byte](out)
 }

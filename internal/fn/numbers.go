@@ -124,7 +124,14 @@ func floats[T vec.Float](c *Call, op operator, x, y *column.Column, valid column
 		valid = powerPresence(c, x, y, left, right, valid)
 	case modulo:
 		for i, a := range left {
-			out[i] = T(floatModulo(float64(a), float64(right[i])))
+			// One fused step is exact unless the quotient is huge or was rounded up to a whole number.
+			a, b := float64(a), float64(right[i])
+			whole := math.Floor(a / b)
+			rest := math.FMA(-whole, b, a)
+			if !(rest*b > 0 && whole*whole < 1<<104) {
+				rest = floatModulo(a, b)
+			}
+			out[i] = T(rest)
 		}
 	default:
 		for i, a := range left {

@@ -67,8 +67,32 @@ func (t *Table) Assign(ids []uint32, words ...[]uint64) {
 		if len(t.keys) == 0 {
 			t.find(words, lo) // an empty slot guesses id 0, so there must be one
 		}
-		for _, i := range t.guess(ids, words, lo, &misses) {
+		wrong := t.guess(ids, words, lo, &misses)
+		if t.width == 2 {
+			t.find2(ids[lo:], words[0][lo:], words[1][lo:], wrong)
+			continue
+		}
+		for _, i := range wrong {
 			ids[lo+int(i)] = t.find(words, lo+int(i))
+		}
+	}
+}
+
+// find2 is find for some keys of two words, as texts are.
+func (t *Table) find2(ids []uint32, a, b []uint64, rows []uint16) {
+	for _, i := range rows {
+		slots, keys, first, second := t.slots, t.keys, a[i], b[i]
+		at := Mix(Mix(t.seed, first), second) >> (t.shift & 63)
+		for ; slots[at] != 0; at = (at + 1) & uint64(len(slots)-1) {
+			if key := keys[2*int(slots[at]&^taken):]; key[1] == second && key[0] == first {
+				break
+			}
+		}
+		if ids[i] = slots[at] &^ taken; slots[at] == 0 {
+			ids[i], slots[at] = uint32(len(keys)/2), uint32(len(keys)/2)|taken
+			if t.keys = append(t.keys, first, second); len(t.keys) == cap(t.keys) {
+				t.grow()
+			}
 		}
 	}
 }
@@ -158,13 +182,17 @@ func (t *Table) find(words [][]uint64, i int) uint32 {
 		t.keys = append(t.keys, column[i])
 	}
 	if len(t.keys) == cap(t.keys) {
-		grown := 2 * len(t.slots)
-		if grown <= sparseSlots {
-			grown *= 2
-		}
-		t.resize(grown)
+		t.grow()
 	}
 	return uint32(id)
+}
+
+func (t *Table) grow() {
+	grown := 2 * len(t.slots)
+	if grown <= sparseSlots {
+		grown *= 2
+	}
+	t.resize(grown)
 }
 
 func (t *Table) resize(slots int) {

@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -109,8 +110,12 @@ func newPicker[T cmp.Ordered](ctx context.Context, x *Index, on *column.Column, 
 		for i := range c.Valid.Zeros(c.Len) {
 			leaders[i] = None
 		}
-		for i, v := range read(a, c) {
-			leader := leaders[i]
+		wanted, first := read(a, c), 0
+		if x.alike && s.Direction == Backward && !s.Strict && !s.Limited {
+			first = latest(leaders, wanted, sorted, x.members)
+		}
+		for i := first; i < len(wanted); i++ {
+			v, leader := wanted[i], leaders[i]
 			if leader == None {
 				continue
 			}
@@ -145,6 +150,27 @@ func newPicker[T cmp.Ordered](ctx context.Context, x *Index, on *column.Column, 
 			}
 		}
 	}, err
+}
+
+// latest picks the last of some rows whose value is not above the wanted one, for as long as those rise and have a leader.
+// It returns how many it has picked. Its steps take no branch that depends on the distance, which none could predict.
+func latest[T cmp.Ordered](leaders []uint32, wanted, values []T, rows []uint32) int {
+	at := 0
+	for i, v := range wanted {
+		if leaders[i] == None || i > 0 && v < wanted[i-1] {
+			return i
+		}
+		if at+4 <= len(values) && v < values[at+3] {
+			next := values[at : at+3]
+			at += int(simd.Bit(next[0] <= v) + simd.Bit(next[1] <= v) + simd.Bit(next[2] <= v))
+		} else {
+			at = partition(values, v, true, at)
+		}
+		if leaders[i] = None; at > 0 {
+			leaders[i] = rows[at-1]
+		}
+	}
+	return len(wanted)
 }
 
 // partition returns how many of the rising values are below v, or not above it with equal. It looks near hint first.

@@ -38,6 +38,9 @@ func extractBits(word, mask uint64) uint64
 func combineFloats(dst, x, y unsafe.Pointer, n int, op Operator)
 
 //go:noescape
+func blend64(dst, x, y unsafe.Pointer, pick *uint64, words int)
+
+//go:noescape
 func smallToFloats(dst *float64, values *int64, n int)
 
 //go:noescape

@@ -15,6 +15,7 @@ var (
 	compress64     func(_, _ unsafe.Pointer, _ *uint64, _ int, _ *[16][8]uint32)
 	matchBytes     func(*uint64, *byte, int, byte, byte)
 	combineFloats  func(_, _, _ unsafe.Pointer, _ int, _ Operator)
+	blend64        func(_, _, _ unsafe.Pointer, _ *uint64, _ int)
 	smallToFloats  func(*float64, *int64, int)
 	sumLanes       func(*[2][8]float64, *float64, int)
 	scaleWords     func(_, _ unsafe.Pointer, _, _ int, _, _ uint32)

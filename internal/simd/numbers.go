@@ -2,6 +2,7 @@ package simd
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 )
 
@@ -33,6 +34,22 @@ func Combine[T float32 | float64](dst, x, y []T, op Operator) {
 			dst[i] = x[i] * y[i]
 		case Divide:
 			dst[i] = x[i] / y[i]
+		}
+	}
+}
+
+// Blend sets dst[i] to x[i] where bit i of pick is set, and else to y[i]. The bits beyond dst must be clear.
+func Blend[T any](dst, x, y []T, pick []uint64) {
+	x, y, pick = x[:len(dst)], y[:len(dst)], pick[:(len(dst)+63)/64]
+	if done := len(dst) &^ 63; hasAVX2 && done > 0 && unsafe.Sizeof(dst[0]) == 8 {
+		blend64(unsafe.Pointer(&dst[0]), unsafe.Pointer(&x[0]), unsafe.Pointer(&y[0]), &pick[0], done/64)
+		dst, x, y, pick = dst[done:], x[done:], y[done:], pick[done/64:]
+	}
+	copy(dst, y)
+	for w, word := range pick {
+		for ; word != 0; word &= word - 1 {
+			i := w*64 + bits.TrailingZeros64(word)
+			dst[i] = x[i]
 		}
 	}
 }

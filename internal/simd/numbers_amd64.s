@@ -123,3 +123,37 @@ store:
 	JNZ     loop
 	VZEROUPPER
 	RET
+
+// The shifts that bring each of four bits to the sign of its lane.
+DATA toSign<>+0(SB)/8, $63
+DATA toSign<>+8(SB)/8, $62
+DATA toSign<>+16(SB)/8, $61
+DATA toSign<>+24(SB)/8, $60
+GLOBL toSign<>(SB), RODATA|NOPTR, $32
+
+TEXT ·blend64(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), DI
+	MOVQ    x+8(FP), SI
+	MOVQ    y+16(FP), DX
+	MOVQ    pick+24(FP), BX
+	MOVQ    words+32(FP), CX
+	VMOVDQU toSign<>(SB), Y8
+	XORL    AX, AX
+
+word:
+	VPBROADCASTQ (BX), Y1
+
+four:
+	VPSLLVQ   Y8, Y1, Y2
+	VMOVUPD   (DX)(AX*8), Y0
+	VBLENDVPD Y2, (SI)(AX*8), Y0, Y0
+	VMOVUPD   Y0, (DI)(AX*8)
+	VPSRLQ    $4, Y1, Y1
+	ADDQ      $4, AX
+	TESTQ     $63, AX
+	JNE       four
+	ADDQ      $8, BX
+	DECQ      CX
+	JNE       word
+	VZEROUPPER
+	RET

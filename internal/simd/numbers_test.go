@@ -61,3 +61,19 @@ func TestNumberLoops(t *testing.T) {
 		}
 	}
 }
+
+func TestBlendTakesEachValueFromTheSideOfItsBit(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, n := range []int{0, 1, 63, 64, 65, 300} {
+		x, y, want, got, pick := make([]int64, n), make([]int64, n), make([]int64, n), make([]int64, n), make([]uint64, (n+63)/64)
+		for i := range n {
+			x[i], y[i] = random.Int64(), -random.Int64()
+			if want[i] = y[i]; random.IntN(2) == 0 {
+				want[i], pick[i/64] = x[i], pick[i/64]|1<<(i%64)
+			}
+		}
+		if Blend(got, x, y, pick); !slices.Equal(got, want) {
+			t.Errorf("%d values: got %v, want %v", n, got, want)
+		}
+	}
+}
