@@ -42,13 +42,17 @@ func (t Task[In, Out]) Start(r *Run, input Value[In]) Value[Out] {
 	return Value[Out]{r.later(func(p *promise) {
 		in, err := input.wait()
 		p.tasks, record.After = []int{record.Number}, slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.after, input.sources()))))
+		why := "its input did not come"
+		if err == nil {
+			r.slots <- struct{}{}
+			defer func() { <-r.slots }()
+			why = "the run was cancelled"
+		}
 		if p.err = cmp.Or(r.ctx.Err(), err); p.err != nil {
-			record.State, record.Why = store.Skipped, "its input did not come"
+			record.State, record.Why = store.Skipped, why
 			r.log.Note(record)
 			return
 		}
-		r.slots <- struct{}{}
-		defer func() { <-r.slots }()
 		record.Started = time.Now()
 		if p.held, err = t.resolve(r, in, &record); err != nil {
 			record.State, record.Why, p.err = store.Failed, err.Error(), fmt.Errorf("task %s: %w", record.Name, err)

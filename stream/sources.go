@@ -95,7 +95,7 @@ func drain[T any](values iter.Seq2[T, error], yield func(T) bool) error {
 const MaxLine = 256 << 20
 
 // FromReader yields each line of UTF-8 text as it arrives, without its line ending or a byte order mark.
-// The context can interrupt a read that waits only if r has SetReadDeadline, as pipes and connections do.
+// The context can interrupt a read that waits only if r has a working SetReadDeadline, which os.Stdin usually lacks.
 func FromReader(r io.Reader) Stream[string] {
 	return func(ctx context.Context, yield func(string) bool) error {
 		return eachLine(ctx, r, func(line []byte) (bool, error) { return yield(string(line)), nil })

@@ -29,7 +29,7 @@ func frameOf[T any](rows []T) (df *frame.DataFrame, _ error) {
 	return df, df.Err()
 }
 
-// ToFrame runs the stream and returns its elements as rows. Structs and maps give a column for each field; other values give one called "value".
+// ToFrame runs the stream and returns its elements as rows. A struct or a map[string]any gives a column for each field; other values give one called "value".
 func (s Stream[T]) ToFrame(ctx context.Context) (*frame.DataFrame, error) {
 	rows, err := s.Collect(ctx)
 	if err != nil {

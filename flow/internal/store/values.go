@@ -6,16 +6,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"reflect"
 	"slices"
 	"time"
 
 	"github.com/vmihailenco/msgpack/v5"
-	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/opt"
@@ -36,13 +33,20 @@ func isFrame(t reflect.Type) bool {
 
 // isLeaf reports whether msgpack keeps all of a value by itself.
 func isLeaf(t reflect.Type) bool {
-	marshals := func(to, from reflect.Type) bool {
-		return reflect.PointerTo(t).Implements(to) && reflect.PointerTo(t).Implements(from)
-	}
 	return t.Kind() >= reflect.Bool && t.Kind() <= reflect.Float64 && t.Kind() != reflect.Uintptr || t.Kind() == reflect.String ||
-		t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 ||
-		marshals(reflect.TypeFor[encoding.BinaryMarshaler](), reflect.TypeFor[encoding.BinaryUnmarshaler]()) ||
-		marshals(reflect.TypeFor[encoding.TextMarshaler](), reflect.TypeFor[encoding.TextUnmarshaler]())
+		t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 || marshals(reflect.PointerTo(t)) && !embedsMarshaler(t)
+}
+
+func marshals(t reflect.Type) bool {
+	return t.Implements(reflect.TypeFor[encoding.BinaryMarshaler]()) && t.Implements(reflect.TypeFor[encoding.BinaryUnmarshaler]()) ||
+		t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) && t.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+}
+
+// embedsMarshaler reports whether a type's methods may come from one of its fields, and so leave out the others.
+func embedsMarshaler(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool {
+		return f.Anonymous && (marshals(f.Type) || marshals(reflect.PointerTo(f.Type)))
+	})
 }
 
 // Signature spells a type with all its parts, so that a result is never read as a type that has changed.
@@ -76,7 +80,7 @@ func signature(t reflect.Type, outer []reflect.Type) (text string, err error) {
 
 // Digest returns the digest of an addressable value, with the content of its frames and files.
 func (s *Store) Digest(ctx context.Context, v reflect.Value) (Digest, error) {
-	entry, err := s.encode(ctx, v, s.describe)
+	entry, err := s.encode(ctx, v, false, s.describe)
 	if err != nil {
 		return "", err
 	}
@@ -85,24 +89,44 @@ func (s *Store) Digest(ctx context.Context, v reflect.Value) (Digest, error) {
 
 // Encode returns the entry of an addressable value, whose frames it computes in place and, if asked, writes.
 func (s *Store) Encode(ctx context.Context, v reflect.Value, keep bool) (*Entry, error) {
-	return s.encode(ctx, v, func(ctx context.Context, v reflect.Value, entry *Entry) (frameRef, error) {
+	return s.encode(ctx, v, true, func(ctx context.Context, v reflect.Value, entry *Entry) (frameRef, error) {
 		return s.settle(ctx, v, entry, keep)
 	})
 }
 
 type encoder struct {
 	*Entry
-	ctx   context.Context
-	frame func(context.Context, reflect.Value, *Entry) (frameRef, error)
+	ctx      context.Context
+	computes bool
+	frame    func(context.Context, reflect.Value, *Entry) (frameRef, error)
 }
 
-func (s *Store) encode(ctx context.Context, v reflect.Value, frame func(context.Context, reflect.Value, *Entry) (frameRef, error)) (_ *Entry, err error) {
-	e := encoder{&Entry{Frames: map[Digest]int64{}}, ctx, frame}
+func (s *Store) encode(ctx context.Context, v reflect.Value, computes bool, frame func(context.Context, reflect.Value, *Entry) (frameRef, error)) (_ *Entry, err error) {
+	e := encoder{&Entry{Frames: map[Digest]int64{}}, ctx, computes, frame}
 	if e.Value, err = e.bytesOf(v, 0); err == nil {
 		slices.Sort(e.Files) // maps give them in any order
 		e.Content, err = s.Current(ctx, e.Entry)
 	}
 	return e.Entry, err
+}
+
+// replaces reports whether frames in a pointer, slice or map give way to computed ones. That is done in a copy,
+// since a task may return its input, which others are reading.
+func (e encoder) replaces(t reflect.Type) bool { return e.computes && holdsFrame(t, nil) }
+
+func holdsFrame(t reflect.Type, outer []reflect.Type) bool {
+	if isFrame(t) || slices.Contains(outer, t) {
+		return isFrame(t)
+	}
+	switch outer = append(outer, t); t.Kind() {
+	case reflect.Map:
+		return holdsFrame(t.Key(), outer) || holdsFrame(t.Elem(), outer)
+	case reflect.Pointer, reflect.Slice, reflect.Array:
+		return holdsFrame(t.Elem(), outer)
+	case reflect.Struct:
+		return !isLeaf(t) && slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsFrame(f.Type, outer) })
+	}
+	return false
 }
 
 func (e encoder) bytesOf(v reflect.Value, depth int) ([]byte, error) {
@@ -123,13 +147,17 @@ func (e encoder) write(out *msgpack.Encoder, v reflect.Value, depth int) (err er
 		return cmp.Or(err, out.Encode(ref))
 	case t == timeType: // msgpack would lose the zone
 		at := v.Interface().(time.Time)
-		return out.EncodeMulti(at.Location().String(), at.Format(time.RFC3339Nano))
+		_, offset := at.Zone()
+		return out.EncodeMulti(at.Location().String(), offset, at.Unix(), at.Nanosecond())
 	case isLeaf(t):
 		if t == fileType && v.String() != "" {
 			e.Files = append(e.Files, File(v.String()))
 		}
 		return out.EncodeValue(v)
 	case kind == reflect.Pointer:
+		if e.replaces(t) {
+			v.Set(addressable(v.Elem()).Addr())
+		}
 		return cmp.Or(out.EncodeBool(true), e.write(out, v.Elem(), depth+1))
 	case kind == reflect.Map:
 		return e.writeMap(out, v, depth)
@@ -138,6 +166,8 @@ func (e encoder) write(out *msgpack.Encoder, v reflect.Value, depth int) (err er
 			err = cmp.Or(err, e.write(out, field, depth+1))
 		}
 		return err
+	case kind == reflect.Slice && e.replaces(t):
+		v.Set(reflect.AppendSlice(reflect.MakeSlice(t, 0, v.Len()), v))
 	}
 	err = out.EncodeArrayLen(v.Len())
 	for i := 0; err == nil && i < v.Len(); i++ {
@@ -148,17 +178,26 @@ func (e encoder) write(out *msgpack.Encoder, v reflect.Value, depth int) (err er
 
 // writeMap sorts the pairs, so that equal maps give equal bytes.
 func (e encoder) writeMap(out *msgpack.Encoder, m reflect.Value, depth int) error {
-	var pairs [][]byte
+	var (
+		pairs    [][]byte
+		computed reflect.Value
+	)
+	if e.replaces(m.Type()) {
+		computed = reflect.MakeMap(m.Type())
+	}
 	for _, key := range m.MapKeys() {
-		k, v, frames := addressable(key), addressable(m.MapIndex(key)), len(e.Frames)
+		k, v := addressable(key), addressable(m.MapIndex(key))
 		first, err := e.bytesOf(k, depth+1)
 		second, alsoErr := e.bytesOf(v, depth+1)
 		if err = cmp.Or(err, alsoErr); err != nil {
 			return err
 		}
-		if pairs = append(pairs, append(first, second...)); len(e.Frames) > frames {
-			m.SetMapIndex(key, v) // now computed
+		if pairs = append(pairs, append(first, second...)); computed.IsValid() {
+			computed.SetMapIndex(k, v)
 		}
+	}
+	if computed.IsValid() {
+		m.Set(computed)
 	}
 	slices.SortFunc(pairs, bytes.Compare)
 	return cmp.Or(out.EncodeMapLen(len(pairs)), out.Encode(msgpack.RawMessage(bytes.Join(pairs, nil))))
@@ -188,69 +227,4 @@ func (s *Store) Current(ctx context.Context, entry *Entry) (Digest, error) {
 		}
 	}
 	return DigestOf(parts...), nil
-}
-
-// Load sets a value to an entry's. If it cannot, it forgets the entry, so that the next run makes it anew.
-func (s *Store) Load(ctx context.Context, entry *Entry, v reflect.Value) error {
-	err := s.read(ctx, msgpack.NewDecoder(bytes.NewReader(entry.Value)), v)
-	if err != nil && ctx.Err() == nil {
-		return errors.Join(fmt.Errorf("a kept result cannot be read, so the next run will make it anew: %w", err), os.Remove(entry.path))
-	}
-	return err
-}
-
-func (s *Store) read(ctx context.Context, in *msgpack.Decoder, v reflect.Value) (err error) {
-	t, kind := v.Type(), v.Kind()
-	if code, _ := in.PeekCode(); code == msgpcode.Nil && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) {
-		return in.DecodeNil()
-	}
-	switch {
-	case isFrame(t):
-		var ref frameRef
-		if err := in.Decode(&ref); err != nil {
-			return err
-		}
-		return s.restore(ctx, ref, v)
-	case t == timeType:
-		return readTime(in, v.Addr().Interface().(*time.Time))
-	case isLeaf(t):
-		return in.DecodeValue(v)
-	case kind == reflect.Pointer:
-		v.Set(reflect.New(t.Elem()))
-		return cmp.Or(in.Skip(), s.read(ctx, in, v.Elem()))
-	case kind == reflect.Struct:
-		for _, field := range v.Fields() {
-			err = cmp.Or(err, s.read(ctx, in, field))
-		}
-		return err
-	case kind == reflect.Map:
-		n, err := in.DecodeMapLen()
-		for v.Set(reflect.MakeMap(t)); err == nil && n > 0; n-- {
-			key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
-			err = cmp.Or(s.read(ctx, in, key), s.read(ctx, in, value))
-			v.SetMapIndex(key, value)
-		}
-		return err
-	}
-	n, err := in.DecodeArrayLen()
-	if err == nil && kind == reflect.Slice {
-		v.Set(reflect.MakeSlice(t, n, n))
-	}
-	for i := 0; err == nil && i < n; i++ {
-		err = s.read(ctx, in, v.Index(i))
-	}
-	return err
-}
-
-func readTime(in *msgpack.Decoder, at *time.Time) (err error) {
-	var zone, text string
-	if err = in.DecodeMulti(&zone, &text); err == nil {
-		*at, err = time.Parse(time.RFC3339Nano, text)
-	}
-	_, offset := at.Zone()
-	*at = at.In(time.FixedZone(zone, offset))
-	if location, unknown := time.LoadLocation(zone); unknown == nil && at.In(location).Format(time.RFC3339Nano) == text {
-		*at = at.In(location)
-	}
-	return err
 }
