@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -20,6 +21,20 @@ func roundStep(rough float64) float64 {
 		}
 	}
 	return 10 * power
+}
+
+// widened returns a range that floats can divide into parts, which is the given one unless its ends all but coincide.
+func widened(lo, hi float64) (_, _ float64, _ error) {
+	if !(hi-lo <= 1e307) {
+		return 0, 0, fmt.Errorf("the values from %g to %g are too far apart to draw; divide them or take their logarithm", lo, hi)
+	} else if hi-lo > max(math.Abs(lo)*1e-14, 1e-300) {
+		return lo, hi, nil
+	}
+	margin := 0.5
+	if math.Abs(lo) > 1e12 {
+		margin = math.Abs(lo) / 100
+	}
+	return max(lo-margin, -math.MaxFloat64), min(hi+margin, math.MaxFloat64), nil
 }
 
 const mostTicks = 9

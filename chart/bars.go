@@ -97,9 +97,9 @@ func (f *figure) histogram(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lo, hi := *all.Y0, *all.Y1
-	if lo == hi {
-		lo, hi = lo-0.5, hi+0.5
+	lo, hi, err := widened(*all.Y0, *all.Y1)
+	if err != nil {
+		return err
 	}
 	bins, given := option.Find[opt.Bins](f.options)
 	if !given {

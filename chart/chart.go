@@ -78,6 +78,10 @@ func (c Chart) figure(ctx context.Context) (*figure, error) {
 		return nil, err
 	}
 	for i, axis := range []*plot.Axis{&f.X, &f.Y} {
+		var err error
+		if axis.Min, axis.Max, err = widened(axis.Min, axis.Max); err != nil {
+			return nil, err
+		}
 		axis.Label.Text = printable(cmp.Or(option.Get[opt.AxisLabels](c.options)[i], axis.Label.Text), 100)
 	}
 	f.Title.Text = printable(string(option.Get[opt.Title](c.options)), 200)

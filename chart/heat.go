@@ -81,6 +81,8 @@ func (f *figure) heatMap(ctx context.Context) error {
 	}
 	if err != nil || lo > hi {
 		return cmp.Or(err, errNothing)
+	} else if _, _, err := widened(lo, hi); err != nil {
+		return err
 	}
 	var (
 		all    blocks
