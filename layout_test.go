@@ -28,7 +28,8 @@ var layers = [][]string{
 	{"backend", "internal/spill", "format", "format/internal/textfile", "storage/s3"},
 	{"format/internal/lines", "format/internal/cells", "format/internal/heading", "format/internal/refine", "internal/s3test", "format/internal/arrowschema", "format/internal/codec", "format/internal/pandasnote"},
 	{"format/internal/dataset"},
-	{"format/csv", "format/json", "format/markup", "format/parquet", "format/ipc"},
+	{"format/csv", "format/json", "format/markup", "format/parquet", "format/ipc", "format/text"},
+	{"internal/bagjob"},
 	{"local", "distributed/internal/secure"},
 	{"distributed/internal/gossip", "distributed/internal/wire"},
 	{"distributed", "spark/internal/query", "internal/handle"},
@@ -36,8 +37,8 @@ var layers = [][]string{
 	{"frame"},
 	{"series", "flow/internal/store"},
 	{"convert", "spark", "sql"},
-	{"stream", "flow", "chart", "format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
-	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/workflow", "examples/export", "examples/service"},
+	{"stream", "bag", "flow", "chart", "format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
+	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/bags", "examples/workflow", "examples/export", "examples/service"},
 	{"internal/randomtest", "internal/conformance"},
 }
 

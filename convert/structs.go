@@ -9,7 +9,6 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/frame"
-	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/handle"
 )
@@ -46,11 +45,11 @@ func ToStructs[T any](ctx context.Context, df *frame.DataFrame) ([]T, error) {
 // Structs is [ToStructs] row by row, in bounded memory if the work streams. An error ends the sequence.
 func Structs[T any](ctx context.Context, df *frame.DataFrame) iter.Seq2[T, error] {
 	const call = "convert: Structs"
-	return handle.Each(ctx, call, asRecords[T](call, (*handle.Frame)(df)), func(t *column.Table) ([]T, error) { return records[T](ctx, t) })
+	return handle.Each(ctx, call, (*handle.Frame)(df).AsRecords(call, reflect.TypeFor[T]()), func(t *column.Table) ([]T, error) { return records[T](ctx, t) })
 }
 
 func toRecords[T any](ctx context.Context, call string, h *handle.Frame) (rows []T, _ error) {
-	t, err := asRecords[T](call, h).Collect(ctx)
+	t, err := h.AsRecords(call, reflect.TypeFor[T]()).Collect(ctx)
 	if err == nil {
 		rows, err = records[T](ctx, t)
 	}
@@ -58,21 +57,6 @@ func toRecords[T any](ctx context.Context, call string, h *handle.Frame) (rows [
 		return nil, handle.Named(call, err)
 	}
 	return rows, nil
-}
-
-// asRecords returns the frame of T's fields.
-func asRecords[T any](call string, h *handle.Frame) *handle.Frame {
-	return h.Step(call, func(next *handle.Frame) error {
-		fields, sources, err := govalue.MatchAll(reflect.TypeFor[T](), h.Schema(), h.NamedLevels())
-		if err != nil {
-			return err
-		}
-		all := make([]ast.Expr, len(fields))
-		for i, f := range fields {
-			all[i] = ast.Column(sources[i]).Readable(f.Type).Alias(f.Name)
-		}
-		return next.Project(all)
-	})
 }
 
 func records[T any](ctx context.Context, t *column.Table) ([]T, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/bagjob"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/gofunc"
 	"github.com/quolldf/quoll/internal/govalue"
@@ -27,13 +28,13 @@ type Functions map[string]Function
 // Function is a Go function for [Functions].
 type Function struct{ wire wire.Function }
 
-func function[F any](f F, kernel func(fields []string) (*fn.Func, error)) Function {
-	return Function{wire.Function{Value: f, Go: gofunc.Identify(f), Kernel: kernel}}
+func function[F any](f F, bag *bagjob.Function, kernel func(fields []string) (*fn.Func, error)) Function {
+	return Function{wire.Function{Value: f, Go: gofunc.Identify(f), Kernel: kernel, Bag: bag}}
 }
 
-// Func is a function for expr.Apply, expr.ApplyRows, series.Map or Rolling.Apply.
+// Func is a function for expr.Apply, expr.ApplyRows, series.Map, Rolling.Apply or a bag's steps and keys.
 func Func[T, R any](f func(T) R) Function {
-	return function(f, func(names []string) (*fn.Func, error) {
+	return function(f, bagjob.Unary(f), func(names []string) (*fn.Func, error) {
 		if len(names) == 0 {
 			return gofunc.Unary(f), nil
 		}
@@ -46,14 +47,14 @@ func Func[T, R any](f func(T) R) Function {
 	})
 }
 
-// TryFunc is a function for expr.TryApply.
+// TryFunc is a function for expr.TryApply or bag.TryMap.
 func TryFunc[T, R any](f func(T) (R, error)) Function {
-	return function(f, func([]string) (*fn.Func, error) { return gofunc.Fallible(f), nil })
+	return function(f, bagjob.Fallible(f), func([]string) (*fn.Func, error) { return gofunc.Fallible(f), nil })
 }
 
-// Func2 is a function for expr.Apply2.
+// Func2 is a function for expr.Apply2, or the one that adds an element in bag.Fold and bag.FoldBy.
 func Func2[A, B, R any](f func(A, B) R) Function {
-	return function(f, func([]string) (*fn.Func, error) { return gofunc.Binary(f), nil })
+	return function(f, bagjob.Binary(f), func([]string) (*fn.Func, error) { return gofunc.Binary(f), nil })
 }
 
 // AggregateFunc is a function for expr.Aggregate, and for all that [Func] serves.

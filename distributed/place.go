@@ -177,7 +177,7 @@ func (q *query) run(ctx context.Context, t *task, preferred *link) (*output, err
 // Groups come in any order, float sums differ in their last bits, and a Go function may do anything.
 func repeats(n plan.Node) bool {
 	switch n := n.(type) {
-	case *plan.Aggregate:
+	case *plan.Aggregate, *plan.Batches:
 		return false
 	case *plan.Join:
 		if n.Unordered {

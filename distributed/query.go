@@ -112,6 +112,10 @@ func (q *query) admit(n plan.Node, seen map[plan.Node]plan.Node) (_ plan.Node, e
 	switch n := n.(type) {
 	case *plan.Table:
 		q.fromCaller = q.fromCaller || wire.SizeOf(n.Data).Bytes > smallTable
+	case *plan.Batches:
+		if err := q.needTypes(n); err != nil {
+			return nil, err
+		}
 	case *plan.Held:
 		ref, ours := n.Ref.(interface{ data() *dataset })
 		if !ours || ref.data().cluster != q.cluster {

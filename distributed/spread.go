@@ -43,7 +43,7 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 		return each(pieces, n), nil
 	}
 	switch n := n.(type) {
-	case *plan.Project, *plan.Filter, *plan.Explode:
+	case *plan.Project, *plan.Filter, *plan.Explode, *plan.Batches:
 		return each(pieces, n), nil
 	case *plan.RowNumber:
 		return q.number(n, pieces)

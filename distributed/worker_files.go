@@ -16,6 +16,7 @@ import (
 	"github.com/quolldf/quoll/format/ipc"
 	"github.com/quolldf/quoll/format/json"
 	"github.com/quolldf/quoll/format/parquet"
+	"github.com/quolldf/quoll/format/text"
 	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/opt"
@@ -23,7 +24,7 @@ import (
 )
 
 // formats are those that workers read and write. The caller does so for any other.
-var formats = []format.Format{csv.Format, csv.TSV, json.Format, json.Lines, parquet.Format, ipc.Format, ipc.Stream}
+var formats = []format.Format{csv.Format, csv.TSV, json.Format, json.Lines, parquet.Format, ipc.Format, ipc.Stream, text.Blocks}
 
 func formatNamed(name string) (format.Format, error) {
 	if at := slices.IndexFunc(formats, func(f format.Format) bool { return f.Name == name }); at >= 0 {

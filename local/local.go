@@ -138,6 +138,8 @@ func (e *execution) runStep(n plan.Node) (t *column.Table, err error) {
 		t, err = e.union(n)
 	case *plan.Explode:
 		t, err = e.explode(n)
+	case *plan.Batches:
+		t, err = e.callOnBatches(n)
 	case *plan.Shared:
 		t, err = e.once(n)
 	default:

@@ -37,7 +37,7 @@ func (e *execution) pieces(n plan.Node, take taker) error {
 		return cut(n.Data, e.piece, taking(take))
 	case *plan.Scan:
 		return e.scanInPieces(n, take)
-	case *plan.Project, *plan.Filter:
+	case *plan.Project, *plan.Filter, *plan.Batches:
 		return e.piecewise(n, take)
 	case *plan.RowNumber:
 		return e.numberInPieces(n, take)

@@ -39,19 +39,20 @@ func (s *Shared) optimize() {
 }
 
 // markShared puts a [Shared] over all costly work that is reached twice, and returns the marks, readers first.
-// Row-by-row work is cheaper to repeat than to keep.
+// Row-by-row work is cheaper to repeat than to keep, but plans that run together read their files once.
 func markShared(plans []Node) (marks []*Shared) {
 	uses, marked := map[Node]int{}, map[Node]Node{}
+	kept := func(n Node) bool { return costly(n) || len(plans) > 1 && scans(n) }
 	var count, mark func(n Node) Node
 	count = func(n Node) Node {
-		if uses[n]++; uses[n] == 1 || !costly(n) {
+		if uses[n]++; uses[n] == 1 || !kept(n) {
 			mapInputs(n, count)
 		}
 		return n
 	}
 	mark = func(n Node) Node {
 		if marked[n] == nil {
-			if marked[n] = mapInputs(n, mark); uses[n] > 1 && costly(n) {
+			if marked[n] = mapInputs(n, mark); uses[n] > 1 && kept(n) {
 				marked[n] = new(Shared).WithInputs(marked[n])
 				marks = append(marks, marked[n].(*Shared))
 			}
@@ -78,17 +79,33 @@ func costly(n Node) bool {
 	return len(n.Inputs()) > 0
 }
 
+// scans reports whether n is a scan, or a filter of one, which can still skip its parts below a mark.
+func scans(n Node) bool {
+	switch n.(type) {
+	case *Scan:
+		return true
+	case *Filter:
+		_, found := rowsBelow(n).(*Scan)
+		return found
+	}
+	return false
+}
+
 func filtersJoin(n Node) bool {
-	const deepest = 16
+	_, found := rowsBelow(n).(*Join)
+	return found
+}
+
+// rowsBelow returns what some row-by-row steps read, if they are not too many.
+func rowsBelow(n Node) Node {
+	const deepest = 15
 	for range deepest {
 		switch n.(type) {
-		case *Join:
-			return true
 		case *Project, *Filter, *RowNumber:
 			n = n.Inputs()[0]
 		}
 	}
-	return false
+	return n
 }
 
 // branches reports whether any step has more than one input.

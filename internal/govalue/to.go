@@ -130,7 +130,12 @@ func Records(names []string, columns []column.Column, n int) *column.Column {
 
 // Fill is [ToSlice] into zeroed values, for some rows. Nil stands for all.
 func Fill[T any](out []T, c *column.Column, rows column.Bitmap) error {
-	return fill(elementsOf(reflect.ValueOf(out)).only(rows), c)
+	return FillSlice(reflect.ValueOf(out), c, rows)
+}
+
+// FillSlice is [Fill] for a slice of any type.
+func FillSlice(out reflect.Value, c *column.Column, rows column.Bitmap) error {
+	return fill(elementsOf(out).only(rows), c)
 }
 
 func fill(p places, c *column.Column) error {

@@ -112,6 +112,14 @@ func Named(call string, err error) error {
 	return mistake{fmt.Errorf("%s: %w", call, err)}
 }
 
+// Cause undoes [Named], for a call that another stands on.
+func Cause(err error) error {
+	if m, ok := errors.AsType[mistake](err); ok {
+		return errors.Unwrap(m.error)
+	}
+	return err
+}
+
 // Err returns the first mistake in the chain of calls that made f.
 func (f *Frame) Err() error {
 	if f == nil || f.base == nil && f.err == nil {

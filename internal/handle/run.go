@@ -30,9 +30,13 @@ func (f *Frame) computed(ctx context.Context, p plan.Node, b backend.Backend) (*
 	if err != nil {
 		return nil, err
 	}
+	return f.onLeaf(leaves[0], b), nil
+}
+
+func (f *Frame) onLeaf(leaf plan.Node, b backend.Backend) *Frame {
 	next := &Frame{columns: f.columns, labels: f.labels, backend: b}
-	next.rebase(leaves[0])
-	return next, nil
+	next.rebase(leaf)
+	return next
 }
 
 // MoveTo runs f and returns the frame of its rows on another backend.

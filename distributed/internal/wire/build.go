@@ -92,6 +92,8 @@ func (n node) build(inputs []plan.Node, terms []*fn.Term, functions Functions, f
 		return plan.NewWindow(inputs[0], *n.Window), nil
 	case explodeNode:
 		return plan.NewExplode(inputs[0], *n.Explode), nil
+	case bagNode:
+		return n.Bag.build(inputs[0], functions)
 	case aggregateNode:
 		aggregates := make([]group.Aggregate, len(n.Aggregates))
 		for i, a := range n.Aggregates {

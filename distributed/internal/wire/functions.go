@@ -8,6 +8,7 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/internal/agg"
+	"github.com/quolldf/quoll/internal/bagjob"
 	"github.com/quolldf/quoll/internal/fn"
 )
 
@@ -18,6 +19,7 @@ type Function struct {
 	// Kernel takes the [fn.GoFunc.Fields] of a call.
 	Kernel    func(fields []string) (*fn.Func, error)
 	Aggregate *agg.Custom
+	Bag       *bagjob.Function
 }
 
 // Signature is what a caller and a worker compare, besides the name.
@@ -85,6 +87,8 @@ func GoCalls(n plan.Node) (calls []GoCall) {
 				calls = append(calls, GoCall{f, true, a.Label()})
 			}
 		}
+	case *plan.Batches:
+		return bagCalls(n)
 	case *plan.Window:
 		for _, c := range n.Calls {
 			if f := c.Func.Go(); f != nil {

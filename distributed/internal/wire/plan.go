@@ -29,6 +29,7 @@ const (
 	joinNode
 	windowNode
 	explodeNode
+	bagNode
 )
 
 // node has the fields of all kinds; each kind uses a few.
@@ -47,6 +48,7 @@ type node struct {
 	Join        *plan.JoinSpec
 	Window      *plan.WindowSpec
 	Explode     *plan.ExplodeSpec
+	Bag         *bag
 	// Go has, for each of a window's calls or of the aggregates, the name of its Go function, if any.
 	Go []string
 }
@@ -134,6 +136,8 @@ func (f *flattener) node(n plan.Node) (int, error) {
 		}
 	case *plan.Explode:
 		flat = node{Kind: explodeNode, Explode: &n.ExplodeSpec}
+	case *plan.Batches:
+		flat = node{Kind: bagNode, Bag: &bag{JobOf(n).Flatten(f.names.Of), n.Singly}}
 	default:
 		return 0, fmt.Errorf("this step cannot be sent to a worker: %s", n)
 	}
