@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"github.com/quolldf/quoll/backend"
-	"github.com/quolldf/quoll/backend/backendtest"
+	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/local"
 )
 
 // printedByPandas has the SHA-256 of what analyses.py prints.
@@ -24,7 +25,12 @@ func TestThePortsPrintWhatPandasPrints(t *testing.T) {
 	if _, err := os.Stat(folder); err != nil {
 		t.Skip("the public data sets are absent")
 	}
-	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
+	cluster, err := distributed.StartLocal(t.Context(), 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = cluster.Close() }()
+	for _, b := range []backend.Backend{local.Backend{}, cluster} {
 		for name, want := range printedByPandas {
 			var out strings.Builder
 			if err := run(t.Context(), &out, folder, name, frame.On(b)); err != nil {
@@ -33,5 +39,5 @@ func TestThePortsPrintWhatPandasPrints(t *testing.T) {
 				t.Errorf("%s differs from pandas':\n%s", name, &out)
 			}
 		}
-	})
+	}
 }
