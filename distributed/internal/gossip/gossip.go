@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/memberlist"
@@ -20,6 +21,8 @@ type Node struct {
 	list  *memberlist.Memberlist
 	addr  string
 	known *addressBook
+	// alive has each member's address by name. memberlist's own nodes may be read only during its events.
+	alive *sync.Map
 }
 
 // Start listens on address as a cluster of one. It tells the others to call at advertised, unless that is empty.
@@ -29,17 +32,18 @@ func Start(address, advertised string, credentials *secure.Credentials, logger *
 		return nil, err
 	}
 	p.advertised = advertised
-	known := &addressBook{until: map[string]time.Time{}}
+	known, alive := &addressBook{until: map[string]time.Time{}}, new(sync.Map)
 	config := memberlist.DefaultLANConfig()
 	// A new name at each start, since peers refuse a known name at a new address.
 	config.Name = rand.Text()
-	config.Transport, config.SecretKey, config.Events = p, credentials.Gossip, events{logger, known}
+	config.Transport, config.SecretKey, config.Events = p, credentials.Gossip, events{logger, known, alive}
 	config.Logger = slog.NewLogLogger(logger.Handler(), slog.LevelDebug)
 	list, err := memberlist.Create(config)
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
-	n := &Node{p, list, list.LocalNode().Address(), known}
+	own, _ := alive.Load(config.Name) // Create has told of it
+	n := &Node{p, list, own.(string), known, alive}
 	go n.rejoin()
 	return n, nil
 }
@@ -47,14 +51,18 @@ func Start(address, advertised string, credentials *secure.Credentials, logger *
 type events struct {
 	logger *slog.Logger
 	known  *addressBook
+	alive  *sync.Map
 }
 
 func (e events) NotifyJoin(n *memberlist.Node) {
+	e.alive.Store(n.Name, n.Address())
 	e.logger.Info("member joined", "address", n.Address())
 }
+
 func (events) NotifyUpdate(*memberlist.Node) {}
 
 func (e events) NotifyLeave(n *memberlist.Node) {
+	e.alive.Delete(n.Name)
 	e.logger.Info("member left", "address", n.Address())
 	e.known.add(n.Address(), time.Now().Add(rememberedFor))
 }
@@ -65,8 +73,8 @@ func (n *Node) Addr() string { return n.addr }
 // Members returns the addresses of the workers that seem alive, sorted.
 func (n *Node) Members() []string {
 	var addresses []string
-	for _, member := range n.list.Members() {
-		addresses = append(addresses, member.Address())
+	for _, address := range n.alive.Range {
+		addresses = append(addresses, address.(string))
 	}
 	slices.Sort(addresses)
 	return slices.Compact(addresses) // a restarted worker is briefly there twice
