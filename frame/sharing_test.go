@@ -44,6 +44,9 @@ func TestAnExpressionThatReusesItselfStaysSmall(t *testing.T) {
 			df, e = df.Assign("price", expr.Col("price").Add(expr.Col("price")).Div(2)), e.Add(e).Div(2)
 		}
 		df = df.Filter(e.Gt(2).Or(e.IsNA()))
+		if _, err := df.Explain(); err != nil && backendtest.KnownGap(b, err.Error()) {
+			t.Skip(err)
+		}
 		backendtest.Equal(t, df, "item,price\nink,4.0\n")
 		if plan, err := df.Explain(); err != nil || len(plan) > 1e5 {
 			t.Errorf("a plan of %d bytes, %v", len(plan), err)

@@ -10,6 +10,7 @@ import (
 var gaps = []struct{ backend, message string }{
 	{"Spark", "a Go function runs only on the local backend"},
 	{"Spark", "Spark cannot run Normalize"},
+	{"Spark", "large shared parts in one step"},
 	{"Spark", "Spark cannot run ToDatetime with %U, %W or %s"},
 }
 

@@ -14,6 +14,8 @@ import (
 
 // terms spells terms over r, which gains any parts of them that are computed apart.
 func (c *compiler) terms(r *relation, terms []*fn.Term, always int) []string {
+	const mostParts = 40 // beyond which Spark's optimizer takes minutes
+	parts := 0
 	*r = c.plain(*r)
 	columns := make(map[string]string, len(r.columns))
 	for _, column := range r.columns {
@@ -22,6 +24,9 @@ func (c *compiler) terms(r *relation, terms []*fn.Term, always int) []string {
 	return c.Terms(dialect.Rows{
 		Column: func(name string) string { return columns[name] },
 		Hoist: func(text string) string {
+			if parts++; parts > mostParts {
+				return c.Refuse("an expression with more than %d large shared parts in one step", mostParts)
+			}
 			name := c.Fresh("part")
 			*r = r.adding(text + " AS " + name)
 			r.risky = true
