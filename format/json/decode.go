@@ -78,8 +78,8 @@ func (d *decoding) own(text []byte) string {
 	} else if len(text) > cap(d.texts) {
 		d.texts = make([]byte, 0, room)
 	}
-	kept := append(d.texts, text...)
-	d.texts = kept[len(kept):]
+	kept := d.texts[:len(text)]
+	d.texts = kept[copy(kept, text):]
 	return mem.String(kept)
 }
 

@@ -112,13 +112,14 @@ func isBytes(v reflect.Value) bool {
 }
 
 func writeElements(out *msgpack.Encoder, v reflect.Value, depth int) (err error) {
-	if isBytes(v) {
+	switch {
+	case isBytes(v):
 		_, err = out.Writer().Write(v.Bytes())
-	} else if v.Kind() == reflect.Map {
+	case v.Kind() == reflect.Map:
 		for entry := v.MapRange(); err == nil && entry.Next(); {
 			err = cmp.Or(write(out, addressable(entry.Key()), depth), write(out, addressable(entry.Value()), depth))
 		}
-	} else {
+	default:
 		for i := 0; err == nil && i < v.Len(); i++ {
 			err = write(out, v.Index(i), depth)
 		}

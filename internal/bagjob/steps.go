@@ -83,7 +83,8 @@ func (s *Step) read(batch *column.Table) (values reflect.Value, err error) {
 		}
 		return values, nil
 	}
-	first, at := &batch.Columns[0], 0
+	var at int
+	first := &batch.Columns[0]
 	switch {
 	case s.Op == Given && s.Values != nil:
 		return reflect.ValueOf(s.Values[column.Values[int64](first)[0]]), nil
