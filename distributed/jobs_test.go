@@ -35,7 +35,7 @@ func derived(df *frame.DataFrame) *frame.DataFrame {
 	return df.Filter(expr.Col("v").Ne(3)).Assign("w", expr.Col("v").Mul(2))
 }
 
-func text(ctx context.Context, df *frame.DataFrame) (string, error) {
+func asText(ctx context.Context, df *frame.DataFrame) (string, error) {
 	var b strings.Builder
 	err := df.WriteCSV(ctx, &b, opt.WithIndex(true))
 	return b.String(), err
@@ -43,7 +43,7 @@ func text(ctx context.Context, df *frame.DataFrame) (string, error) {
 
 func expectSame(t *testing.T, name string, got, want *frame.DataFrame) {
 	t.Helper()
-	if ours, err := text(t.Context(), got); err != nil || ours != must(text(t.Context(), want)) {
+	if ours, err := asText(t.Context(), got); err != nil || ours != must(asText(t.Context(), want)) {
 		t.Errorf("%s: the answer is not the local engine's: %v", name, err)
 	}
 }
@@ -60,7 +60,7 @@ func asking(name string, chain func(*frame.DataFrame) *frame.DataFrame) job {
 		if err != nil {
 			return "", err
 		}
-		return text(ctx, done)
+		return asText(ctx, done)
 	}}
 }
 
@@ -77,6 +77,6 @@ var jobs = []job{
 		if err := df.GroupBy("many").Sum().WriteShares(ctx, folder+"/part-*.csv"); err != nil {
 			return "", err
 		}
-		return text(ctx, frame.Scan(ctx, folder))
+		return asText(ctx, frame.Scan(ctx, folder))
 	}},
 }
