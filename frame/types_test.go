@@ -128,7 +128,12 @@ func TestExpressionsOnOneValue(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		for _, c := range cases {
 			df := backendtest.CSV(t, b, "i,v\n0,"+c.value+"\n", opt.Types{"v": c.typ}).Assign("v", c.e)
-			backendtest.Equal(t, df, "i,v\n0,"+c.want+"\n")
+			var got strings.Builder
+			if err := df.WriteCSV(t.Context(), &got); err != nil && backendtest.KnownGap(b, err.Error()) {
+				t.Log("refused: ", err)
+			} else if want := "i,v\n0," + c.want + "\n"; err != nil || got.String() != want {
+				t.Errorf("%s of %s gives %q and %v, want %q", c.value, c.typ, &got, err, want)
+			}
 			if got := df.Col("v").Type().String(); got != c.kind {
 				t.Errorf("%s of %s gives %s, want %s", c.value, c.typ, got, c.kind)
 			}

@@ -10,6 +10,8 @@ import (
 var gaps = []struct{ backend, message string }{
 	{"Spark", "a Go function runs only on the local backend"},
 	{"Spark", "Spark cannot run Normalize"},
+	{"Spark", "Spark cannot run Widen"}, // this and the next take decimals of more than 38 digits on the way
+	{"Spark", "Spark cannot run v * v on"},
 	{"Spark", "large shared parts in one step"},
 	{"Spark", "Spark cannot run ToDatetime with %U, %W or %s"},
 }

@@ -151,11 +151,15 @@ func (r *reduction) exactSum() (sum, high, low string) {
 	return SQL("(CAST($1 AS DECIMAL(19,0)) * 4294967296BD + $2)", high, low), high, low
 }
 
-// floatSum adds the first 24 bits of each value apart from the rest. Among values of like size those add up
-// exactly, which makes up for the compensation that Spark's sum lacks.
+// floatSum makes up for the compensation that Spark's sum lacks. It cuts each value into parts that add up exactly
+// among their own kind: multiples of 2³⁰, the remaining whole number, the first 24 bits of the fraction, and the rest.
 func (r *reduction) floatSum() string {
-	const fits = "abs($1) < 1e38D"
-	return SQL("($1 + $2)", r.Of("sum", SQL("IF("+fits+", double(float($1)), $1)", r.x)), r.Of("sum", SQL("IF("+fits+", $1 - float($1), 0D)", r.x)))
+	const large, fraction = "rint($1 / 1073741824D) * 1073741824D", "($1 - rint($1))"
+	part := func(finite, otherwise string) string {
+		return r.Of("sum", SQL("IF(abs($1) < 1e300D, "+finite+", "+otherwise+")", r.x))
+	}
+	return SQL("(($1 + $2) + ($3 + $4))", part(large, "$1"), part("rint($1) - "+large, "0D"),
+		part("double(float"+fraction+")", "0D"), part(fraction+" - float"+fraction, "0D"))
 }
 
 func sum(r *reduction) string {

@@ -94,7 +94,7 @@ func (w *Writer) modulo(x, y string) string {
 func (w *Writer) floorDivide(x, y string) string {
 	quotient := w.with("(($1 - $3) / $2 - IF($3 != 0 AND ($3 < 0) != ($2 < 0), 1D, 0D))", x, y, SQL("($1 % $2)", x, y))
 	return SQL("IF($2 = 0, $1 * pow($2, -1D), $3)", x, y, w.let(quotient, func(q string) string {
-		return SQL("IF($1 = 0, 0D * signum($2 / $3), rint($1))", q, x, y)
+		return SQL("IF($1 = 0, 0D * signum($2 / $3), rint($1) - IF(rint($1) - $1 = 0.5D, 1D, 0D))", q, x, y) // as in Python, a half goes down
 	}))
 }
 
