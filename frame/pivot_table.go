@@ -139,7 +139,7 @@ func (p *pivoting) withMargins(ctx context.Context, table, complete *DataFrame) 
 		return Concat([]*DataFrame{table.SetIndexBy(asText...), total}).Compute(ctx)
 	}
 	byColumn := p.grouped(complete, p.columns)
-	row, err := p.widen(ctx, byColumn.SetIndexBy(append(last, exprs(p.columns)...)...))
+	row, err := p.widen(ctx, byColumn.SetIndexBy(append(last, expr.Cols(p.columns...)...)...))
 	if err != nil {
 		return nil, err
 	}
@@ -149,13 +149,6 @@ func (p *pivoting) withMargins(ctx context.Context, table, complete *DataFrame) 
 		table, row = table.Insert((i+1)*width, margin, byRow.Col(name)), row.Assign(margin, total.Col(name))
 	}
 	return Concat([]*DataFrame{table.SetIndexBy(asText...), row}).Compute(ctx)
-}
-
-func exprs(names []string) (all []expr.Expr) {
-	for _, name := range names {
-		all = append(all, expr.Col(name))
-	}
-	return all
 }
 
 // Crosstab runs the work and counts the rows for each value of index and of columns. With opt.Normalize(true) the counts become
@@ -180,7 +173,7 @@ func Crosstab(ctx context.Context, index, columns *Series, options ...opt.ForCro
 func (p *pivoting) shares(counts *DataFrame, options []opt.ForCrosstab) *DataFrame {
 	axis, along := option.Find[opt.Axis](options)
 	inRow, counted := expr.Lit(0), expr.Lit(true)
-	for _, e := range exprs(without(counts.Columns(), []string{p.margin})) {
+	for _, e := range expr.Cols(without(counts.Columns(), []string{p.margin})...) {
 		inRow = inRow.Add(e)
 	}
 	if p.margin != "" {
