@@ -8,8 +8,8 @@ import (
 	"github.com/quolldf/quoll/convert"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
-	"github.com/quolldf/quoll/spark"
 )
 
 func TestOnePipelineGivesOneAnswerEverywhere(t *testing.T) {
@@ -45,7 +45,7 @@ func TestOnePipelineGivesOneAnswerEverywhere(t *testing.T) {
 	t.Run("spark table", func(t *testing.T) {
 		session := backendtest.Spark(t)
 		spread := backendtest.On(t, session, fruit)
-		if err := session.WriteTable(t.Context(), "fruit", spread, spark.Overwrite); err != nil {
+		if err := session.WriteTable(t.Context(), "fruit", spread, opt.Replace); err != nil {
 			t.Fatal(err)
 		}
 		result, err := convert.ToLocal(t.Context(), top(session.Table(t.Context(), "fruit")))

@@ -56,7 +56,7 @@ var functions = distributed.Functions{
 	"atoi": distributed.TryFunc(strconv.Atoi), "odd": distributed.Type[odd](),
 }
 
-func startCluster(t *testing.T, options ...distributed.LocalOption) *distributed.Cluster {
+func startCluster(t *testing.T, options ...distributed.ForStartLocal) *distributed.Cluster {
 	t.Helper()
 	cluster, err := distributed.StartLocal(t.Context(), 3, append(options, functions)...)
 	if err != nil {
@@ -66,7 +66,7 @@ func startCluster(t *testing.T, options ...distributed.LocalOption) *distributed
 	return cluster
 }
 
-func each(t *testing.T, test func(*testing.T, backend.Backend), options ...distributed.LocalOption) {
+func each(t *testing.T, test func(*testing.T, backend.Backend), options ...distributed.ForStartLocal) {
 	t.Run("local", func(t *testing.T) { test(t, local.Backend{}) })
 	t.Run("little memory", func(t *testing.T) { test(t, local.Backend{BatchRows: 2, Threads: 3, MemoryLimit: 1 << 10}) })
 	t.Run("cluster", func(t *testing.T) { test(t, startCluster(t, options...)) })

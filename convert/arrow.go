@@ -65,9 +65,9 @@ func ToArrow(ctx context.Context, df *frame.DataFrame) (arrow.RecordBatch, error
 	return arrowdata.Record(t), nil
 }
 
-// ArrowRecords is [ToArrow] piece by piece, in bounded memory if the work streams. An error ends the sequence.
-func ArrowRecords(ctx context.Context, df *frame.DataFrame) iter.Seq2[arrow.RecordBatch, error] {
-	const call = "convert: ArrowRecords"
+// IterArrow is [ToArrow] piece by piece, in bounded memory if the work streams. An error ends the sequence.
+func IterArrow(ctx context.Context, df *frame.DataFrame) iter.Seq2[arrow.RecordBatch, error] {
+	const call = "convert: IterArrow"
 	h := (*handle.Frame)(df)
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		if err := h.Err(); err != nil {

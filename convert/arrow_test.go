@@ -15,7 +15,7 @@ func TestFramesStreamThroughArrowWithTheirNamedLevels(t *testing.T) {
 	const rows = "k,v\na,1.5\nb,\nc,3.0\n"
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
 		var records []arrow.RecordBatch
-		for record, err := range convert.ArrowRecords(t.Context(), backendtest.CSV(t, b, rows).SetIndex("k")) {
+		for record, err := range convert.IterArrow(t.Context(), backendtest.CSV(t, b, rows).SetIndex("k")) {
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -42,9 +42,9 @@ func ToStructs[T any](ctx context.Context, df *frame.DataFrame) ([]T, error) {
 	return toRecords[T](ctx, "convert: ToStructs", (*handle.Frame)(df))
 }
 
-// Structs is [ToStructs] row by row, in bounded memory if the work streams. An error ends the sequence.
-func Structs[T any](ctx context.Context, df *frame.DataFrame) iter.Seq2[T, error] {
-	const call = "convert: Structs"
+// IterStructs is [ToStructs] row by row, in bounded memory if the work streams. An error ends the sequence.
+func IterStructs[T any](ctx context.Context, df *frame.DataFrame) iter.Seq2[T, error] {
+	const call = "convert: IterStructs"
 	return handle.Each(ctx, call, (*handle.Frame)(df).AsRecords(call, reflect.TypeFor[T]()), func(t *column.Table) ([]T, error) { return records[T](ctx, t) })
 }
 

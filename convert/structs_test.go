@@ -88,7 +88,7 @@ func TestStructsMakeTheRoundTrip(t *testing.T) {
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v", got, err)
 		}
-		for row, err := range convert.Structs[*order](t.Context(), df.Tail(1)) {
+		for row, err := range convert.IterStructs[*order](t.Context(), df.Tail(1)) {
 			if err != nil || !reflect.DeepEqual(*row, want[1]) {
 				t.Errorf("got %+v, %v", row, err)
 			}

@@ -182,7 +182,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	s.refuses(database.Write(t.Context(), df, s.db, 0, "t"), "dialect")
 	s.refuses(database.Write(t.Context(), df, s.db, database.PostgreSQL, strings.Repeat("x", 64)), "63 bytes")
 	s.refuses(s.write("a\n1", opt.UpsertOn{"b"}), `"b"`)
-	for _, err := range database.Chunks(t.Context(), s.db, "select 1", 0) {
+	for _, err := range database.IterChunks(t.Context(), s.db, "select 1", 0) {
 		s.refuses(err, "at least 1")
 	}
 }

@@ -43,7 +43,7 @@ func checkDB(db DB) error {
 func Read(ctx context.Context, db DB, query string, options ...opt.ForReadSQL) (all *frame.DataFrame, _ error) {
 	err := read(ctx, db, query, column.MaxRows, options, func(df *frame.DataFrame) error {
 		if all != nil {
-			return fmt.Errorf("the answer has more than the limit of %d rows; use Chunks", column.MaxRows)
+			return fmt.Errorf("the answer has more than the limit of %d rows; use IterChunks", column.MaxRows)
 		}
 		all = df
 		return nil
@@ -56,9 +56,9 @@ func Read(ctx context.Context, db DB, query string, options ...opt.ForReadSQL) (
 
 var errStopped = errors.New("stopped")
 
-// Chunks is [Read] for answers that need not fit in memory: it gives at least one frame, each of at most size rows.
+// IterChunks is [Read] for answers that need not fit in memory: it gives at least one frame, each of at most size rows.
 // A column keeps its type from frame to frame if the values allow. An error ends the sequence; each loop runs the query.
-func Chunks(ctx context.Context, db DB, query string, size int, options ...opt.ForReadSQL) iter.Seq2[*frame.DataFrame, error] {
+func IterChunks(ctx context.Context, db DB, query string, size int, options ...opt.ForReadSQL) iter.Seq2[*frame.DataFrame, error] {
 	return func(yield func(*frame.DataFrame, error) bool) {
 		err := read(ctx, db, query, min(size, column.MaxRows), options, func(df *frame.DataFrame) error {
 			if !yield(df, nil) {
@@ -67,7 +67,7 @@ func Chunks(ctx context.Context, db DB, query string, size int, options ...opt.F
 			return nil
 		})
 		if err != nil && !errors.Is(err, errStopped) {
-			yield(nil, handle.Named("database: Chunks", err))
+			yield(nil, handle.Named("database: IterChunks", err))
 		}
 	}
 }

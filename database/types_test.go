@@ -67,7 +67,7 @@ func TestChunks(t *testing.T) {
 			"select k from t where k < 0":                                 "int64 k",
 		} {
 			var got []string
-			for df, err := range database.Chunks(s.Context(), s.db, query, 2) {
+			for df, err := range database.IterChunks(s.Context(), s.db, query, 2) {
 				s.check(err)
 				got = append(got, s.shown(df))
 			}
@@ -75,7 +75,7 @@ func TestChunks(t *testing.T) {
 				s.Errorf("%s: %q", query, got)
 			}
 		}
-		for _, err := range database.Chunks(s.Context(), s.db, "select * from t", 1) {
+		for _, err := range database.IterChunks(s.Context(), s.db, "select * from t", 1) {
 			s.check(err)
 			break
 		}

@@ -48,7 +48,7 @@ type Cluster struct {
 }
 
 // Connect returns the cluster of the worker at address, HOST:PORT.
-func Connect(ctx context.Context, address string, options ...ConnectOption) (*Cluster, error) {
+func Connect(ctx context.Context, address string, options ...ForConnect) (*Cluster, error) {
 	c, err := connect(ctx, address, settingsOf(options))
 	if err != nil {
 		return nil, fmt.Errorf("distributed: Connect: %w", err)
@@ -104,7 +104,7 @@ func (c *Cluster) enter(ctx context.Context) error {
 
 // StartLocal starts n workers in this process, on loopback and under a key of their own, and connects to them.
 // They run the same code as workers on other machines. Closing the cluster stops them.
-func StartLocal(ctx context.Context, n int, options ...LocalOption) (*Cluster, error) {
+func StartLocal(ctx context.Context, n int, options ...ForStartLocal) (*Cluster, error) {
 	c, err := startLocal(ctx, n, settingsOf(options))
 	if err != nil {
 		return nil, fmt.Errorf("distributed: StartLocal: %w", err)

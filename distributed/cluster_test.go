@@ -144,7 +144,7 @@ func TestOnlyHoldersOfTheKeyGetIn(t *testing.T) {
 }
 
 func TestWorkersListenOnLoopbackByDefault(t *testing.T) {
-	for _, address := range append(must(three(t).Workers(t.Context())), settingsOf[WorkerOption](nil).listen) {
+	for _, address := range append(must(three(t).Workers(t.Context())), settingsOf[ForStartWorker](nil).listen) {
 		if host, _, _ := net.SplitHostPort(address); !net.ParseIP(host).IsLoopback() {
 			t.Errorf("a worker is on %s", address)
 		}

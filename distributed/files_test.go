@@ -43,14 +43,14 @@ func TestWorkersReadAndWriteTheFoldersThatTheyWereGiven(t *testing.T) {
 	for _, extension := range []string{"csv.gz", "jsonl", "parquet"} {
 		for folder, files := range map[string]int{given: 3, other: 1, filesScheme + given + "/remote": 3} {
 			folder, via := folder+"/"+extension, frame.Via(c.Files())
-			must(0, must(convert.ToDistributed(ctx, rows, c)).WriteShares(ctx, folder+"/*."+extension, via))
+			must(0, must(convert.ToDistributed(ctx, rows, c)).WriteParts(ctx, folder+"/*."+extension, via))
 			if got := len(must(filepath.Glob(onWorkers(folder) + "/0*"))); got != files {
 				t.Errorf("%s has %d files", folder, got)
 			}
 			if sent := sentByCaller(t, frame.Scan(ctx, folder, frame.On(c), via), rows); sent != (files == 1) {
 				t.Errorf("%s: sent by the caller: %v", folder, sent)
 			}
-			expectError(t, rows.WriteShares(ctx, folder+"/*.csv", via), fs.ErrExist, "name an empty folder")
+			expectError(t, rows.WriteParts(ctx, folder+"/*.csv", via), fs.ErrExist, "name an empty folder")
 		}
 	}
 }
@@ -58,7 +58,7 @@ func TestWorkersReadAndWriteTheFoldersThatTheyWereGiven(t *testing.T) {
 func TestWorkersShareS3(t *testing.T) {
 	ctx, b, rows := t.Context(), s3test.New(t), orders(1, 30_000)
 	c := closing(t, must(StartLocal(ctx, 3, Storages{b.Store})))
-	must(0, must(convert.ToDistributed(ctx, rows, c)).WriteShares(ctx, b.Path("out/*.parquet"), frame.Via(b.Store)))
+	must(0, must(convert.ToDistributed(ctx, rows, c)).WriteParts(ctx, b.Path("out/*.parquet"), frame.Via(b.Store)))
 	if files := must(b.Store.List(ctx, b.Path("out/"))); len(files) != 3 {
 		t.Errorf("there are %d files", len(files))
 	}
@@ -73,7 +73,7 @@ func TestAFailedWriteShowsNoFile(t *testing.T) {
 	folder := t.TempDir()
 	c := closing(t, must(StartLocal(t.Context(), 3, Data{folder})))
 	overflowing := numbers(t, c, 30_000).ResetIndex().Assign("n", expr.Col("index").Add(3000).AsType(dtype.Int16))
-	expectError(t, overflowing.WriteShares(t.Context(), folder+"/*.csv"), nil, "does not fit")
+	expectError(t, overflowing.WriteParts(t.Context(), folder+"/*.csv"), nil, "does not fit")
 	eventually(t, "only the marker is left", func() bool { return len(must(os.ReadDir(folder))) == 1 })
 }
 

@@ -74,7 +74,7 @@ var jobs = []job{
 	asking("sort", func(df *frame.DataFrame) *frame.DataFrame { return df.SortValues("few", "hot") }),
 	asking("sample", func(df *frame.DataFrame) *frame.DataFrame { return df.Sample(opt.Frac(0.5), opt.Seed(7)) }),
 	{"write", func(ctx context.Context, df *frame.DataFrame, folder string) (string, error) {
-		if err := df.GroupBy("many").Sum().WriteShares(ctx, folder+"/part-*.csv"); err != nil {
+		if err := df.GroupBy("many").Sum().WriteParts(ctx, folder+"/part-*.csv"); err != nil {
 			return "", err
 		}
 		return asText(ctx, frame.Scan(ctx, folder))

@@ -31,18 +31,18 @@ const KeyVariable = "QUOLL_CLUSTER_KEY"
 // NewKey returns a random key for a new cluster.
 func NewKey() Key { return Key(secure.NewKey()) }
 
-// WorkerOption is an option of [StartWorker].
-type WorkerOption interface{ apply(*settings) }
+// ForStartWorker is an option of [StartWorker].
+type ForStartWorker interface{ apply(*settings) }
 
-// ConnectOption is an option of [Connect] too.
-type ConnectOption interface {
-	WorkerOption
+// ForConnect is an option of [Connect] too.
+type ForConnect interface {
+	ForStartWorker
 	forCallers()
 }
 
-// LocalOption is an option of [StartLocal] too.
-type LocalOption interface {
-	WorkerOption
+// ForStartLocal is an option of [StartLocal] too.
+type ForStartLocal interface {
+	ForStartWorker
 	forLocal()
 }
 
@@ -81,8 +81,8 @@ type Engine local.Backend
 
 // Logger logs a worker's events, or a caller's.
 func Logger(l *slog.Logger) interface {
-	ConnectOption
-	LocalOption
+	ForConnect
+	ForStartLocal
 } {
 	return logger{l}
 }
@@ -124,7 +124,7 @@ type settings struct {
 	logger                  *slog.Logger
 }
 
-func settingsOf[Option WorkerOption](options []Option) settings {
+func settingsOf[Option ForStartWorker](options []Option) settings {
 	s := settings{patience: 10 * time.Second, listen: DefaultAddress, functions: Functions{}, logger: slog.New(slog.DiscardHandler)}
 	for _, o := range options {
 		if any(o) != nil {

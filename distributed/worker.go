@@ -48,7 +48,7 @@ type Worker struct {
 }
 
 // StartWorker starts a worker in this process. It returns once that has joined its cluster; ctx only bounds the wait.
-func StartWorker(ctx context.Context, options ...WorkerOption) (*Worker, error) {
+func StartWorker(ctx context.Context, options ...ForStartWorker) (*Worker, error) {
 	w, err := startWorker(ctx, settingsOf(options))
 	if err != nil {
 		return nil, fmt.Errorf("distributed: StartWorker: %w", err)

@@ -13,9 +13,9 @@ import (
 	"github.com/quolldf/quoll/format"
 )
 
-// WriteShares has the workers write a file for each partition of a plan, and is how a frame's WriteFolder runs on a cluster.
+// WriteParts has the workers write a file for each partition of a plan, and is how a frame's WriteParts runs on a cluster.
 // It fails with [errors.ErrUnsupported], before anything runs, if no worker reaches the folder.
-func (c *Cluster) WriteShares(ctx context.Context, p plan.Node, s format.Shares) error {
+func (c *Cluster) WriteParts(ctx context.Context, p plan.Node, s format.Parts) error {
 	options, unsendable := wire.FlattenOptions(s.Options)
 	_, unknown := formatNamed(s.Format)
 	marker, unstamped := stamp(ctx, s.Marker)

@@ -85,10 +85,10 @@ func (c Cat) RenameCategories(names ...string) Expr {
 	})
 }
 
-// RenameCategoriesBy renames the categories that are keys of names.
-func (c Cat) RenameCategoriesBy(names map[string]string) Expr {
+// RenameCategoriesMap renames the categories that are keys of names.
+func (c Cat) RenameCategoriesMap(names map[string]string) Expr {
 	names = maps.Clone(names)
-	return c.with("RenameCategoriesBy", func(x *fn.Term) (*fn.Term, error) {
+	return c.with("RenameCategoriesMap", func(x *fn.Term) (*fn.Term, error) {
 		values := x.Type.Categories()
 		for i, old := range values {
 			if name, ok := names[old]; ok {

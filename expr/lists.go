@@ -19,7 +19,7 @@ func (l List) Len() Expr { return l.e.unary(nested.Len) }
 // Get is the element at a position, which counts from the end if negative. It is missing if there is none.
 func (l List) Get(position any) Expr { return l.e.binary(nested.Get, position) }
 
-// Slice is the elements from start to before stop, which count from the end if negative. math.MaxInt reaches the end.
+// Slice is the elements from start to before stop, which count from the end if negative. [End] reaches the end.
 func (l List) Slice(start, stop int) Expr {
 	return Expr(ast.Call(nested.Slice, ast.Expr(l.e), ast.Literal(start), ast.Literal(stop)))
 }

@@ -33,7 +33,9 @@ func (r Rolling[R]) aggregate(f *agg.Func, params agg.Params, others ...Expr) R 
 	return ast.Moving[R](r).Call(f.Name, window.Func{Aggregate: f.Name, Params: params, FiniteOnly: true}, floats(f.Name, others...))
 }
 
-func ddof(options []opt.DDOF) agg.Params { return agg.DDOF(int(option.Or(options, opt.DDOF(1)))) }
+func ddof(options []opt.ForRollingVar) agg.Params {
+	return agg.DDOF(int(option.Or(options, opt.DDOF(1))))
+}
 
 // Count is the number of a window's values that are present. MinPeriods counts the missing ones too.
 func (r Rolling[R]) Count() R {
@@ -61,13 +63,13 @@ func (r Rolling[R]) First() R { return r.aggregate(agg.First, agg.Params{}) }
 func (r Rolling[R]) Last() R { return r.aggregate(agg.Last, agg.Params{}) }
 
 // Var is the sample variance of a window's values.
-func (r Rolling[R]) Var(options ...opt.DDOF) R { return r.aggregate(agg.Var, ddof(options)) }
+func (r Rolling[R]) Var(options ...opt.ForRollingVar) R { return r.aggregate(agg.Var, ddof(options)) }
 
 // Std is the square root of [Rolling.Var].
-func (r Rolling[R]) Std(options ...opt.DDOF) R { return r.aggregate(agg.Std, ddof(options)) }
+func (r Rolling[R]) Std(options ...opt.ForRollingVar) R { return r.aggregate(agg.Std, ddof(options)) }
 
 // Sem is the standard error of the mean of a window's values.
-func (r Rolling[R]) Sem(options ...opt.DDOF) R { return r.aggregate(agg.Sem, ddof(options)) }
+func (r Rolling[R]) Sem(options ...opt.ForRollingVar) R { return r.aggregate(agg.Sem, ddof(options)) }
 
 // Skew is the unbiased skewness of a window's values.
 func (r Rolling[R]) Skew() R { return r.aggregate(agg.Skew, agg.Params{}) }
@@ -79,7 +81,7 @@ func (r Rolling[R]) Kurt() R { return r.aggregate(agg.Kurt, agg.Params{}) }
 func (r Rolling[R]) Median() R { return r.aggregate(agg.Median, agg.Params{}) }
 
 // Quantile is the value below which the share q of a window's values lie.
-func (r Rolling[R]) Quantile(q float64, options ...opt.Interpolation) R {
+func (r Rolling[R]) Quantile(q float64, options ...opt.ForRollingQuantile) R {
 	params := agg.Params{Number: q}
 	if how := option.Get[opt.Interpolation](options); how != opt.QuantileLinear {
 		params.Text = string(how)
@@ -88,7 +90,7 @@ func (r Rolling[R]) Quantile(q float64, options ...opt.Interpolation) R {
 }
 
 // Cov is the sample covariance with an expression or a Series, over a window's rows where both are present.
-func (r Rolling[R]) Cov(other any, options ...opt.DDOF) R {
+func (r Rolling[R]) Cov(other any, options ...opt.ForRollingVar) R {
 	return r.aggregate(agg.Cov, ddof(options), Lit(other))
 }
 

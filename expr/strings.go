@@ -21,7 +21,7 @@ type Str struct{ e Expr }
 // Str returns the functions of e, which is text or a category.
 func (e Expr) Str() Str { return Str{e} }
 
-// End is a position past the end of any text, for [Str.Slice]. -End lies before the start.
+// End is a position past the end of any text or list, as for [Str.Slice]. -End lies before the start.
 const End = math.MaxInt
 
 func (s Str) call(f *fn.Func, args ...any) Expr {

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"encoding"
 	"encoding/json"
@@ -9,47 +8,54 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/quolldf/quoll/internal/option"
 )
 
 // RunArgs is [Workflow.Run] with parameters from a command line, such as os.Args[1:]. Params is a struct. Its field MinQty
 // is the flag -min-qty, described by its tag `help:"..."`, with the value in defaults unless given. Further flags are
-// -store, -domain and -refresh for [Options]; -save NAME, which keeps the given parameters; and -use NAME, which starts from those.
+// -store, -domain and -refresh for those options; -save NAME, which keeps the given parameters; and -use NAME, which starts from those.
 // After -help it returns flag.ErrHelp.
-func (w Workflow[Params, Result]) RunArgs(ctx context.Context, args []string, defaults Params, o Options) (result Result, _ error) {
-	if err := w.parse(ctx, args, reflect.ValueOf(&defaults).Elem(), &o); err != nil {
+func (w Workflow[Params, Result]) RunArgs(ctx context.Context, args []string, defaults Params, options ...ForRun) (result Result, _ error) {
+	options, err := w.parse(ctx, args, reflect.ValueOf(&defaults).Elem(), options)
+	if err != nil {
 		return result, fmt.Errorf("flow: %s: %w", w.Name, err)
 	}
-	return w.Run(ctx, defaults, o)
+	return w.Run(ctx, defaults, options...)
 }
 
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
 
-func (w Workflow[Params, Result]) parse(ctx context.Context, args []string, params reflect.Value, o *Options) error {
+// parse sets params, and returns the options with those of the flags.
+func (w Workflow[Params, Result]) parse(ctx context.Context, args []string, params reflect.Value, options []ForRun) ([]ForRun, error) {
 	flags, given := flag.NewFlagSet(w.Name, flag.ContinueOnError), map[string]string{}
-	flags.StringVar(&o.Store, "store", cmp.Or(o.Store, DefaultStore), "`folder` for results, history and saved parameters")
-	flags.StringVar(&o.Domain, "domain", cmp.Or(o.Domain, DefaultDomain), "`name` of a part of the store, such as production")
-	flags.BoolVar(&o.Refresh, "refresh", o.Refresh, "run every task again")
+	folder, domain := place(options)
+	flags.StringVar(&folder, "store", folder, "`folder` for results, history and saved parameters")
+	flags.StringVar(&domain, "domain", domain, "`name` of a part of the store, such as production")
+	refresh := flags.Bool("refresh", bool(option.Get[Refresh](options)), "run every task again")
 	save, use := flags.String("save", "", "keep the given parameters under a `name`"), flags.String("use", "", "start from the parameters of that `name`")
 	if params.Kind() != reflect.Struct {
-		return fmt.Errorf("the parameters must be a struct, not %s", params.Type())
+		return nil, fmt.Errorf("the parameters must be a struct, not %s", params.Type())
 	}
 	for field, value := range params.Fields() {
 		name := strings.ToLower(wordStart.ReplaceAllString(field.Name, "$1$3-$2$4"))
 		if !field.IsExported() || flags.Lookup(name) != nil {
-			return fmt.Errorf("the field %s is not exported, or its flag -%s is taken", field.Name, name)
+			return nil, fmt.Errorf("the field %s is not exported, or its flag -%s is taken", field.Name, name)
 		}
 		flags.Var(parameter{value, name, given}, name, field.Tag.Get("help"))
 	}
 	if err := flags.Parse(args); err != nil {
-		return err
+		return nil, err
 	} else if flags.NArg() > 0 {
-		return fmt.Errorf("%q is not a flag", flags.Arg(0))
-	} else if *save+*use == "" {
-		return nil
+		return nil, fmt.Errorf("%q is not a flag", flags.Arg(0))
 	}
-	s, err := o.open(ctx)
+	if options = append(slices.Clip(options), Store(folder), Domain(domain), Refresh(*refresh)); *save+*use == "" {
+		return options, nil
+	}
+	s, err := open(ctx, options)
 	var saved map[string]string
 	if err == nil && *use != "" {
 		saved, err = s.Parameters(w.Name, *use)
@@ -64,7 +70,7 @@ func (w Workflow[Params, Result]) parse(ctx context.Context, args []string, para
 	if err == nil && *save != "" {
 		err = s.SaveParameters(ctx, w.Name, *save, given)
 	}
-	return err
+	return options, err
 }
 
 // parameter is a field as a flag. Text, durations and types that unmarshal text are spelled as usual, and all else as JSON.

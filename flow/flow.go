@@ -7,7 +7,7 @@
 //	var report = flow.Workflow[Params, *frame.DataFrame]{Name: "report", Define: func(r *flow.Run, p Params) flow.Value[*frame.DataFrame] {
 //		return total.Start(r, load.Start(r, flow.Const(p.Sales)))
 //	}}
-//	df, err := report.RunArgs(ctx, os.Args[1:], Params{Sales: "sales.csv"}, flow.Options{})
+//	df, err := report.RunArgs(ctx, os.Args[1:], Params{Sales: "sales.csv"})
 //
 // Inputs and results may be frames, Series, [File] values, booleans, numbers, text, times and types that marshal themselves,
 // and pointers, slices, maps and structs of those. A struct's fields must all be exported.
@@ -20,41 +20,13 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/flow/internal/store"
 	"github.com/quolldf/quoll/internal/gofunc"
-	"github.com/quolldf/quoll/storage"
+	"github.com/quolldf/quoll/internal/option"
 )
 
 // File is a path, folder, glob or URL that counts by the content of its files. A task must name all that it reads this way.
 type File = store.File
-
-// The defaults of [Options].
-const (
-	DefaultStore    = ".quoll"
-	DefaultDomain   = "development"
-	defaultParallel = 8
-)
-
-// Options say where and how a workflow runs.
-type Options struct {
-	// Store is the folder for results, history and saved parameters.
-	Store string
-	// Domain, such as "staging" or "production", has its own of each.
-	Domain string
-	// Parallel is the most tasks that run at once.
-	Parallel int
-	// Refresh runs every task again, and replaces its kept result.
-	Refresh bool
-	// Backend is where the tasks' frames live that are not on the default local backend. A kept one is put back there.
-	Backend backend.Backend
-	// Storages serve each [File] that is not on this machine or at an http(s) URL.
-	Storages []storage.Storage
-}
-
-func (o Options) open(ctx context.Context) (*store.Store, error) {
-	return store.Open(ctx, cmp.Or(o.Store, DefaultStore), cmp.Or(o.Domain, DefaultDomain), o.Backend, o.Storages)
-}
 
 // Workflow turns parameters into a result by way of tasks.
 type Workflow[Params, Result any] struct {
@@ -85,12 +57,13 @@ type execution struct {
 
 // Run runs the workflow and returns when all its tasks have ended. If some fail, those that do not need
 // them still run, so that the next run finds their results; the error names each that failed.
-func (w Workflow[Params, Result]) Run(ctx context.Context, params Params, o Options) (result Result, err error) {
-	if w.Name == "" || w.Define == nil || o.Parallel < 0 {
+func (w Workflow[Params, Result]) Run(ctx context.Context, params Params, options ...ForRun) (result Result, err error) {
+	parallel := cmp.Or(option.Get[Parallel](options), defaultParallel)
+	if w.Name == "" || w.Define == nil || parallel < 0 {
 		return result, errors.New("flow: a workflow needs a Name and Define, and Parallel cannot be negative")
 	}
-	x := &execution{ctx: ctx, refresh: o.Refresh, slots: make(chan struct{}, cmp.Or(o.Parallel, defaultParallel))}
-	if x.store, err = o.open(ctx); err == nil {
+	x := &execution{ctx: ctx, refresh: bool(option.Get[Refresh](options)), slots: make(chan struct{}, parallel)}
+	if x.store, err = open(ctx, options); err == nil {
 		x.log, err = x.store.StartLog(w.Name)
 	}
 	if err != nil {

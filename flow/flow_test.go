@@ -24,6 +24,7 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/flow"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/internal/option"
 )
 
 func task[In, Out any](name string, do func(In) (Out, error)) flow.Task[In, Out] {
@@ -35,9 +36,9 @@ func alone[In, Out any](t flow.Task[In, Out]) flow.Workflow[In, Out] {
 }
 
 // steps spells the last run's steps, sorted.
-func steps(t *testing.T, o flow.Options) string {
+func steps(t *testing.T, o flow.Store, more ...flow.ForHistory) string {
 	t.Helper()
-	records, err := flow.History(o, 1)
+	records, err := flow.History(1, append(more, o)...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,11 +50,12 @@ func steps(t *testing.T, o flow.Options) string {
 	return strings.Join(all, "; ")
 }
 
-func expect[In, Out any](t *testing.T, w flow.Workflow[In, Out], o flow.Options, in In, want Out, wantSteps string) {
+func expect[In, Out any](t *testing.T, w flow.Workflow[In, Out], o flow.Store, in In, want Out, wantSteps string, more ...flow.ForRun) {
 	t.Helper()
-	got, err := w.Run(t.Context(), in, o)
-	if err != nil || !reflect.DeepEqual(got, want) || !strings.Contains(steps(t, o), wantSteps) {
-		t.Errorf("got %v, %v after %s\nwant %v after %s", got, err, steps(t, o), want, wantSteps)
+	got, err := w.Run(t.Context(), in, append(more, o)...)
+	ran := steps(t, o, option.Get[flow.Domain](more))
+	if err != nil || !reflect.DeepEqual(got, want) || !strings.Contains(ran, wantSteps) {
+		t.Errorf("got %v, %v after %s\nwant %v after %s", got, err, ran, want, wantSteps)
 	}
 }
 
@@ -71,7 +73,7 @@ var read = task("read", func(f flow.File) (string, error) {
 })
 
 func TestResultsAreKeptByVersionContentAndDomain(t *testing.T) {
-	o, path := flow.Options{Store: t.TempDir()}, filepath.Join(t.TempDir(), "in.txt")
+	o, path := flow.Store(t.TempDir()), filepath.Join(t.TempDir(), "in.txt")
 	file, later := flow.File(path), read
 	later.Version = "2"
 	save(t, path, "old")
@@ -80,9 +82,9 @@ func TestResultsAreKeptByVersionContentAndDomain(t *testing.T) {
 	save(t, path, "new")
 	expect(t, alone(read), o, file, "new", "ran: its input is new")
 	expect(t, alone(later), o, file, "new", "ran: its version")
-	expect(t, alone(later), flow.Options{Store: o.Store, Domain: "production"}, file, "new", "ran: it has no result yet")
-	expect(t, alone(later), flow.Options{Store: o.Store, Refresh: true}, file, "new", "ran: a refresh")
-	entries, _ := filepath.Glob(filepath.Join(o.Store, "development", "cache", "*", "*", "*"))
+	expect(t, alone(later), o, file, "new", "ran: it has no result yet", flow.Domain("production"))
+	expect(t, alone(later), o, file, "new", "ran: a refresh", flow.Refresh(true))
+	entries, _ := filepath.Glob(filepath.Join(string(o), "development", "cache", "*", "*", "*"))
 	for _, entry := range entries {
 		save(t, entry, "cut")
 	}
@@ -115,7 +117,7 @@ func TestKeptValuesComeBackWhole(t *testing.T) {
 	}
 	want := value{"é\xff", math.MaxUint64, math.Inf(-1), []byte{0}, time.Date(2024, 1, 2, 3, 4, 5, 6, time.UTC), big.NewInt(-7), []int{}, nil,
 		map[[2]int]*string{{1, 2}: nil, {0, 1}: new(""), {5, 5}: new("x")}, map[int]int{}, &value{Text: "inner"}}
-	o, same := flow.Options{Store: t.TempDir()}, alone(task("same", func(v value) (value, error) { return v, nil }))
+	o, same := flow.Store(t.TempDir()), alone(task("same", func(v value) (value, error) { return v, nil }))
 	expect(t, same, o, want, want, "ran")
 	expect(t, same, o, want, want, "cached")
 	_, err := alone(task("hidden", func(struct{ n int }) (int, error) { return 0, nil })).Run(t.Context(), struct{ n int }{1}, o)
@@ -126,13 +128,13 @@ func TestKeptValuesComeBackWhole(t *testing.T) {
 
 func TestFramesKeepTheirLabelsTypesAndBackend(t *testing.T) {
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
-		o, given := flow.Options{Store: t.TempDir(), Backend: b}, backendtest.CSV(t, b, "k,v,ok\nb,1,true\na,,false\nc,3,\n")
+		o, given := flow.Store(t.TempDir()), backendtest.CSV(t, b, "k,v,ok\nb,1,true\na,,false\nc,3,\n")
 		change := alone(task("change", func(df *frame.DataFrame) (*frame.DataFrame, error) {
 			return df.Assign("list", expr.ListOf(expr.Col("v"))).AsType(map[string]dtype.Type{"k": dtype.OrderedCategory("z", "c", "b", "a")}).Tail(2).AppendIndex("ok"), nil
 		}))
 		var printed []string
 		for _, state := range []string{"ran", "cached"} {
-			df, err := change.Run(t.Context(), given, o)
+			df, err := change.Run(t.Context(), given, o, flow.On(b))
 			if err = cmp.Or(err, df.Merge(given.Select("v")).Err()); err == nil {
 				df, err = convert.ToLocal(t.Context(), df)
 			}
@@ -164,13 +166,13 @@ func TestIndependentTasksRunTogetherAndAFailureSkipsOnlyWhatNeedsIt(t *testing.T
 			return flow.Const("few")
 		})
 	}}
-	o := flow.Options{Store: t.TempDir()}
+	o := flow.Store(t.TempDir())
 	if _, err := outer.Run(t.Context(), []int{1, 2, 0}, o); err == nil || !strings.Contains(err.Error(), "task inner/half: the function panicked") || !strings.Contains(steps(t, o), "inner/sum skipped") {
 		t.Errorf("got %v after %s", err, steps(t, o))
 	}
 	expect(t, outer, o, []int{2, 2}, "6", "announce ran: it has no result yet; inner/half cached")
 
-	records, _ := flow.History(o, 5)
+	records, _ := flow.History(5, o)
 	var page strings.Builder
 	if err := flow.WritePage(&page, records); err != nil || strings.Contains(page.String(), "<b><b>") || strings.Count(page.String(), "<path") != 3+3 {
 		t.Errorf("got %v and %s", err, &page)
@@ -186,7 +188,7 @@ func TestRetriesPauseLongerAndTimeoutsEndEachTry(t *testing.T) {
 			}
 			return len(starts), ctx.Err()
 		}}
-		o := flow.Options{Store: t.TempDir()}
+		o := flow.Store(t.TempDir())
 		expect(t, alone(slow), o, 4, 4, "ran")
 		if first, last := starts[1].Sub(starts[0]), starts[3].Sub(starts[2]); first < 30*time.Second || first > 91*time.Second || last < 2*time.Minute {
 			t.Errorf("the pauses were %s and %s", first, last)
@@ -206,7 +208,7 @@ func TestParametersComeFromFlagsAndSavedSets(t *testing.T) {
 		Shops   []string
 	}
 	echo := flow.Workflow[params, params]{Name: "echo", Define: func(_ *flow.Run, p params) flow.Value[params] { return flow.Const(p) }}
-	o := flow.Options{Store: t.TempDir()}
+	o := flow.Store(t.TempDir())
 	for _, c := range [][2]string{
 		{`-base-url x -dry -day 2024-01-31 -shops ["a"] -save weekly`, "{1 x true 2024-01-31 00:00:00 +0000 UTC [a]} <nil>"},
 		{"-use weekly -dry=false -min-qty 5", "{5 x false 2024-01-31 00:00:00 +0000 UTC [a]} <nil>"},
@@ -221,8 +223,8 @@ func TestParametersComeFromFlagsAndSavedSets(t *testing.T) {
 }
 
 func TestAStoreOfALaterFormatIsRefused(t *testing.T) {
-	o := flow.Options{Store: t.TempDir()}
-	save(t, filepath.Join(o.Store, "FORMAT"), "quoll flow store 2\n")
+	o := flow.Store(t.TempDir())
+	save(t, filepath.Join(string(o), "FORMAT"), "quoll flow store 2\n")
 	if _, err := alone(read).Run(t.Context(), "", o); err == nil || !strings.Contains(err.Error(), "use a later Quoll") {
 		t.Errorf("got %v", err)
 	}

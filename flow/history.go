@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -11,15 +10,18 @@ import (
 	"github.com/quolldf/quoll/flow/internal/store"
 )
 
-// Record is one run of a workflow, with a [Step] for each task that it started.
+// Record is one run of a workflow, with its ID, Workflow, Error, when it Started, how long it Took, and its Steps, one for each task.
+// Its State is "done", "failed", or "unfinished" for a run that is under way or was killed.
 type Record = store.Record
 
-// Step is what became of a task in a run.
+// Step is what became of a task in a run, with its Name, Version and Tries, when it Started and how long it Took.
+// Its State is "ran", "cached", "failed", "skipped" or "running", and Why gives the reason. After has the Number of each step that it waited for.
 type Step = store.Step
 
-// History returns the latest runs in the store and domain of o, at most limit of them and the latest first.
-func History(o Options, limit int) ([]Record, error) {
-	records, err := store.History(cmp.Or(o.Store, DefaultStore), cmp.Or(o.Domain, DefaultDomain), limit)
+// History returns the latest runs in a store and domain, at most limit of them and the latest first.
+func History(limit int, options ...ForHistory) ([]Record, error) {
+	folder, domain := place(options)
+	records, err := store.History(folder, domain, limit)
 	if err != nil {
 		return nil, fmt.Errorf("flow: History: %w", err)
 	}

@@ -17,14 +17,14 @@ func TestFieldsBesideAnEmbeddedTimeCount(t *testing.T) {
 		time.Time
 		Value int
 	}
-	o, w := flow.Options{Store: t.TempDir()}, alone(task("same", func(r reading) (reading, error) { return r, nil }))
+	o, w := flow.Store(t.TempDir()), alone(task("same", func(r reading) (reading, error) { return r, nil }))
 	expect(t, w, o, reading{Value: 1}, reading{Value: 1}, "same ran")
 	expect(t, w, o, reading{Value: 2}, reading{Value: 2}, "same ran")
 	expect(t, w, o, reading{Value: 1}, reading{Value: 1}, "same cached")
 }
 
 func TestKeptTimesAreExact(t *testing.T) {
-	o, w := flow.Options{Store: t.TempDir()}, alone(task("same", func(at time.Time) (time.Time, error) { return at, nil }))
+	o, w := flow.Store(t.TempDir()), alone(task("same", func(at time.Time) (time.Time, error) { return at, nil }))
 	for _, at := range []time.Time{time.Date(1880, 1, 1, 0, 0, 0, 1, time.FixedZone("LMT", 3208)), time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)} {
 		for range 2 {
 			if got, err := w.Run(t.Context(), at, o); err != nil || !got.Equal(at) || got.String() != at.String() {
@@ -42,7 +42,7 @@ func TestReturningAnInputLeavesItAlone(t *testing.T) {
 	}
 	lazy := frame.New(series.Of("a", []int{2, 1})).SortValues("a")
 	in := frames{map[string]*frame.DataFrame{"x": lazy, "y": lazy}, []*frame.DataFrame{lazy}, new(lazy)}
-	out, err := alone(task("same", func(f frames) (frames, error) { return f, nil })).Run(t.Context(), in, flow.Options{Store: t.TempDir()})
+	out, err := alone(task("same", func(f frames) (frames, error) { return f, nil })).Run(t.Context(), in, flow.Store(t.TempDir()))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +70,7 @@ func TestWaitingTasksDoNotStartAfterCancelling(t *testing.T) {
 		act.Always = true
 		_, err := flow.Workflow[[]int, []int]{Name: "all", Define: func(r *flow.Run, list []int) flow.Value[[]int] {
 			return act.Map(r, flow.Const(list))
-		}}.Run(ctx, []int{1, 2, 3}, flow.Options{Store: t.TempDir(), Parallel: 1})
+		}}.Run(ctx, []int{1, 2, 3}, flow.Store(t.TempDir()), flow.Parallel(1))
 		if calls != 1 || !errors.Is(err, context.Canceled) {
 			t.Errorf("got %d calls and %v, want 1 and a cancellation", calls, err)
 		}

@@ -17,15 +17,15 @@ type Opened struct {
 // Weigh is for [plan.Weigher].
 func (o *Opened) Weigh(part int, cols []int) int64 { return plan.Weigh(o.Source, part, cols) }
 
-// Shares asks other machines to write some rows as files in one folder.
-type Shares struct {
+// Parts asks other machines to write some rows as files in one folder.
+type Parts struct {
 	Format  string
 	Options []opt.ForWrite
 	// Schema and Levels are as in [Rows].
 	Schema *dtype.Schema
 	Levels int
 	// Path names each file, counted from 0.
-	Path func(share int) string
+	Path func(part int) string
 	// Marker is a new file in the folder. A machine that sees it sees the same folder.
 	Marker storage.File
 }

@@ -34,9 +34,6 @@ func (s *Series) AsCategory(ctx context.Context) (*Series, error) {
 	return s.retyped("frame: AsCategory", func(h *handle.Frame) error { return h.AsCategory(ctx, s.Name()) })
 }
 
-// Categories returns the values of a category in order, and nil for any other type.
-func (s *Series) Categories() []string { return s.Type().Categories() }
-
 // RemoveUnusedCategories leaves only the categories that some row has.
 func (s *Series) RemoveUnusedCategories(ctx context.Context) (*Series, error) {
 	return s.retyped("frame: RemoveUnusedCategories", func(h *handle.Frame) error { return h.RemoveUnusedCategories(ctx, s.Name()) })

@@ -59,7 +59,7 @@ func sizes(h *handle.Frame) []ast.Expr {
 }
 
 // Info runs the work and prints the number of rows, each column's present values and type, and the sum of [DataFrame.MemoryUsage].
-func (df *DataFrame) Info(ctx context.Context, options ...opt.Output) error {
+func (df *DataFrame) Info(ctx context.Context, options ...opt.ForPrint) error {
 	const call = "frame: Info"
 	fields := df.Schema().Fields
 	t, err := df.handle().Step(call, func(h *handle.Frame) error {

@@ -10,7 +10,7 @@ import (
 	"github.com/quolldf/quoll/internal/handle"
 )
 
-// Row is one row of a frame, with values as series.Values[any] gives them. convert.Structs gives typed rows, and is faster.
+// Row is one row of a frame, with values as series.Values[any] gives them. convert.IterStructs gives typed rows, and is faster.
 type Row struct {
 	labels, data *column.Table
 	at           int

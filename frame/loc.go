@@ -15,7 +15,7 @@ import (
 	"github.com/quolldf/quoll/opt"
 )
 
-// End is the stop of an [DataFrame.ILoc] that runs to the last row.
+// End is the stop of a [DataFrame.ILoc] that runs to the last row.
 const End = plan.End
 
 // ILoc returns the rows at positions start up to stop, without it. As in Python, negative ones count from the end.

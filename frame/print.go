@@ -63,9 +63,9 @@ func (s *Series) Show(ctx context.Context, options ...opt.ForShow) error {
 
 // HTML runs enough of the work to return the first rows as a table of escaped text, or else the error.
 // In a GoNB notebook, gonbui.DisplayHTML(df.HTML(ctx)) shows it.
-func (df *DataFrame) HTML(ctx context.Context, rows ...opt.Rows) string {
+func (df *DataFrame) HTML(ctx context.Context, options ...opt.ForHTML) string {
 	var b strings.Builder
-	limit := min(max(int(option.Or(rows, opt.Rows(20))), 0), plan.End-1)
+	limit := min(max(int(option.Or(options, opt.Rows(20))), 0), plan.End-1)
 	n := 0
 	first, err := df.Head(limit + 1).Compute(ctx)
 	if err == nil {
@@ -83,12 +83,12 @@ func (df *DataFrame) HTML(ctx context.Context, rows ...opt.Rows) string {
 }
 
 // HTML is [DataFrame.HTML].
-func (s *Series) HTML(ctx context.Context, rows ...opt.Rows) string {
-	return s.ToFrame().HTML(ctx, rows...)
+func (s *Series) HTML(ctx context.Context, options ...opt.ForHTML) string {
+	return s.ToFrame().HTML(ctx, options...)
 }
 
 // PrintSchema prints the named index levels and the columns with their types, as Spark does.
-func (df *DataFrame) PrintSchema(options ...opt.Output) error {
+func (df *DataFrame) PrintSchema(options ...opt.ForPrint) error {
 	err := df.Err()
 	if err == nil {
 		_, err = io.WriteString(output(options), display.Tree(df.handle().ExportSchema()))

@@ -24,15 +24,15 @@ func (df *DataFrame) Repartition(n int) *DataFrame {
 	return df.step("Repartition", func(next *handle.Frame) error { return next.Repartition(n) })
 }
 
-// WriteShares is [DataFrame.Write] for rows too many to pass through one machine. The * in a path such as out/part-*.parquet
+// WriteParts is [DataFrame.Write] for rows too many to pass through one machine. The * in a path such as out/part-*.parquet
 // stands for the number of a file. A cluster's workers write one for each partition, if they reach the folder; otherwise there is one.
 //
 // The folder must hold no data yet. No file appears until all are written, and then an empty _SUCCESS says that all are there.
-func (df *DataFrame) WriteShares(ctx context.Context, pattern string, options ...opt.ForWrite) error {
-	return handle.Named("frame: WriteShares", df.writeShares(ctx, pattern, options))
+func (df *DataFrame) WriteParts(ctx context.Context, pattern string, options ...opt.ForWrite) error {
+	return handle.Named("frame: WriteParts", df.writeParts(ctx, pattern, options))
 }
 
-func (df *DataFrame) writeShares(ctx context.Context, pattern string, options []opt.ForWrite) error {
+func (df *DataFrame) writeParts(ctx context.Context, pattern string, options []opt.ForWrite) error {
 	before, after, _ := strings.Cut(pattern, "*")
 	folder := before[:strings.LastIndexAny(before, "/"+string(os.PathSeparator))+1]
 	if strings.Count(pattern, "*") != 1 || folder == "" || strings.ContainsAny(after, "/"+string(os.PathSeparator)) {
@@ -44,7 +44,7 @@ func (df *DataFrame) writeShares(ctx context.Context, pattern string, options []
 	if err = cmp.Or(err, errFormat); err != nil {
 		return err
 	}
-	shares := format.Shares{Format: f.Name, Options: ownOptions(options), Schema: rows.Schema, Levels: rows.Levels}
+	shares := format.Parts{Format: f.Name, Options: ownOptions(options), Schema: rows.Schema, Levels: rows.Levels}
 	shares.Path = func(share int) string { return fmt.Sprintf("%s%06d%s", before, share, after) }
 	plain := storage.Options{Storages: where.Storages, Compression: opt.Uncompressed}
 	if shares.Marker, err = claimFolder(ctx, folder, plain); err != nil {
@@ -52,9 +52,9 @@ func (df *DataFrame) writeShares(ctx context.Context, pattern string, options []
 	}
 	err = errors.ErrUnsupported
 	if workers, ok := df.handle().Backend().(interface {
-		WriteShares(context.Context, plan.Node, format.Shares) error
+		WriteParts(context.Context, plan.Node, format.Parts) error
 	}); ok {
-		err = workers.WriteShares(ctx, p, shares)
+		err = workers.WriteParts(ctx, p, shares)
 	}
 	if errors.Is(err, errors.ErrUnsupported) {
 		err = df.write(ctx, shares.Path(0), options)

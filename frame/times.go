@@ -37,7 +37,7 @@ func (s *Series) AsFreq(freq string, options ...opt.ForAsFreq) *Series {
 }
 
 // retimed changes the labels, which are times.
-func (df *DataFrame) retimed(call string, change func(expr.Times) expr.Expr) *DataFrame {
+func (df *DataFrame) retimed(call string, change func(expr.Dt) expr.Expr) *DataFrame {
 	return df.step(call, func(h *handle.Frame) error {
 		if err := h.CheckTimeIndex(); err != nil {
 			return err
@@ -46,9 +46,9 @@ func (df *DataFrame) retimed(call string, change func(expr.Times) expr.Expr) *Da
 	})
 }
 
-// TzLocalize is [expr.Times.TzLocalize] of the labels.
+// TzLocalize is [expr.Dt.TzLocalize] of the labels.
 func (df *DataFrame) TzLocalize(zone string, options ...opt.ForLocalize) *DataFrame {
-	return df.retimed("frame: TzLocalize", func(t expr.Times) expr.Expr { return t.TzLocalize(zone, options...) })
+	return df.retimed("frame: TzLocalize", func(t expr.Dt) expr.Expr { return t.TzLocalize(zone, options...) })
 }
 
 // TzLocalize is [DataFrame.TzLocalize].
@@ -56,25 +56,25 @@ func (s *Series) TzLocalize(zone string, options ...opt.ForLocalize) *Series {
 	return (*Series)(s.ToFrame().TzLocalize(zone, options...))
 }
 
-// TzConvert is [expr.Times.TzConvert] of the labels.
+// TzConvert is [expr.Dt.TzConvert] of the labels.
 func (df *DataFrame) TzConvert(zone string) *DataFrame {
-	return df.retimed("frame: TzConvert", func(t expr.Times) expr.Expr { return t.TzConvert(zone) })
+	return df.retimed("frame: TzConvert", func(t expr.Dt) expr.Expr { return t.TzConvert(zone) })
 }
 
 // TzConvert is [DataFrame.TzConvert].
 func (s *Series) TzConvert(zone string) *Series { return (*Series)(s.ToFrame().TzConvert(zone)) }
 
-// ToPeriod is [expr.Times.ToPeriod] of the labels.
+// ToPeriod is [expr.Dt.ToPeriod] of the labels.
 func (df *DataFrame) ToPeriod(period string) *DataFrame {
-	return df.retimed("frame: ToPeriod", func(t expr.Times) expr.Expr { return t.ToPeriod(period) })
+	return df.retimed("frame: ToPeriod", func(t expr.Dt) expr.Expr { return t.ToPeriod(period) })
 }
 
 // ToPeriod is [DataFrame.ToPeriod].
 func (s *Series) ToPeriod(period string) *Series { return (*Series)(s.ToFrame().ToPeriod(period)) }
 
-// EndTime is [expr.Times.EndTime] of the labels: pandas' to_timestamp(how="end").
+// EndTime is [expr.Dt.EndTime] of the labels: pandas' to_timestamp(how="end").
 func (df *DataFrame) EndTime(period string) *DataFrame {
-	return df.retimed("frame: EndTime", func(t expr.Times) expr.Expr { return t.EndTime(period) })
+	return df.retimed("frame: EndTime", func(t expr.Dt) expr.Expr { return t.EndTime(period) })
 }
 
 // EndTime is [DataFrame.EndTime].
@@ -83,7 +83,7 @@ func (s *Series) EndTime(period string) *Series { return (*Series)(s.ToFrame().E
 // ShiftFreq moves the labels by a frequency so many times, and leaves the values: pandas' shift(periods, freq=freq).
 func (df *DataFrame) ShiftFreq(periods int, freq string) *DataFrame {
 	times, err := calendar.Multiple(int64(periods), freq)
-	return df.step("frame: ShiftFreq", func(*handle.Frame) error { return err }).retimed("frame: ShiftFreq", func(t expr.Times) expr.Expr {
+	return df.step("frame: ShiftFreq", func(*handle.Frame) error { return err }).retimed("frame: ShiftFreq", func(t expr.Dt) expr.Expr {
 		if periods == 0 {
 			return t.Offset("0h")
 		}

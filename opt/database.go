@@ -12,7 +12,7 @@ type Params []any
 // Schema names the schema that holds a table. The default is the connection's.
 type Schema string
 
-// IfExists says what to do with a table that is already there, in a database or as a folder of files. By default that is an error.
+// IfExists says what to do with a table that is already there, in a database, in Spark or as a folder of files. By default that is an error.
 type IfExists uint8
 
 // The choices.

@@ -53,7 +53,7 @@ const (
 	OneToOne
 )
 
-// By names keys that must be equal before an as-of merge looks for the nearest row.
+// By names keys that must be equal before an as-of merge looks for the nearest row, or the columns whose values each make a series of a chart.
 type By []string
 
 // LeftBy is [By] for the left frame alone.

@@ -40,7 +40,7 @@ type Limit int
 // MinPeriods is the fewest present values that give an answer.
 type MinPeriods int
 
-// N is a number of rows, or of splits.
+// N is a number of rows, splits or replacements.
 type N int
 
 // Name is the name of the column or level that a call makes.

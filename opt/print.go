@@ -5,7 +5,17 @@ import "io"
 // ForShow is [Rows], [Width], [Truncate] and [To].
 type ForShow interface{ show() }
 
-// Rows is the most rows that Show prints: 20 by default.
+// ForHTML is [Rows].
+type ForHTML interface{ html() }
+
+func (Rows) html() {}
+
+// ForPrint is [To].
+type ForPrint interface{ print() }
+
+func (Output) print() {}
+
+// Rows is the most rows that Show prints, or HTML returns: 20 by default.
 type Rows int
 
 // Truncate is the width to which Show cuts cells: 20 by default, and 0 for none.

@@ -56,6 +56,16 @@ func cosines(base, first, second float64) WinType {
 	}
 }
 
+// ForRollingVar is [DDOF], for a window's Var, Std, Sem and Cov.
+type ForRollingVar interface{ rollingVar() }
+
+func (DDOF) rollingVar() {}
+
+// ForRollingQuantile is [Interpolation].
+type ForRollingQuantile interface{ rollingQuantile() }
+
+func (Interpolation) rollingQuantile() {}
+
 // ForExpanding is [MinPeriods].
 type ForExpanding interface{ expanding() }
 

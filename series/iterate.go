@@ -18,9 +18,9 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// Each is [Values] one by one, in bounded memory if the work streams. An error ends the sequence.
-func Each[T any](ctx context.Context, s *Series) iter.Seq2[T, error] {
-	const call = "series: Each"
+// Iter is [Values] one by one, in bounded memory if the work streams. An error ends the sequence.
+func Iter[T any](ctx context.Context, s *Series) iter.Seq2[T, error] {
+	const call = "series: Iter"
 	return handle.Each(ctx, call, readable[T](call, (*handle.Frame)(s)), func(t *column.Table) ([]T, error) {
 		values := make([]T, t.Len)
 		return values, govalue.Fill(values, &t.Columns[0], nil)

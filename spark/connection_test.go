@@ -119,7 +119,7 @@ func TestCancellingStopsTheJob(t *testing.T) {
 
 func TestRowsArriveBeforeTheQueryEnds(t *testing.T) {
 	df := ownSession(t).Query(t.Context(), "SELECT id FROM range(0, 200000000, 1, 2000)")
-	for id, err := range series.Each[int64](t.Context(), df.Col("id")) {
+	for id, err := range series.Iter[int64](t.Context(), df.Col("id")) {
 		if must(t, err); id == 3 {
 			break
 		}

@@ -9,34 +9,10 @@ import (
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/option"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/spark/internal/connect"
 	"github.com/quolldf/quoll/spark/internal/dialect"
 )
-
-// ForWrite is an option of [Session.WriteTable] and [Session.WriteFiles].
-type ForWrite interface{ forWrite() }
-
-type (
-	// Options are those of one of Spark's formats, such as {"header": "true"} for csv.
-	Options map[string]string
-	// Format is that of a new table. The default is the server's.
-	Format string
-	// PartitionBy names the columns that get a folder for each value.
-	PartitionBy []string
-	// Mode says what a write does where there are rows already. The default is to fail.
-	Mode connect.Mode
-)
-
-// The modes.
-const (
-	Append    = Mode(connect.Append)
-	Overwrite = Mode(connect.Overwrite)
-)
-
-func (Options) forWrite()     {}
-func (Format) forWrite()      {}
-func (PartitionBy) forWrite() {}
-func (Mode) forWrite()        {}
 
 // Table returns the frame of a table or view, whose name is spelled as in Spark SQL. It reads only the schema.
 func (s *Session) Table(ctx context.Context, name string) *frame.DataFrame {
@@ -49,8 +25,8 @@ func (s *Session) Query(ctx context.Context, query string) *frame.DataFrame {
 }
 
 // Read returns the frame of files that Spark reads, in a format such as "parquet" or "csv". The path is the server's.
-func (s *Session) Read(ctx context.Context, format, path string, options ...Options) *frame.DataFrame {
-	return s.open(ctx, "spark: Read", format+" "+strconv.Quote(path), connect.Files(format, path, option.Get[Options](options)), true)
+func (s *Session) Read(ctx context.Context, format, path string, options ...opt.ForReadSpark) *frame.DataFrame {
+	return s.open(ctx, "spark: Read", format+" "+strconv.Quote(path), connect.Files(format, path, option.Get[opt.SparkOptions](options)), true)
 }
 
 func (s *Session) open(ctx context.Context, call, name string, rows connect.Relation, mayBeFiles bool) *frame.DataFrame {
@@ -73,21 +49,21 @@ func (s *Session) CreateView(ctx context.Context, name string, df *frame.DataFra
 }
 
 // WriteTable has Spark write df to a table, whose name is spelled as in Spark SQL.
-func (s *Session) WriteTable(ctx context.Context, name string, df *frame.DataFrame, options ...ForWrite) error {
-	return s.write(ctx, "spark: WriteTable", df, connect.Writing{Table: name, Format: string(option.Get[Format](options))}, options)
+func (s *Session) WriteTable(ctx context.Context, name string, df *frame.DataFrame, options ...opt.ForWriteSpark) error {
+	return s.write(ctx, "spark: WriteTable", df, connect.Writing{Table: name, Format: string(option.Get[opt.TableFormat](options))}, options)
 }
 
 // WriteFiles has Spark write df to a folder of files. The path is the server's.
-func (s *Session) WriteFiles(ctx context.Context, format, path string, df *frame.DataFrame, options ...ForWrite) error {
+func (s *Session) WriteFiles(ctx context.Context, format, path string, df *frame.DataFrame, options ...opt.ForWriteSpark) error {
 	return s.write(ctx, "spark: WriteFiles", df, connect.Writing{Path: path, Format: format}, options)
 }
 
-func (s *Session) write(ctx context.Context, call string, df *frame.DataFrame, w connect.Writing, options []ForWrite) error {
+func (s *Session) write(ctx context.Context, call string, df *frame.DataFrame, w connect.Writing, options []opt.ForWriteSpark) error {
 	if w.Path == "" && w.Table == "" {
 		return handle.Named(call, errors.New("the name or path is empty"))
 	}
-	w.Mode = connect.Mode(option.Or(options, Mode(connect.ErrorIfExists)))
-	w.PartitionBy, w.Options = option.Get[PartitionBy](options), option.Get[Options](options)
+	w.Mode = cmp.Or(map[opt.IfExists]connect.Mode{opt.Append: connect.Append, opt.Replace: connect.Overwrite}[option.Get[opt.IfExists](options)], connect.ErrorIfExists)
+	w.PartitionBy, w.Options = option.Get[opt.PartitionCols](options), option.Get[opt.SparkOptions](options)
 	return s.export(ctx, call, df, func(rows connect.Relation) connect.Command { return rows.Write(w) })
 }
 

@@ -82,14 +82,14 @@ func TestFilesKeepTheirOrder(t *testing.T) {
 	pick := func(df *frame.DataFrame) *frame.DataFrame {
 		return df.Filter(v.Gt(6)).Assign("sum", col("k").AsType(dtype.Int64).CumSum()).Drop("k")
 	}
-	for format, options := range map[string]spark.Options{"parquet": nil, "csv": {"header": "true", "inferSchema": "true"}} {
+	for format, options := range map[string]opt.SparkOptions{"parquet": nil, "csv": {"header": "true", "inferSchema": "true"}} {
 		for name, part := range map[string]*frame.DataFrame{"a": df.Head(10), "b": df.ILoc(10, 500), "c": df.Tail(100)} { // Spark reads the largest first
 			must(t, backendtest.Spark(t).WriteFiles(t.Context(), format, filepath.Join(folder, format, name), backendtest.On(t, backendtest.Spark(t), part), options))
 		}
 		sameRows(t, pick(session.Read(t.Context(), format, filepath.Join(folder, format, "*"), options)), pick(df))
 	}
 	path := filepath.Join(folder, "one.parquet")
-	must(t, session.WriteFiles(t.Context(), "parquet", path, session.Query(t.Context(), "SELECT id FROM range(0, 9000, 1, 1)"), spark.Options{"parquet.block.size": "999"}))
+	must(t, session.WriteFiles(t.Context(), "parquet", path, session.Query(t.Context(), "SELECT id FROM range(0, 9000, 1, 1)"), opt.SparkOptions{"parquet.block.size": "999"}))
 	sameRows(t, session.Read(t.Context(), "parquet", path).Filter(col("id").Gt(1)), frame.New(series.Range("id", 0, 9000)).Filter(col("id").Gt(1)))
 }
 
@@ -101,13 +101,13 @@ func TestSparkWritesFilesAndTables(t *testing.T) {
 	sameRows(t, session.Read(t.Context(), "parquet", path), want)
 	wantError(t, session.WriteFiles(t.Context(), "parquet", path, remote), "PATH_ALREADY_EXISTS")
 
-	must(t, session.WriteTable(t.Context(), "written", remote, spark.Overwrite, spark.PartitionBy{"k"}))
-	must(t, session.WriteTable(t.Context(), "written", remote, spark.Append, spark.PartitionBy{"k"}))
+	must(t, session.WriteTable(t.Context(), "written", remote, opt.Replace, opt.PartitionCols{"k"}))
+	must(t, session.WriteTable(t.Context(), "written", remote, opt.Append, opt.PartitionCols{"k"}))
 	sameRows(t, session.Table(t.Context(), "written").GroupBy("k").Agg(v.Sum()), df.GroupBy("k").Agg(v.Sum().Mul(2)))
 	must(t, session.Exec(t.Context(), "DROP TABLE written"))
 
 	wantError(t, session.WriteTable(t.Context(), "written", df), "the frame is on local")
-	wantError(t, session.WriteFiles(t.Context(), "parquet", path, backendtest.On(t, session, everyType().Select("at")), spark.Overwrite), `"at" has nanoseconds`)
+	wantError(t, session.WriteFiles(t.Context(), "parquet", path, backendtest.On(t, session, everyType().Select("at")), opt.Replace), `"at" has nanoseconds`)
 }
 
 func TestAnErrorHasSparksClass(t *testing.T) {

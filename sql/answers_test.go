@@ -58,7 +58,7 @@ func recorded(t testing.TB) (cases []string) {
 var endsInOrder = regexp.MustCompile(`ORDER BY[^()]*\z`)
 
 // check compares a statement's rows with CSV text.
-func check(t *testing.T, statement, rows string, options ...sql.Option) {
+func check(t *testing.T, statement, rows string, options ...sql.ForQuery) {
 	t.Helper()
 	want, err := sqltest.Parse(rows)
 	if err != nil {

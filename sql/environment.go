@@ -12,10 +12,10 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/govalue"
 	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/sql/lower"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/local"
 	"github.com/quolldf/quoll/opt"
-	"github.com/quolldf/quoll/sql/internal/lower"
-	"github.com/quolldf/quoll/sql/internal/syntax"
 )
 
 // environment is one query's options, and what it has read through them.
@@ -41,9 +41,9 @@ type argument struct {
 	value any
 }
 
-func newEnvironment(ctx context.Context, options []Option) (*environment, error) {
+func newEnvironment(ctx context.Context, options []ForQuery) (*environment, error) {
 	env := &environment{ctx: ctx, open: scan}
-	handle.Apply(options, func(o Option) { o.apply(env) })
+	handle.Apply(options, func(o ForQuery) { o.apply(env) })
 	for i, t := range env.tables {
 		if slices.ContainsFunc(env.tables[:i], func(other view) bool { return key(other.name) == key(t.name) }) {
 			return nil, fmt.Errorf("two tables are called %q", t.name)

@@ -17,9 +17,9 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/sql/lower"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/internal/vec"
-	"github.com/quolldf/quoll/sql/internal/lower"
-	"github.com/quolldf/quoll/sql/internal/syntax"
 )
 
 // Error is a mistake in a statement, with its Line, Column, Token and Cause. Find it with errors.As.
@@ -35,12 +35,12 @@ var (
 // Query checks one statement and returns the frame of its result, or one that holds the mistake.
 // It opens the files that the statement names, but runs nothing unless that is EXPLAIN ANALYZE.
 // CREATE VIEW and DROP VIEW change a [Catalog] at once, and give a frame without columns.
-func Query(ctx context.Context, text string, options ...Option) *frame.DataFrame {
+func Query(ctx context.Context, text string, options ...ForQuery) *frame.DataFrame {
 	h, err := run(ctx, text, options)
 	return (*frame.DataFrame)(handle.Made("sql", h, err))
 }
 
-func run(ctx context.Context, text string, options []Option) (*handle.Frame, error) {
+func run(ctx context.Context, text string, options []ForQuery) (*handle.Frame, error) {
 	env, err := newEnvironment(ctx, options)
 	if err != nil {
 		return nil, err

@@ -130,7 +130,7 @@ func TestFilesAreReadUnlessForbidden(t *testing.T) {
 
 func TestBadOptionsAreErrors(t *testing.T) {
 	one := frame.New(series.Of("n", []int64{1}))
-	for want, options := range map[string][]sql.Option{
+	for want, options := range map[string][]sql.ForQuery{
 		"the frame is nil":      {sql.Table("t", nil)},
 		`no such column "m"`:    {sql.Table("t", one.Select("m"))},
 		"the catalog is nil":    {(*sql.Catalog)(nil), nil},
@@ -145,7 +145,7 @@ func TestBadOptionsAreErrors(t *testing.T) {
 	}
 }
 
-func planOf(t *testing.T, statement string, options ...sql.Option) string {
+func planOf(t *testing.T, statement string, options ...sql.ForQuery) string {
 	t.Helper()
 	lines, err := series.Values[string](t.Context(), sql.Query(t.Context(), statement, options...).Col("plan"))
 	if err != nil {

@@ -72,14 +72,16 @@ func FromChan[T any](values <-chan T) Stream[T] {
 	}
 }
 
-// FromFrame runs a frame's work and yields its rows as [convert.Structs] does.
+// FromFrame runs a frame's work and yields its rows as [convert.IterStructs] does.
 func FromFrame[T any](df *frame.DataFrame) Stream[T] {
-	return func(ctx context.Context, yield func(T) bool) error { return drain(convert.Structs[T](ctx, df), yield) }
+	return func(ctx context.Context, yield func(T) bool) error {
+		return drain(convert.IterStructs[T](ctx, df), yield)
+	}
 }
 
-// FromSeries runs the work of a Series and yields its values as [series.Each] does.
+// FromSeries runs the work of a Series and yields its values as [series.Iter] does.
 func FromSeries[T any](s *frame.Series) Stream[T] {
-	return func(ctx context.Context, yield func(T) bool) error { return drain(series.Each[T](ctx, s), yield) }
+	return func(ctx context.Context, yield func(T) bool) error { return drain(series.Iter[T](ctx, s), yield) }
 }
 
 func drain[T any](values iter.Seq2[T, error], yield func(T) bool) error {

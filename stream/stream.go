@@ -1,7 +1,7 @@
 // Package stream provides lazy pipelines of Go values, which may be endless and run in bounded memory:
 //
 //	lengths := stream.Map(stream.FromReader(os.Stdin), func(line string) int { return len(line) })
-//	for total, err := range lengths.Reduce(func(sum, n int) int { return sum + n }).All(ctx) { ... }
+//	for total, err := range lengths.Reduce(func(sum, n int) int { return sum + n }).Iter(ctx) { ... }
 //
 // Nothing runs until a call takes a context. An error, or the end of that context, ends the pipeline and comes back from
 // that call. Stopping early leaves no goroutine behind. Only [ParallelMap] starts any; all else runs in the caller's.
@@ -23,8 +23,8 @@ func failed[T any](err error) Stream[T] {
 	return func(context.Context, func(T) bool) error { return err }
 }
 
-// All runs the stream as an iterator. An error ends the sequence.
-func (s Stream[T]) All(ctx context.Context) iter.Seq2[T, error] {
+// Iter runs the stream as an iterator. An error ends the sequence.
+func (s Stream[T]) Iter(ctx context.Context) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		more, err := true, errNil
 		if s != nil {

@@ -72,7 +72,7 @@ func TestReaders(t *testing.T) {
 	expect(t, stream.FromJSONLines[int](strings.NewReader("1\n \n2\n")), 1, 2)
 	expectError(t, stream.FromJSONLines[int](strings.NewReader("1\n\n{\n")), "line 3: unexpected end")
 	var lines []string
-	for line, err := range stream.FromReader(io.MultiReader(strings.NewReader("whole\npar"), iotest.ErrReader(io.ErrClosedPipe))).All(t.Context()) {
+	for line, err := range stream.FromReader(io.MultiReader(strings.NewReader("whole\npar"), iotest.ErrReader(io.ErrClosedPipe))).Iter(t.Context()) {
 		lines = append(lines, fmt.Sprint(line, err))
 	}
 	if want := []string{"whole<nil>", "stream: line 2: " + io.ErrClosedPipe.Error()}; !slices.Equal(lines, want) {

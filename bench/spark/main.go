@@ -132,7 +132,7 @@ func jobOf(session *spark.Session, all tables, name string) race.Job {
 	return func(ctx context.Context) (*frame.DataFrame, error) {
 		df := queries[name].build(all)
 		if queries[name].large {
-			return df, session.WriteFiles(ctx, "noop", "nowhere", df, spark.Overwrite)
+			return df, session.WriteFiles(ctx, "noop", "nowhere", df, opt.Replace)
 		}
 		return convert.ToLocal(ctx, df)
 	}

@@ -103,7 +103,7 @@ func run(ctx context.Context) error {
 func query(folder, name string, where ...opt.ForEveryRead) (func(context.Context) *frame.DataFrame, error) {
 	text, err := os.ReadFile(filepath.Join(folder, name+".sql"))
 	return func(ctx context.Context) *frame.DataFrame {
-		var tables []sql.Option
+		var tables []sql.ForQuery
 		for _, table := range []string{"customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier"} {
 			if strings.Contains(string(text), table) {
 				tables = append(tables, sql.Table(table, frame.ScanParquet(ctx, filepath.Join(folder, table+".parquet"), where...)))

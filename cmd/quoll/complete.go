@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/sql"
 )
 
@@ -47,7 +48,7 @@ func (c *completer) complete(line string, at int) (head string, choices []string
 		if before[len(head):] == typed {
 			inCaseTyped = strings.ToLower
 		}
-		offer(sql.Keywords(), inCaseTyped)
+		offer(syntax.Keywords(), inCaseTyped)
 		offer(sql.Functions(), inCaseTyped)
 	}
 	slices.Sort(choices)

@@ -18,16 +18,16 @@ import (
 
 func runsCommand() *cobra.Command {
 	var (
-		where flow.Options
-		limit int
-		page  string
+		store, domain string
+		limit         int
+		page          string
 	)
 	cmd := &cobra.Command{
 		Use:   "runs [ID|last]",
 		Short: "List the runs of workflows, or the tasks of one",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			records, err := chosenRuns(where, limit, args)
+			records, err := chosenRuns(flow.Store(store), flow.Domain(domain), limit, args)
 			if err != nil {
 				return err
 			} else if page != "" {
@@ -40,23 +40,23 @@ func runsCommand() *cobra.Command {
 			return table.Show(cmd.Context(), opt.To(cmd.OutOrStdout()), opt.Rows(math.MaxInt), opt.Truncate(100))
 		},
 	}
-	cmd.Flags().StringVar(&where.Store, "store", flow.DefaultStore, "the workflows' `folder`")
-	cmd.Flags().StringVar(&where.Domain, "domain", flow.DefaultDomain, "the `name` of a part of the store")
+	cmd.Flags().StringVar(&store, "store", string(flow.DefaultStore), "the workflows' `folder`")
+	cmd.Flags().StringVar(&domain, "domain", string(flow.DefaultDomain), "the `name` of a part of the store")
 	cmd.Flags().IntVarP(&limit, "number", "n", 20, "how many of the latest runs")
 	cmd.Flags().StringVar(&page, "page", "", "write an HTML page with each run's graph to this `file` instead")
 	return cmd
 }
 
-func chosenRuns(where flow.Options, limit int, args []string) ([]flow.Record, error) {
+func chosenRuns(store flow.Store, domain flow.Domain, limit int, args []string) ([]flow.Record, error) {
 	if len(args) == 0 {
-		return flow.History(where, limit)
+		return flow.History(limit, store, domain)
 	}
-	records, err := flow.History(where, math.MaxInt)
+	records, err := flow.History(math.MaxInt, store, domain)
 	i := slices.IndexFunc(records, func(r flow.Record) bool { return args[0] == "last" || strings.HasPrefix(r.ID, args[0]) })
 	if err != nil {
 		return nil, err
 	} else if i < 0 {
-		return nil, fmt.Errorf("the domain %s has no run %q", where.Domain, args[0])
+		return nil, fmt.Errorf("the domain %s has no run %q", domain, args[0])
 	}
 	return records[i : i+1], nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/peterh/liner"
 
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/sql"
 )
 
@@ -118,7 +119,7 @@ func loadHistory(terminal *liner.State) history {
 
 // add appends to the file, so that shells which run side by side keep each other's entries.
 func (h history) add(text string) {
-	line := sql.OneLine(text)
+	line := syntax.OneLine(text)
 	if strings.Contains(line, "\n") { // a line break in quotes has no spelling on one line
 		return
 	}

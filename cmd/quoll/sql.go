@@ -12,6 +12,7 @@ import (
 
 	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/series"
 	"github.com/quolldf/quoll/spark"
 	"github.com/quolldf/quoll/sql"
@@ -161,7 +162,7 @@ func (s *session) statement(text string) error {
 			s.held = df
 			return nil
 		}
-		if sql.IsExplain(text) && s.out.isTable() && s.out.path == standardStream {
+		if isExplain(text) && s.out.isTable() && s.out.path == standardStream {
 			lines, err := series.Values[string](ctx, df.Col("plan"))
 			if err == nil {
 				_, err = io.WriteString(standardOutput{s.out.cmd.OutOrStdout(), begin}, strings.Join(lines, "\n")+"\n")
@@ -170,4 +171,10 @@ func (s *session) statement(text string) error {
 		}
 		return s.out.write(ctx, df, begin)
 	})
+}
+
+// isExplain reports whether a statement's result is lines of text in the column "plan".
+func isExplain(statement string) bool {
+	s, err := syntax.Parse(statement)
+	return err == nil && (s.Verb == syntax.Explain || s.Verb == syntax.ExplainAnalyze)
 }

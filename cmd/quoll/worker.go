@@ -51,7 +51,7 @@ func workerCommand() *cobra.Command {
 		ctx, stop := interruptible(cmd.Context())
 		defer stop()
 		logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
-		options := []distributed.WorkerOption{
+		options := []distributed.ForStartWorker{
 			distributed.Listen(*listen), distributed.Advertise(*advertise), distributed.Join(*join), distributed.Logger(logger),
 			distributed.Data(*data), distributed.Endpoints(*endpoints), distributed.StatusPage(*page), distributed.Engine(memory.backend.(local.Backend)),
 		}

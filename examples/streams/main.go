@@ -24,7 +24,7 @@ func main() {
 
 	counts := stream.FromSlice([]count{{"a", 1}, {"a", 7}, {"b", 4}, {"a", 8}})
 	byKey := stream.KeyBy(counts, func(c count) string { return c.key })
-	for sum, err := range byKey.Reduce(func(sum, c count) count { return count{c.key, sum.n + c.n} }).All(ctx) {
+	for sum, err := range byKey.Reduce(func(sum, c count) count { return count{c.key, sum.n + c.n} }).Iter(ctx) {
 		if err != nil {
 			log.Fatal(err)
 		}

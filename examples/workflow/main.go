@@ -60,7 +60,7 @@ var cleaning = flow.Workflow[params, table]{Name: "cleaning", Define: func(r *fl
 func main() {
 	log.SetFlags(0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	df, err := cleaning.RunArgs(ctx, os.Args[1:], params{Survey: "examples/cleaning/survey.csv", Areas: `, (?:CA|OR|WA)\b`}, flow.Options{})
+	df, err := cleaning.RunArgs(ctx, os.Args[1:], params{Survey: "examples/cleaning/survey.csv", Areas: `, (?:CA|OR|WA)\b`})
 	if err == nil {
 		err = df.WriteCSV(ctx, os.Stdout)
 	}

@@ -15,7 +15,7 @@ import (
 
 func lastStates(store string) string {
 	var states []string
-	records, _ := flow.History(flow.Options{Store: store}, 1) // there is no store at first
+	records, _ := flow.History(1, flow.Store(store)) // there is no store at first
 	for _, record := range records {
 		for _, step := range record.Steps {
 			states = append(states, step.State)

@@ -59,7 +59,7 @@ func TestCategories(t *testing.T) {
 			return of(x.S("a", "z"), v.AsType(dtype.Category("b", "a")))
 		}),
 		same(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi'])).cat.categories.tolist()`, func(x data) any {
-			return grades(x, false).Categories()
+			return grades(x, false).Type().Categories()
 		}),
 		same(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi'])).cat.codes`, func(x data) any {
 			return of(grades(x, false), v.Cat().Codes())
@@ -77,13 +77,13 @@ func TestCategories(t *testing.T) {
 			return of(grades(x, true), v.Cat().RenameCategories("w", "x", "y", "z"))
 		}),
 		same(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi'])).cat.rename_categories({'lo':'L','no':'N'})`, func(x data) any {
-			return of(grades(x, false), v.Cat().RenameCategoriesBy(map[string]string{"lo": "L", "no": "N"}))
+			return of(grades(x, false), v.Cat().RenameCategoriesMap(map[string]string{"lo": "L", "no": "N"}))
 		}),
 		fails(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi'])).cat.rename_categories(['w'])`, "1 names for the 4", func(x data) any {
 			return of(grades(x, false), v.Cat().RenameCategories("w"))
 		}),
 		fails(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi'])).cat.rename_categories({'lo':'hi'})`, "stands twice", func(x data) any {
-			return of(grades(x, false), v.Cat().RenameCategoriesBy(map[string]string{"lo": "hi"}))
+			return of(grades(x, false), v.Cat().RenameCategoriesMap(map[string]string{"lo": "hi"}))
 		}),
 		same(`S(['lo','hi',None,'lo','é'],dtype=pd.CategoricalDtype(['lo','é','mid','hi'])).cat.add_categories(['new']).fillna('new')`, func(x data) any {
 			return of(grades(x, false), v.Cat().AddCategories("new").FillNA("new"))

@@ -106,7 +106,7 @@ func (p *parser) attribute(of value, name token) value {
 	switch receiver := of.(type) {
 	case expr.Str:
 		return invoke(p, receiver, name, plainOfText, methodsOfText)
-	case expr.Times:
+	case expr.Dt:
 		if f, ok := fieldsOfTimes[name.text]; ok {
 			return f(receiver)
 		} else if !p.peek().is("(") {

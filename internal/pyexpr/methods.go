@@ -12,7 +12,7 @@ import (
 type (
 	e     = expr.Expr
 	str   = expr.Str
-	times = expr.Times
+	times = expr.Dt
 )
 
 var maths = map[string]func(e) e{

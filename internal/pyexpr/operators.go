@@ -20,7 +20,7 @@ var operators = map[string]func(expr.Expr, any) expr.Expr{
 // column returns a value as an expression.
 func (p *parser) column(v value) expr.Expr {
 	switch v.(type) {
-	case expr.Str, expr.Times:
+	case expr.Str, expr.Dt:
 		v = p.fail(p.peek(), "str and dt need a dot and a name after them")
 	}
 	if isList(v) {

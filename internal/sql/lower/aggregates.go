@@ -9,7 +9,7 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/nested"
 	"github.com/quolldf/quoll/internal/group"
-	"github.com/quolldf/quoll/sql/internal/syntax"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
 // reduction is a call of an aggregate, over a group or a window's frame.

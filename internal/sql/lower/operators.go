@@ -10,7 +10,7 @@ import (
 	"github.com/quolldf/quoll/internal/fn/maths"
 	"github.com/quolldf/quoll/internal/fn/sqlfn"
 	"github.com/quolldf/quoll/internal/fn/strs"
-	"github.com/quolldf/quoll/sql/internal/syntax"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
 func (s *scope) operator(e *syntax.Expr) *fn.Term {

@@ -8,7 +8,7 @@ import (
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/group"
-	"github.com/quolldf/quoll/sql/internal/syntax"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
 // aggregation gathers the aggregates of one step.

@@ -9,8 +9,8 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/internal/window"
-	"github.com/quolldf/quoll/sql/internal/syntax"
 )
 
 func isWindow(e *syntax.Expr) bool { return e.Clauses != nil && e.Over != nil }

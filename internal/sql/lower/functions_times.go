@@ -9,7 +9,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/times"
-	"github.com/quolldf/quoll/sql/internal/syntax"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
 func part(f *fn.Func) func(site, *fn.Term) *fn.Term {

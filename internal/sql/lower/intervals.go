@@ -5,7 +5,7 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/maths"
 	"github.com/quolldf/quoll/internal/fn/times"
-	"github.com/quolldf/quoll/sql/internal/syntax"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
 // interval is a move on the calendar and then on the clock. A part that it lacks is nil.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/sql/internal/syntax"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
 func (l *lowerer) selection(sel *syntax.Select, order []syntax.SortKey, c context) relation {

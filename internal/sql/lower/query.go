@@ -7,8 +7,8 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/internal/vec"
-	"github.com/quolldf/quoll/sql/internal/syntax"
 )
 
 func (l *lowerer) query(q *syntax.Query, c context) relation {

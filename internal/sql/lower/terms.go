@@ -7,9 +7,9 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/internal/text"
 	"github.com/quolldf/quoll/internal/vec"
-	"github.com/quolldf/quoll/sql/internal/syntax"
 )
 
 // termTable tells which terms are written alike, so that they match as keys and are computed once.

@@ -10,8 +10,8 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/nested"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/internal/text"
-	"github.com/quolldf/quoll/sql/internal/syntax"
 )
 
 func (s *scope) expr(e *syntax.Expr) *fn.Term {

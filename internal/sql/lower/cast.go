@@ -7,7 +7,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/sqlfn"
-	"github.com/quolldf/quoll/sql/internal/syntax"
+	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
 var (
