@@ -11,7 +11,8 @@ const module = "github.com/quolldf/quoll/"
 
 // layers lists every package. Each may import only from rows above its own.
 var layers = [][]string{
-	{"dtype", "internal/checked", "internal/meter", "internal/par", "internal/option", "internal/tempfile"},
+	{"internal/naming"},
+	{"dtype", "internal/checked", "internal/meter", "internal/par", "internal/option"},
 	{"internal/mem", "opt"},
 	{"column", "internal/simd"},
 	{"internal/hashtab", "internal/radix", "internal/regex", "spark/internal/connect", "internal/calendar"},

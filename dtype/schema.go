@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // ErrNoColumn is matched by errors about a column name that does not exist.
@@ -56,14 +57,17 @@ func (s *Schema) Lookup(name string) (int, error) {
 	if i := s.Index(name); i >= 0 {
 		return i, nil
 	}
-	const listed = 30
-	names := s.Names()
+	const skimmed, listed = 8, 30
+	names, hint := s.Names(), ""
+	if len(names) > skimmed {
+		hint = naming.Suggest(name, names)
+	}
 	if len(names) > listed {
 		names = append(names[:listed], fmt.Sprintf("and %d more", len(names)-listed))
 	} else if len(names) == 0 {
 		names = []string{"none"}
 	}
-	return -1, fmt.Errorf("%w %q (have %s)", ErrNoColumn, name, strings.Join(names, ", "))
+	return -1, fmt.Errorf("%w %q (have %s)%s", ErrNoColumn, name, strings.Join(names, ", "), hint)
 }
 
 // Names returns the fields' names in order.
@@ -97,7 +101,7 @@ func (s *Schema) CheckNames() error {
 // Unused returns name if no field has it, and else name with a number.
 func (s *Schema) Unused(name string) string {
 	for stem, n := name, len(s.Fields); slices.ContainsFunc(s.Fields, func(f Field) bool { return f.Name == name }); n++ {
-		name = stem + "#" + strconv.Itoa(n)
+		name = naming.Numbered(stem, n)
 	}
 	return name
 }

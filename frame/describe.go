@@ -13,8 +13,8 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
-	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/opt"
 )
 
@@ -81,7 +81,7 @@ func (df *DataFrame) Info(ctx context.Context, options ...opt.ForPrint) error {
 	table, bytes := tabwriter.NewWriter(&report, 0, 0, 2, ' ', 0), int64(0)
 	_, _ = fmt.Fprintf(table, "%d rows, %d columns\n#\tColumn\tPresent\tType\n", number(0), len(fields))
 	for i, f := range fields {
-		_, _ = fmt.Fprintf(table, "%d\t%s\t%d\t%s\n", i, fn.QuoteName(f.Name), number(1+i), f.Type)
+		_, _ = fmt.Fprintf(table, "%d\t%s\t%d\t%s\n", i, naming.Quote(f.Name), number(1+i), f.Type)
 	}
 	for i := 1 + len(fields); i < len(t.Columns); i++ {
 		bytes += number(i)

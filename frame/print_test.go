@@ -87,7 +87,7 @@ func TestShowLeavesOutMiddleColumnsThatDoNotFit(t *testing.T) {
 func TestHTMLEscapesCellsAndErrors(t *testing.T) {
 	df := frame.FromRows([]string{"<a>"}, [][]any{{"<script>"}, {"later"}})
 	for got, want := range map[string]string{
-		df.HTML(t.Context(), opt.Rows(1)):            "&lt;script&gt;</td></tr>\n</tbody>\n</table>\n<p>only showing top 1 rows</p>",
+		df.HTML(t.Context(), opt.Rows(1)):  "&lt;script&gt;</td></tr>\n</tbody>\n</table>\n<p>only showing top 1 rows</p>",
 		df.Col("<typo>").HTML(t.Context()): "<pre>frame: Col: no such column &#34;&lt;typo&gt;&#34; (have &lt;a&gt;)</pre>",
 	} {
 		if !strings.Contains(got, want) {

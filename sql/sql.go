@@ -17,6 +17,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/handle"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/sql/lower"
 	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/internal/vec"
@@ -57,7 +58,7 @@ func run(ctx context.Context, text string, options []ForQuery) (*handle.Frame, e
 		return nil, syntax.ErrorAt(text, s.Span, errors.New("views need a sql.Catalog among the options"))
 	case s.Verb == syntax.DropView:
 		if !env.catalog.Drop(s.View.Text) && !s.Lenient {
-			return nil, syntax.ErrorAt(text, s.View.Span, fmt.Errorf("%w%s", ErrNoTable, syntax.Suggest(s.View.Text, env.catalog.Names())))
+			return nil, syntax.ErrorAt(text, s.View.Span, fmt.Errorf("%w%s", ErrNoTable, naming.Suggest(s.View.Text, env.catalog.Names())))
 		}
 		return handle.OfTable(nil, nil)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Explode has a row for each element of some list columns, which are equally long in each row. Other columns repeat.
@@ -34,7 +35,7 @@ func NewExplode(input Node, spec ExplodeSpec) *Explode {
 func (x *Explode) WithInputs(inputs ...Node) Node { return NewExplode(inputs[0], x.ExplodeSpec) }
 
 func (x *Explode) String() string {
-	return "Explode " + list(x.Columns, func(f dtype.Field) string { return fn.QuoteName(f.Name) })
+	return "Explode " + list(x.Columns, func(f dtype.Field) string { return naming.Quote(f.Name) })
 }
 
 // pruned keeps one list even if none is read, since it decides how often the others repeat.

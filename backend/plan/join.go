@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/join"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Join pairs the rows of two inputs that have no column name in common. It has the columns of both.
@@ -128,12 +129,12 @@ func (s JoinSpec) KeyNames() (left, right []string) {
 
 func (j *Join) String() string {
 	text := fmt.Sprintf("Join %s on [%s]", [...]string{"inner", "left", "full", "semi", "anti", "mark", "as of"}[j.Kind],
-		list(j.Keys, func(k JoinKey) string { return fn.QuoteName(k.Left) + " = " + fn.QuoteName(k.Right) }))
+		list(j.Keys, func(k JoinKey) string { return naming.Quote(k.Left) + " = " + naming.Quote(k.Right) }))
 	if j.Kind == AsOf {
-		text += fmt.Sprintf(" from %s %s to %s", fn.QuoteName(j.AsOf.Left), j.AsOf.Direction, fn.QuoteName(j.AsOf.Right))
+		text += fmt.Sprintf(" from %s %s to %s", naming.Quote(j.AsOf.Left), j.AsOf.Direction, naming.Quote(j.AsOf.Right))
 	}
 	if len(j.Conditions) > 0 {
-		text += " where " + list(j.Conditions, (*fn.Term).String)
+		text += " where " + list(j.Conditions, (*fn.Term).Exact)
 	}
 	if j.Unordered {
 		text += ", in any order"

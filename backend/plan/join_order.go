@@ -2,10 +2,10 @@ package plan
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // mostRelations bounds the search for an order, which takes cubic time.
@@ -63,7 +63,7 @@ func (g *joinGraph) add(n Node) []*fn.Term {
 	names := n.Schema().Names()
 	for i, name := range names {
 		for g.names[names[i]] {
-			names[i] = name + "#" + strconv.Itoa(len(g.names)+len(names[i]))
+			names[i] = naming.Numbered(name, len(g.names)+len(names[i]))
 		}
 		g.names[names[i]] = true
 	}

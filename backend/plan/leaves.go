@@ -5,8 +5,8 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Table is rows in this process's memory.
@@ -80,5 +80,5 @@ func upTo(n int) []int { return mem.Iota(make([]int, n), 0) }
 func (s *Scan) WithInputs(...Node) Node { return s }
 
 func (s *Scan) String() string {
-	return fmt.Sprintf("Scan %s [%s], %d of %d parts", s.Source, list(s.schema.Names(), fn.QuoteName), len(s.Parts), len(s.Source.Parts()))
+	return fmt.Sprintf("Scan %s [%s], %d of %d parts", s.Source, list(s.schema.Names(), naming.Quote), len(s.Parts), len(s.Source.Parts()))
 }

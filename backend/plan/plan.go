@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Node is one step of a plan. Its rows have an order, unless its kind says otherwise.
@@ -62,7 +63,7 @@ func Format(n Node) string {
 		}
 	}
 	write(n, 0)
-	return b.String()
+	return naming.Plain(b.String())
 }
 
 // list describes each item, separated by commas.

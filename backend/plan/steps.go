@@ -8,6 +8,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/group"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Project computes one term for each field of its schema.
@@ -39,9 +40,9 @@ func (p *Project) String() string {
 	return "Project " + list(upTo(len(p.Terms)), func(i int) string {
 		name, t := p.schema.Fields[i].Name, p.Terms[i]
 		if t.IsColumn() && t.Name == name {
-			return t.String()
+			return t.Exact()
 		}
-		return fn.QuoteName(name) + " = " + t.String()
+		return naming.Quote(name) + " = " + t.Exact()
 	})
 }
 
@@ -59,7 +60,7 @@ func NewFilter(input Node, conditions ...*fn.Term) *Filter {
 // WithInputs returns f over another input.
 func (f *Filter) WithInputs(inputs ...Node) Node { return NewFilter(inputs[0], f.Conditions...) }
 
-func (f *Filter) String() string { return "Filter " + list(f.Conditions, (*fn.Term).String) }
+func (f *Filter) String() string { return "Filter " + list(f.Conditions, (*fn.Term).Exact) }
 
 // RowNumber adds a last column that counts rows from First.
 type RowNumber struct {
@@ -81,7 +82,7 @@ func withNumbers(s *dtype.Schema, name string) *dtype.Schema {
 func (r *RowNumber) WithInputs(inputs ...Node) Node { return NewRowNumber(inputs[0], r.Name, r.First) }
 
 func (r *RowNumber) String() string {
-	return fmt.Sprintf("RowNumber %s from %d", fn.QuoteName(r.Name), r.First)
+	return fmt.Sprintf("RowNumber %s from %d", naming.Quote(r.Name), r.First)
 }
 
 // End is the Stop of a [Slice] that runs to the last row, and the Limit of a [Sort] without one.
@@ -158,7 +159,7 @@ func (s *Sort) String() string {
 }
 
 func (k SortKey) String() string {
-	text := fn.QuoteName(k.Column)
+	text := naming.Quote(k.Column)
 	if k.Descending {
 		text += " descending"
 	}
@@ -209,6 +210,6 @@ func (a *Aggregate) WithInputs(inputs ...Node) Node {
 
 func (a *Aggregate) String() string {
 	return fmt.Sprintf("Aggregate%s [%s] by [%s]", [...]string{"", " partial", " final"}[a.Phase],
-		list(a.Aggregates, func(g group.Aggregate) string { return fn.QuoteName(g.Result.Name) + " = " + g.Label() }),
-		list(a.Keys, func(f dtype.Field) string { return fn.QuoteName(f.Name) }))
+		list(a.Aggregates, func(g group.Aggregate) string { return naming.Quote(g.Result.Name) + " = " + g.Label() }),
+		list(a.Keys, func(f dtype.Field) string { return naming.Quote(f.Name) }))
 }

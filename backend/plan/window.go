@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/window"
 )
 
@@ -81,6 +81,6 @@ func (w *Window) String() string { return "Window " + list(w.ByOrder(), WindowSp
 
 func (w WindowSpec) describe() string {
 	return fmt.Sprintf("[%s] by [%s] in order [%s]", list(w.Calls, func(c window.Call) string {
-		return fmt.Sprintf("%s = %s(%s)", fn.QuoteName(c.Result.Name), c.Func, list(c.Args, fn.QuoteName))
-	}), list(w.Partition, fn.QuoteName), list(w.Order, SortKey.String))
+		return fmt.Sprintf("%s = %s(%s)", naming.Quote(c.Result.Name), c.Func, list(c.Args, naming.Quote))
+	}), list(w.Partition, naming.Quote), list(w.Order, SortKey.String))
 }

@@ -3,14 +3,13 @@
 package fn
 
 import (
-	"strconv"
-	"strings"
-	"unicode"
+	"cmp"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/text"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -161,29 +160,32 @@ func Rewrite(terms []*Term, change func(*Term) *Term) []*Term {
 	return out
 }
 
-// String returns the term as it stands in a printed plan or a message. Long terms are cut short.
-func (t *Term) String() string { return mem.String(t.append(nil, false)) }
+// String returns the term as it stands in a message. Long terms are cut short.
+func (t *Term) String() string { return mem.String(t.append(nil, false, naming.Shown)) }
 
-func (t *Term) append(dst []byte, nested bool) []byte {
+// Exact is [Term.String] for a printed plan, where columns have the plan's own names.
+func (t *Term) Exact() string { return mem.String(t.append(nil, false, naming.Quote)) }
+
+func (t *Term) append(dst []byte, nested bool, spell func(name string) string) []byte {
 	const longest = 200
 	switch {
 	case len(dst) > longest:
 		return append(dst, "..."...)
 	case t.IsColumn():
-		return append(dst, QuoteName(t.Name)...)
+		return append(dst, spell(t.Name)...)
 	case t.Func == nil:
 		return append(dst, text.Literal(t.Value, 0)...)
 	case t.Func.symbol != "" && nested:
-		return append(t.append(append(dst, '('), false), ')')
+		return append(t.append(append(dst, '('), false, spell), ')')
 	case t.Func.symbol != "":
-		return t.Args[1].append(append(t.Args[0].append(dst, true), " "+t.Func.symbol+" "...), true)
+		return t.Args[1].append(append(t.Args[0].append(dst, true, spell), " "+t.Func.symbol+" "...), true, spell)
 	}
 	dst = append(dst, t.Func.Name+"("...)
 	for i, arg := range t.Args {
 		if i > 0 {
 			dst = append(dst, ", "...)
 		}
-		dst = arg.append(dst, false)
+		dst = arg.append(dst, false, spell)
 	}
 	if t.isCast() {
 		dst = append(dst, ", "+t.Type.String()...)
@@ -191,12 +193,8 @@ func (t *Term) append(dst []byte, nested bool) []byte {
 	return append(dst, ')')
 }
 
-// QuoteName returns a column's name as it stands in a printed plan: in backticks unless it is one word.
-func QuoteName(name string) string {
-	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '#' }
-	if name != "" && !strings.ContainsFunc(name, odd) && !unicode.IsDigit(rune(name[0])) {
-		return name
-	}
-	quoted := strconv.Quote(name)
-	return "`" + quoted[1:len(quoted)-1] + "`"
+// Source returns the user's name for the first column that t reads, if any.
+func (t *Term) Source() (source string) {
+	Columns([]*Term{t}, func(name string) { source = cmp.Or(source, naming.Source(name)) })
+	return source
 }

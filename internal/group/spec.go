@@ -11,7 +11,7 @@ import (
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
-	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Aggregate is one function to compute for each group.
@@ -22,11 +22,16 @@ type Aggregate struct {
 	Result dtype.Field
 }
 
-// Label returns the call as it stands in a message or a printed plan.
-func (a Aggregate) Label() string {
+// Label returns the call as it stands in a printed plan. Calls with other arguments have other labels.
+func (a Aggregate) Label() string { return a.spelled(naming.Quote) }
+
+// Shown returns the call as it stands in a message.
+func (a Aggregate) Shown() string { return a.spelled(naming.Shown) }
+
+func (a Aggregate) spelled(spell func(name string) string) string {
 	names := make([]string, len(a.Args))
 	for i, arg := range a.Args {
-		names[i] = fn.QuoteName(arg.Name)
+		names[i] = spell(arg.Name)
 	}
 	return a.Func.Name + "(" + strings.Join(names, ", ") + ")"
 }

@@ -82,7 +82,7 @@ func (s *states) appendAnswers(ctx context.Context, columns []column.Column) ([]
 	for i, a := range s.accumulators {
 		answers, err := a.Result(ctx, s.sizes)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.spec.aggregates[i].Label(), err)
+			return nil, fmt.Errorf("%s: %w", s.spec.aggregates[i].Shown(), err)
 		}
 		columns = append(columns, answers)
 	}

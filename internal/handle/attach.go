@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/rows"
 	"github.com/quolldf/quoll/internal/join"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Link says how [Frame.Attach] pairs rows: where Ours equal Theirs, missing values included. Without keys, all pair.
@@ -69,7 +70,7 @@ func (f *Frame) Attach(link Link, other *Frame, carried ...ast.Expr) ([]ast.Expr
 	}
 	names, number := make([]string, len(theirs)), unusedNumber(f.base.Schema().Fields)
 	for i := range theirs {
-		if names[i], theirs[i] = helperName(sourceOf(theirs[i]), number+i), theirs[i].Strong(); i < len(ours) {
+		if names[i], theirs[i] = naming.Numbered(theirs[i].Source(), number+i), theirs[i].Strong(); i < len(ours) {
 			spec.Keys[i].Right = names[i]
 		}
 	}
@@ -81,7 +82,7 @@ func (f *Frame) Attach(link Link, other *Frame, carried ...ast.Expr) ([]ast.Expr
 		results[i] = ast.Bound(e.Name(), fn.Column(dtype.Field{Name: names[len(ours)+i], Type: theirs[len(ours)+i].Type}))
 	}
 	if link.Kind == plan.Mark {
-		spec.Mark = helperName("", number+len(names))
+		spec.Mark = naming.Numbered("", number+len(names))
 		results = []ast.Expr{ast.Bound("found", fn.Column(dtype.Field{Name: spec.Mark, Type: dtype.Bool}))}
 	}
 	joined := plan.NewJoin(f.base, right.planOf(columns{names: names, written: theirs}), spec)

@@ -10,6 +10,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // widening lets tables that extend one another share memory, so that adding columns one by one takes linear time.
@@ -38,7 +39,7 @@ func (f *Frame) widen(source string, c column.Column) dtype.Field {
 		fields, data, f.widening = slices.Clip(fields), slices.Clip(data), &widening{number: unusedNumber(fields), from: width}
 		f.widening.width.Store(int64(width + 1))
 	}
-	added := dtype.Field{Name: helperName(source, f.widening.number+width-f.widening.from), Type: c.Type}
+	added := dtype.Field{Name: naming.Numbered(naming.Source(source), f.widening.number+width-f.widening.from), Type: c.Type}
 	f.base = plan.NewTable(&column.Table{Schema: dtype.NewSchema(append(fields, added)...), Columns: append(data, c), Len: t.Len})
 	return added
 }

@@ -2,12 +2,12 @@ package handle
 
 import (
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // columns is an immutable list of named terms. A wide list shares memory and an index with
@@ -116,7 +116,7 @@ func (c columns) with(name string, term *fn.Term) columns {
 // unused returns name if no column has it, and else name with a number.
 func (c columns) unused(name string) string {
 	for stem, n := name, len(c.names); c.index(name) >= 0; n++ {
-		name = stem + "#" + strconv.Itoa(n)
+		name = naming.Numbered(stem, n)
 	}
 	return name
 }

@@ -1,7 +1,6 @@
 package handle
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -11,6 +10,7 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/window"
 )
 
@@ -76,9 +76,9 @@ func (l *lowering) add(t *fn.Term) *fn.Term {
 	function, _, _ := strings.Cut(t.Func.Name, "[") // without its frame
 	source := ""
 	if len(w.inputs) > 0 {
-		source = stem(w.inputs[0])
+		source = w.inputs[0]
 	}
-	w.result = fn.Column(dtype.Field{Name: l.names.unused(source + "#" + function), Type: t.Type})
+	w.result = fn.Column(dtype.Field{Name: l.names.unused(naming.Result(source, function)), Type: t.Type})
 	if w.depth == len(l.levels) {
 		l.levels = append(l.levels, nil)
 	}
@@ -93,7 +93,7 @@ func (l *lowering) input(t *fn.Term) string {
 		return t.Name
 	}
 	if l.inputs[t] == "" {
-		l.inputs[t] = l.names.include("#"+cmp.Or(sourceOf(t), "literal"), t.Strong())
+		l.inputs[t] = l.names.include(naming.Result(t.Source(), ""), t.Strong())
 	}
 	return l.inputs[t]
 }

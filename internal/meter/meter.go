@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Meter watches one query.
@@ -183,5 +185,5 @@ func (m *Meter) Report() string {
 		write(s, 0)
 	}
 	fmt.Fprintf(&b, "%12s %10.3f  in all\n", "", total.Seconds()*1e3)
-	return b.String()
+	return naming.Plain(b.String())
 }

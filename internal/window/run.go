@@ -9,7 +9,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
@@ -52,7 +52,7 @@ func (c Call) failed(ctx context.Context, err error) error {
 	}
 	names := slices.Clone(c.Args)
 	for i := range names {
-		names[i] = fn.QuoteName(names[i])
+		names[i] = naming.Shown(names[i])
 	}
 	return fmt.Errorf("%s(%s): %w", c.Func.Name(), strings.Join(names, ", "), err)
 }

@@ -84,7 +84,7 @@ func GoCalls(n plan.Node) (calls []GoCall) {
 	case *plan.Aggregate:
 		for _, a := range n.Aggregates {
 			if f := a.Params.Go(); f != nil {
-				calls = append(calls, GoCall{f, true, a.Label()})
+				calls = append(calls, GoCall{f, true, a.Shown()})
 			}
 		}
 	case *plan.Batches:

@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/fn/sqlfn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
@@ -36,7 +37,7 @@ func (l *lowerer) typeOf(name *syntax.Type) dtype.Type {
 	case name.Text == "time" || name.Text == "json" || name.Text == "uuid":
 		l.refuse(name.Span, "this type")
 	case !ok:
-		l.fail(name.Span, "there is no such type%s", syntax.Suggest(name.Text, slices.Collect(maps.Keys(types))))
+		l.fail(name.Span, "there is no such type%s", naming.Suggest(name.Text, slices.Collect(maps.Keys(types))))
 	case numbers == nil, t.IsText() && len(numbers) == 1: // as in Spark and DuckDB, a length cuts nothing
 	case t == bareExact && len(numbers) <= 2:
 		t = dtype.Decimal(numbers[0], append(numbers, 0)[1])

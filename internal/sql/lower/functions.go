@@ -9,6 +9,7 @@ import (
 
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
@@ -67,7 +68,7 @@ func (s *scope) function(e *syntax.Expr) *fn.Term {
 	case absent[e.Text] != "":
 		s.fail(e.Span, "%s is %w; %s", e.Text, syntax.ErrUnsupported, absent[e.Text])
 	case !exists:
-		s.fail(syntax.Span{At: e.At, End: e.At + strings.IndexByte(s.source(e.Span), '(')}, "there is no such function%s", syntax.Suggest(e.Text, Functions()))
+		s.fail(syntax.Span{At: e.At, End: e.At + strings.IndexByte(s.source(e.Span), '(')}, "there is no such function%s", naming.Suggest(e.Text, Functions()))
 	case e.Clauses != nil:
 		s.fail(e.Span, "%s is no aggregate, so it takes only plain arguments", e.Text)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
@@ -85,7 +86,7 @@ func (l *lowerer) source(at syntax.Span) string { return l.text[at.At:at.End] }
 
 // fresh returns a name like the one given that no column has yet.
 func (l *lowerer) fresh(name string) string {
-	for stem := name; ; name = stem + "#" + strconv.Itoa(l.uses[stem]) {
+	for stem := name; ; name = naming.Numbered(stem, l.uses[stem]) {
 		if l.uses[name] == 0 {
 			l.uses[name] = 1
 			return name

@@ -8,6 +8,7 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/sql/syntax"
 )
 
@@ -200,7 +201,7 @@ func (s *scope) noColumn(path []syntax.Name) error {
 // noName returns the error that suggests the nearest of some names, or else lists them.
 func noName(lead, name string, names []string) error {
 	const listed = 20
-	hint := syntax.Suggest(name, names)
+	hint := naming.Suggest(name, names)
 	if names = slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" })); hint == "" && len(names) > 0 {
 		if len(names) > listed {
 			names = append(names[:listed], fmt.Sprintf("and %d more", len(names)-listed))

@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/vec"
 	"github.com/quolldf/quoll/internal/window"
 )
@@ -20,7 +21,7 @@ func (l *lowerer) store(n plan.Node, terms []*fn.Term) (plan.Node, []dtype.Field
 		if t.IsColumn() && n.Schema().Index(t.Name) >= 0 {
 			fields[i] = dtype.Field{Name: t.Name, Type: t.Type}
 		} else if fields[i] = known[l.id(t)]; fields[i].Name == "" {
-			fields[i] = l.newField("#value", t.Type)
+			fields[i] = l.newField(naming.Result(t.Source(), ""), t.Type)
 			known[l.id(t)], names, added = fields[i], append(names, fields[i].Name), append(added, t.Strong())
 		}
 	}

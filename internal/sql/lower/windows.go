@@ -9,6 +9,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/sql/syntax"
 	"github.com/quolldf/quoll/internal/window"
 )
@@ -165,7 +166,7 @@ func (s *scope) windowCall(e *syntax.Expr, frame window.Frame, add func(window.F
 		})
 	}
 	if !slices.Contains(onlyWindows, e.Text) && e.Text != "first" && e.Text != "last" {
-		s.fail(e.Span, "%s is no window function or aggregate%s", e.Text, syntax.Suggest(e.Text, slices.AppendSeq(slices.Clone(onlyWindows), maps.Keys(aggregates))))
+		s.fail(e.Span, "%s is no window function or aggregate%s", e.Text, naming.Suggest(e.Text, slices.AppendSeq(slices.Clone(onlyWindows), maps.Keys(aggregates))))
 	} else if e.Distinct || e.Filter != nil {
 		s.fail(e.Span, "%s takes no DISTINCT or FILTER", e.Text)
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Limits on a statement, past which it is refused at once.
@@ -65,7 +67,7 @@ func (p *parser) unexpected(wanted string) {
 		message += "; as a name, this keyword needs quotes"
 	}
 	for _, t := range [...]token{p.token, p.previous[0]} {
-		if hint := Suggest(t.text, Keywords()); t.kind == word && len(t.text) > 3 && hint != "" && !strings.Contains(hint, `"`+t.text+`"`) {
+		if hint := naming.Suggest(t.text, Keywords()); t.kind == word && len(t.text) > 3 && hint != "" && !strings.Contains(hint, `"`+t.text+`"`) {
 			if t != p.token {
 				hint = strings.TrimSuffix(hint, "?") + fmt.Sprintf(" for %q?", p.source[t.At:t.End])
 			}

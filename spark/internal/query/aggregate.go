@@ -59,7 +59,7 @@ func (c *compiler) aggregate(n *plan.Aggregate, ordered bool) relation {
 		}
 	}
 	for _, a := range n.Aggregates {
-		call := dialect.Reduction{Name: a.Func.Name, Label: a.Label(), Params: a.Params, Result: a.Result.Type}
+		call := dialect.Reduction{Name: a.Func.Name, Label: a.Shown(), Params: a.Params, Result: a.Result.Type}
 		for _, arg := range a.Args {
 			call.Args, call.Types = append(call.Args, groups.column(arg.Name)), append(call.Types, arg.Type)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/window"
 	"github.com/quolldf/quoll/spark/internal/dialect"
 )
@@ -74,7 +75,7 @@ func (s *scope) framed(f window.Func, args []output, along output, result dtype.
 	}
 	rows := s.frame(s.span(f.Frame, along))
 	if f.Kind == window.Aggregated {
-		names := dialect.Join(args, ", ", func(_ int, arg output) string { return fn.QuoteName(arg.Name) })
+		names := dialect.Join(args, ", ", func(_ int, arg output) string { return naming.Shown(arg.Name) })
 		call := dialect.Reduction{Name: f.Aggregate, Label: f.Name() + "(" + names + ")", Params: f.Params, Result: result, Moving: !f.IsWhole()}
 		for _, arg := range args {
 			call.Args, call.Types = append(call.Args, arg.sql), append(call.Types, arg.Type)
