@@ -4,6 +4,7 @@ import (
 	"flag"
 	"runtime"
 	"testing"
+	"time"
 )
 
 var data = flag.String("data", "", "folder that generate.py wrote")
@@ -17,12 +18,16 @@ func BenchmarkQuery(b *testing.B) {
 	for _, q := range queries {
 		b.Run(q.name, func(b *testing.B) {
 			job, err := q.prepare(b.Context(), in)
+			best := time.Hour
 			for err == nil && b.Loop() {
 				b.StopTimer()
 				runtime.GC()
 				b.StartTimer()
+				start := time.Now()
 				_, err = job(b.Context())
+				best = min(best, time.Since(start))
 			}
+			b.ReportMetric(1e3*best.Seconds(), "best-ms")
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -11,9 +11,6 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// fewCalls is how many functions' values fit in cache for a whole piece of rows.
-const fewCalls = 1
-
 // collect returns all of a pipeline's rows.
 func (p *pipeline) collect() (*column.Table, error) {
 	defer p.steps.top.Time(0).Time(0)
@@ -33,14 +30,15 @@ func (p *pipeline) collect() (*column.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.program.Calls() <= fewCalls {
-		p.rows = p.piece // copying is bound by memory, which serves long runs of one column fastest
-	}
-	// The filter runs first and alone, so that each kept value is written once, to its final place.
 	kept, err := p.selection()
 	if err != nil {
 		return nil, err
 	}
+	return p.selected(kept)
+}
+
+// selected returns the outputs for the selected rows. It shares the table's columns where it can.
+func (p *pipeline) selected(kept selection) (*column.Table, error) {
 	out := &column.Table{Schema: p.schema, Columns: make([]column.Column, len(p.schema.Fields)), Len: kept.rows}
 	var built []int
 	for i := range out.Columns {
@@ -67,7 +65,11 @@ type selection struct {
 	starts []int           // where each batch's rows go
 }
 
+// selection runs the filter first and alone, so that each kept value is written once, to its final place.
 func (p *pipeline) selection() (selection, error) {
+	if p.program.Calls() == 0 {
+		p.rows = p.piece // copying is bound by memory, which serves long runs of one column fastest
+	}
 	if !p.filters() {
 		return selection{rows: p.total}, nil
 	}
@@ -94,10 +96,18 @@ func (p *pipeline) build(outputs []int, kept selection) (*column.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = p.each(0, p.pieces(), func(b *batch) error {
-		at, n, mask := b.lo, b.Len, column.Bitmap(nil)
+	if err := p.deliver(assemblers, 0, outputs, kept); err != nil {
+		return nil, err
+	}
+	return vec.Finish(p.ctx, schema, assemblers, kept.rows)
+}
+
+// deliver puts some of the outputs for the selected rows in the assemblers, from their row first.
+func (p *pipeline) deliver(assemblers []vec.Assembler, first int, outputs []int, kept selection) error {
+	return p.each(0, p.pieces(), func(b *batch) error {
+		at, n, mask := first+b.lo, b.Len, column.Bitmap(nil)
 		if i := b.lo / p.rows; kept.masks != nil {
-			at, n, mask = kept.starts[i], kept.starts[i+1]-kept.starts[i], kept.masks[i]
+			at, n, mask = first+kept.starts[i], kept.starts[i+1]-kept.starts[i], kept.masks[i]
 		}
 		if n == 0 {
 			return nil
@@ -107,7 +117,7 @@ func (p *pipeline) build(outputs []int, kept selection) (*column.Table, error) {
 			if source, plain := p.program.Source(output); plain {
 				all := p.table.Columns[source].Slice(b.lo, b.hi)
 				assemblers[i].PutKept(b.Arena, at, &all, mask, n)
-			} else if value, err := b.Value(output, nil); err != nil {
+			} else if value, err := b.ValueInto(output, assemblers[i].Place(at, n, p.schema.Fields[output].Type.Width())); err != nil {
 				return err
 			} else {
 				assemblers[i].Put(at, value)
@@ -115,10 +125,6 @@ func (p *pipeline) build(outputs []int, kept selection) (*column.Table, error) {
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return vec.Finish(p.ctx, schema, assemblers, kept.rows)
 }
 
 // gather returns a copy of each batch of some pieces, in order.

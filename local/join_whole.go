@@ -9,7 +9,6 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/internal/join"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/vec"
@@ -19,6 +18,8 @@ import (
 type stretch struct {
 	matched
 	lo, hi, at int
+	// found says which rows have a match, unless all do. Those that lack one refer to the first built row.
+	found column.Bitmap
 }
 
 // whole returns all of a probe's rows. It finds the matches first, so that each value is written once, to its final place.
@@ -38,8 +39,14 @@ func (j *probe) whole(ctx context.Context) (*column.Table, error) {
 	pieces := make([][]stretch, par.Pieces(left.Len, size))
 	err = j.eachRange(ctx, left, size, func(w *prober, a *mem.Arena, columns []*column.Column, lo, hi int) error {
 		return w.match(a, columns, hi-lo, func(m matched) error {
-			m.left, m.keep, m.right = mem.Clone(m.left), mem.Clone(m.keep), mem.Clone(m.right)
-			pieces[lo/size] = append(pieces[lo/size], stretch{matched: m, lo: lo, hi: hi})
+			s := stretch{matched: m, lo: lo, hi: hi}
+			if s.left, s.keep = mem.Clone(m.left), mem.Clone(m.keep); m.lone {
+				s.right, s.found = vec.SplitNoRow(nil, m.right)
+			}
+			if s.found == nil {
+				s.right = mem.Clone(m.right)
+			}
+			pieces[lo/size] = append(pieces[lo/size], s)
 			return nil
 		})
 	})
@@ -107,8 +114,8 @@ func (j *probe) checkSize(ctx context.Context, left *column.Table, size int) err
 func (j *probe) leftOver(ctx context.Context, pairs []stretch) (rest []stretch) {
 	paired := vec.NoBits(nil, j.built.Len)
 	for i := 0; i < len(pairs) && ctx.Err() == nil; i++ {
-		for _, row := range pairs[i].right {
-			if row != join.None {
+		for at, row := range pairs[i].right {
+			if found := pairs[i].found; found == nil || found.Get(at) {
 				paired.Set(int(row))
 			}
 		}
@@ -133,10 +140,17 @@ func (j *probe) assemble(ctx context.Context, left *column.Table, stretches []st
 	// Unless rows can be both dropped and repeated, their number tells.
 	same := out.Len == left.Len && (!j.pairs() || j.kind != plan.Inner)
 	var copied []int
-	for i, source := range j.output.left {
-		if source >= 0 && same {
-			out.Columns[i] = left.Columns[source]
-		} else {
+	for i, l := range j.output.left {
+		// Until it is replaced, a column stands for the one that its rows come from.
+		var err error
+		if l >= 0 {
+			out.Columns[i], err = vec.ForTaking(ctx, &left.Columns[l], out.Len)
+		} else if r := j.output.right[i]; r >= 0 {
+			out.Columns[i], err = vec.ForTaking(ctx, &j.built.Columns[r], out.Len)
+		}
+		if err != nil {
+			return nil, err
+		} else if l < 0 || !same {
 			copied = append(copied, i)
 		}
 	}
@@ -152,7 +166,7 @@ func (j *probe) assemble(ctx context.Context, left *column.Table, stretches []st
 	err = par.Each(ctx, len(copied)*len(stretches), func(_, task int) error {
 		a, i := mem.NewArena(), task/len(stretches)
 		defer a.Free()
-		j.put(a, &assemblers[i], left, copied[i], &stretches[task%len(stretches)])
+		j.put(a, &assemblers[i], &out.Columns[copied[i]], copied[i], &stretches[task%len(stretches)])
 		return nil
 	})
 	if err != nil {
@@ -165,28 +179,17 @@ func (j *probe) assemble(ctx context.Context, left *column.Table, stretches []st
 	return out, err
 }
 
-func (j *probe) put(a *mem.Arena, to *vec.Assembler, left *column.Table, output int, s *stretch) {
-	var c column.Column
-	switch l, r := j.output.left[output], j.output.right[output]; {
-	case l >= 0 && s.lo == s.hi:
-		c = vec.Missing(a, left.Columns[l].Type, s.n)
-	case l >= 0:
-		if c = left.Columns[l].Slice(s.lo, s.hi); s.left != nil {
-			to.PutTaken(a, s.at, &c, s.left)
-			return
-		} else if s.keep != nil {
-			to.PutKept(a, s.at, &c, s.keep, s.n)
-			return
-		}
-	case r < 0:
-		c = column.OfBits(s.n, vec.Found(a, s.right), nil)
-	case s.lone:
-		rows, found := vec.SplitNoRow(a, s.right)
-		to.PutFound(a, s.at, &j.built.Columns[r], rows, found)
-		return
+func (j *probe) put(a *mem.Arena, to *vec.Assembler, from *column.Column, output int, s *stretch) {
+	switch {
+	case j.output.right[output] >= 0 && j.output.left[output] < 0:
+		to.PutFound(a, s.at, from, s.right, s.found)
+	case j.output.left[output] < 0:
+		to.Put(s.at, new(column.OfBits(s.n, vec.Present(a, &column.Column{Len: s.n, Valid: s.found}), nil)))
+	case s.lo == s.hi:
+		to.Put(s.at, new(vec.Missing(a, from.Type, s.n)))
+	case s.left != nil:
+		to.PutTaken(a, s.at, new(from.Slice(s.lo, s.hi)), s.left)
 	default:
-		to.PutTaken(a, s.at, &j.built.Columns[r], s.right)
-		return
+		to.PutKept(a, s.at, new(from.Slice(s.lo, s.hi)), s.keep, s.n)
 	}
-	to.Put(s.at, &c)
 }

@@ -35,8 +35,14 @@ type pipeline struct {
 	unnumbered bool
 }
 
-// pieceBatches is how many batches of a table one goroutine takes at a time.
-const pieceBatches = 16
+const (
+	// pieceBatches is the most batches of a table that one goroutine takes at a time.
+	pieceBatches = 16
+	// piecesEach is how many pieces each goroutine should get at least.
+	piecesEach = 6
+	// fewBatches do not repay a second goroutine.
+	fewBatches = 6
+)
 
 // pipeline fuses the top of n and runs what lies below. Its outputs are the named columns of n, or all if nil.
 func (e *execution) pipeline(n plan.Node, names []string) (*pipeline, error) {
@@ -81,6 +87,10 @@ func (e *execution) fuse(n plan.Node, names []string) (p *pipeline, err error) {
 func (p *pipeline) size(terms, batchRows int) {
 	p.terms, p.rows = terms, min(batchRows, max(batchRows*128/(p.program.Size()+1)&^63, 64))
 	p.piece = pieceBatches * p.rows
+	// A middling table has smaller pieces, so that the cores finish together.
+	if batches := par.Pieces(p.total, p.rows); p.table != nil && batches > fewBatches {
+		p.piece = min(par.Pieces(batches, piecesEach*par.Workers(p.ctx, batches)), pieceBatches) * p.rows
+	}
 }
 
 // plain reports whether the pipeline only picks columns of a table.

@@ -108,6 +108,8 @@ type Evaluator struct {
 	lo, hi  int
 	first   int64
 	keep    column.Bitmap
+	place   []byte // for the data of the step placed
+	placed  *step
 }
 
 type slot struct {
@@ -158,6 +160,17 @@ func (e *Evaluator) Value(term int, rows column.Bitmap) (*column.Column, error) 
 	return value, nil
 }
 
+// ValueInto is Value for all rows. It tries to have the last function write values of a fixed width to place.
+func (e *Evaluator) ValueInto(term int, place []byte) (*column.Column, error) {
+	// With fewer rows, a bitmap could be of that size too.
+	if e.Len > 64 {
+		e.place, e.placed = place, &e.program.steps[e.program.roots[term]]
+	}
+	value, err := e.Value(term, nil)
+	e.placed = nil
+	return value, err
+}
+
 func (e *Evaluator) compute(at int) *column.Column {
 	s, slot := &e.program.steps[at], &e.slots[at]
 	if s.term.Value != nil {
@@ -167,6 +180,12 @@ func (e *Evaluator) compute(at int) *column.Column {
 		return &slot.value
 	}
 	slot.epoch = e.epoch
+	for _, arg := range s.args {
+		e.compute(arg)
+	}
+	if s == e.placed {
+		e.Arena.Offer(e.place)
+	}
 	switch s.source {
 	case computed:
 		e.call(s, slot)
@@ -181,6 +200,7 @@ func (e *Evaluator) compute(at int) *column.Column {
 			slot.value = vec.Keep(e.Arena, &slot.value, e.keep, e.Len)
 		}
 	}
+	e.Arena.Offer(nil)
 	return &slot.value
 }
 

@@ -3,11 +3,13 @@ package join
 import (
 	"context"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/vec"
 )
 
 // finder knows one row for each word of a table.
@@ -47,34 +49,33 @@ func (e entries) each(ctx context.Context, do func(rows []uint32, words []uint64
 // direct has a place for every word of a narrow range, and then one for all others.
 type direct struct {
 	base uint64
-	rows []uint32 // each plus one, so that zero is None
+	rows []uint32
 }
 
 func newDirect(ctx context.Context, e entries, base, span uint64) (_ finder, distinct int, err error) {
-	places := mem.Zeros[uint32](nil, int(span)+1)
-	err = e.each(ctx, func(rows []uint32, words []uint64) {
-		for i, word := range words {
-			places[word-base] = rows[i] + 1
-		}
+	places := mem.Make[uint32](int(span) + 1)
+	ctx, regions := par.Pin(ctx, min(len(places)/regionSlots, mostRegions))
+	var used atomic.Int64
+	err = par.Ranges(ctx, len(places), par.Pieces(len(places), regions), func(_, lo, hi int) error {
+		region := fillNone(places[lo:hi])
+		err := e.each(ctx, func(rows []uint32, words []uint64) {
+			var elsewhere uint32
+			to := [2]*uint32{&elsewhere}
+			for i, word := range words {
+				digit, last := word-base-uint64(lo), uint64(len(region)-1)
+				to[1] = &region[simd.Clamp(digit, last)]
+				*to[simd.Bit(digit <= last)] = rows[i]
+			}
+		})
+		used.Add(int64(vec.Found(nil, region).Count()))
+		return err
 	})
-	for _, row := range places {
-		distinct += int(simd.Bit(row != 0))
-	}
-	return &direct{base, places}, distinct, err
+	return &direct{base, places}, int(used.Load()), err
 }
 
 func (d *direct) find(rows []uint32, words []uint64) {
-	places, base, last := d.rows, d.base, uint64(len(d.rows)-1)
-	rows = rows[:len(words)]
-	for i, word := range words {
-		rows[i] = places[clamp(word-base, last)] - 1
-	}
-}
-
-// clamp is min without a branch, which the compiler would keep where the result is an address.
-func clamp(x, limit uint64) uint64 {
-	over, borrow := bits.Sub64(x, limit, 0)
-	return limit + over&-borrow
+	simd.Digits(rows, words, d.base, uint32(len(d.rows)-1))
+	vec.Gather(rows, d.rows, rows[:len(words)])
 }
 
 // ranked has a bit for every word of a thinly used range. Counting the bits before a word's gives its place.
@@ -120,7 +121,7 @@ func (r *ranked) find(rows []uint32, words []uint64) {
 	blocks, places, base, span := r.blocks, r.rows, r.base, r.span
 	rows = rows[:len(words)]
 	for i, word := range words {
-		digit := clamp(word-base, span)
+		digit := simd.Clamp(word-base, span)
 		rows[i] = places[blocks[digit/32].place(digit)]
 	}
 }

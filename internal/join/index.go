@@ -46,7 +46,7 @@ func NewIndex(ctx context.Context, t *column.Table, missingMatches []bool, searc
 	}
 	// A range may cost memory in proportion to the rows, and a little more if many searches repay it.
 	switch base, span := x.coder.Base, x.coder.Span; {
-	case span > 0 && span <= uint64(3*rows+min(searches, 1<<16)):
+	case span > 0 && span <= min(uint64(3*rows+min(searches, 1<<16)), math.MaxUint32):
 		x.finder, distinct, err = newDirect(ctx, x.entries, base, span)
 	case span > 0 && span <= uint64(64*rows+16*min(searches, 1<<22)):
 		x.finder, distinct, err = newRanked(ctx, x.entries, base, span)

@@ -112,7 +112,7 @@ func (x *Index) Pairs(a *mem.Arena, leaders []uint32, size int, lone bool, test 
 
 // Any returns for each row one match that passes the test, or None. The index must be grouped.
 func (x *Index) Any(a *mem.Arena, leaders []uint32, size int, test Test) ([]uint32, error) {
-	matches := nones(a, len(leaders))
+	matches := fillNone(mem.Take[uint32](a, len(leaders)))
 	for c := x.walk(a, leaders, size); c.more(); {
 		left, right := c.next(false)
 		passed, err := test(left, right)
@@ -142,8 +142,7 @@ func Confirm(a *mem.Arena, matches []uint32, test Test) error {
 	return err
 }
 
-func nones(a *mem.Arena, n int) []uint32 {
-	rows := mem.Take[uint32](a, n)
+func fillNone(rows []uint32) []uint32 {
 	for i := range rows {
 		rows[i] = None
 	}

@@ -12,6 +12,7 @@ type Arena struct {
 	block []byte
 	used  int // of block
 	total int // since the last Reset, over all blocks
+	offer []byte
 }
 
 const (
@@ -39,8 +40,11 @@ func (a *Arena) Reset() {
 	if a.total > len(a.block) {
 		a.block = Make[byte](a.total + a.total/4)
 	}
-	a.used, a.total = 0, 0
+	a.used, a.total, a.offer = 0, 0, nil
 }
+
+// Offer has the next buffer of just that size be place, so that a result is made where it is wanted. Nil withdraws it.
+func (a *Arena) Offer(place []byte) { a.offer = place }
 
 // Take returns n values with undefined contents. T must hold no pointers.
 func Take[T any](a *Arena, n int) []T {
@@ -48,7 +52,12 @@ func Take[T any](a *Arena, n int) []T {
 		return Make[T](n)
 	}
 	var zero T
-	size := (n*int(unsafe.Sizeof(zero)) + alignment - 1) &^ (alignment - 1)
+	size := n * int(unsafe.Sizeof(zero))
+	if place := a.offer; size == len(place) {
+		a.offer = nil
+		return Cast[T](place)
+	}
+	size = (size + alignment - 1) &^ (alignment - 1)
 	if a.used+size > len(a.block) {
 		a.block, a.used = Make[byte](max(size, firstBlock, a.total/2)), 0
 	}

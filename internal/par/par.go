@@ -95,6 +95,8 @@ func Each(ctx context.Context, n int, do func(worker, piece int) error) error {
 			worker := started
 			running.Add(1)
 			wg.Go(func() { work(worker, func() {}) })
+			// The scheduler saves the newest goroutine for this core, and an idle one naps before it takes that.
+			go func() {}()
 		}
 	})
 	wg.Wait()

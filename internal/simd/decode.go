@@ -59,36 +59,6 @@ var sources, sources64 = func() (narrow [256][8]int8, wide [16][8]int8) {
 	return narrow, wide
 }()
 
-// LookUp sets dst[i] to table[codes[i]], and reports whether all codes lie within the table.
-func LookUp[T any](dst, table []T, codes []uint32) bool {
-	var zero T
-	size := unsafe.Sizeof(zero)
-	dst, done := dst[:len(codes)], 0
-	if hasAVX2 && (size == 4 || size == 8) && len(codes) >= 8 && len(table) > 0 {
-		done = len(codes) &^ 7
-		switch {
-		case uint(largest(&codes[0], done)) >= uint(len(table)):
-			return false
-		case size == 4:
-			lookUp32(unsafe.Pointer(&dst[0]), unsafe.Pointer(&table[0]), &codes[0], done)
-		default:
-			lookUp64(unsafe.Pointer(&dst[0]), unsafe.Pointer(&table[0]), &codes[0], done)
-		}
-	}
-	return lookUpGo(dst[done:], table, codes[done:])
-}
-
-func lookUpGo[T any](dst, table []T, codes []uint32) bool {
-	dst = dst[:len(codes)]
-	for i, code := range codes {
-		if uint(code) >= uint(len(table)) {
-			return false
-		}
-		dst[i] = table[code]
-	}
-	return true
-}
-
 // HasNaN reports whether any of values is NaN.
 func HasNaN[T float32 | float64](values []T) bool {
 	done := 0

@@ -10,17 +10,6 @@ func expand32(dst, values unsafe.Pointer, keep *uint64, words int, sources *[256
 //go:noescape
 func expand64(dst, values unsafe.Pointer, keep *uint64, words int, sources *[16][8]int8)
 
-// These three take a positive multiple of 8 codes.
-
-//go:noescape
-func largest(codes *uint32, n int) uint32
-
-//go:noescape
-func lookUp32(dst, table unsafe.Pointer, codes *uint32, n int)
-
-//go:noescape
-func lookUp64(dst, table unsafe.Pointer, codes *uint32, n int)
-
 // anyNaN takes a positive multiple of 64 bytes of floats of the given size.
 //
 //go:noescape

@@ -87,13 +87,21 @@ func (b *Assembler) Adopt(at int, c *column.Column) {
 			copy(p.Data, c.Data)
 		}
 	}
+	b.add(p)
+}
+
+func (b *Assembler) add(p piece) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.pieces = append(b.pieces, p)
 }
 
-// PutKept puts the n rows of c whose bit in keep is set. Here and below, the bytes of a text must last until Finish.
+// PutKept puts the n rows of c whose bit in keep is set, or all if it is nil. Here and below, c's memory must last until Finish.
 func (b *Assembler) PutKept(a *mem.Arena, at int, c *column.Column, keep column.Bitmap, n int) {
+	if keep == nil {
+		b.Adopt(at, c)
+		return
+	}
 	if b.planKept(a, at, c, keep, n) {
 		return
 	}
@@ -108,7 +116,7 @@ func (b *Assembler) PutTaken(a *mem.Arena, at int, c *column.Column, rows []uint
 
 // PutFound puts what TakeFound returns.
 func (b *Assembler) PutFound(a *mem.Arena, at int, c *column.Column, rows []uint32, found column.Bitmap) {
-	if b.planFound(at, c, rows, found) {
+	if b.planFound(a, at, c, rows, found) {
 		return
 	}
 	taken := takeInto(a, b.Place(at, len(rows), c.Width()), c, rows, found)

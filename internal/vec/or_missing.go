@@ -32,9 +32,8 @@ func SplitNoRow(a *mem.Arena, rows []uint32) ([]uint32, column.Bitmap) {
 		return rows, nil
 	}
 	safe := mem.Take[uint32](a, len(rows))
-	for i, row := range rows {
-		safe[i] = uint32(max(int32(row), 0))
-	}
+	copy(safe, rows)
+	fillMissing(safe, found)
 	return safe, found
 }
 

@@ -53,12 +53,9 @@ func takeInto(a *mem.Arena, dst []byte, c *column.Column, rows []uint32, found c
 }
 
 // Gather sets dst[i] to values[rows[i]].
-//
-//go:noinline
 func Gather[T any](dst, values []T, rows []uint32) {
-	dst = dst[:len(rows)]
-	for i, row := range rows {
-		dst[i] = values[row]
+	if !simd.LookUp(dst, values, rows) {
+		panic("vec: a row is out of range")
 	}
 }
 
@@ -80,22 +77,36 @@ func GatherBits(a *mem.Arena, bits column.Bitmap, rows []uint32) column.Bitmap {
 
 // gatherSpans fills out with rows of a plain text or list column, and leaves those that valid lacks empty.
 func gatherSpans(a *mem.Arena, out, c *column.Column, rows []uint32, valid column.Bitmap) {
-	starts, ends, offsets := mem.Take[int64](a, len(rows)), mem.Take[int64](a, len(rows)), c.Offsets
-	for i, row := range rows {
-		starts[i], ends[i] = offsets[row], offsets[row+1]
+	starts, ends := spansOf(a, c.Offsets, rows, valid)
+	joinSpans(a, out, c, starts, ends)
+}
+
+func spansOf(a *mem.Arena, offsets []int64, rows []uint32, valid column.Bitmap) (starts, ends []int64) {
+	const block = 2048 // whose ends are still in the cache after their starts
+	starts, ends = mem.Take[int64](a, len(rows)), mem.Take[int64](a, len(rows))
+	for lo := 0; lo < len(rows); lo += block {
+		Gather(starts[lo:], offsets, rows[lo:min(lo+block, len(rows))])
+		Gather(ends[lo:], offsets[1:], rows[lo:min(lo+block, len(rows))])
 	}
 	for i := range valid.Zeros(len(rows)) {
 		ends[i] = starts[i]
 	}
-	joinSpans(a, out, c, starts, ends)
+	return starts, ends
+}
+
+func keptSpans(a *mem.Arena, c *column.Column, keep column.Bitmap, n int) (starts, ends []int64) {
+	starts, ends = mem.Take[int64](a, n), mem.Take[int64](a, n)
+	simd.Compress(starts, c.Offsets[:c.Len], keep)
+	simd.Compress(ends, c.Offsets[1:], keep)
+	return starts, ends
 }
 
 // runningSizes returns the offsets of spans that are laid end to end.
-func runningSizes[O uint32 | int64](a *mem.Arena, starts, ends []O) []int64 {
+func runningSizes(a *mem.Arena, starts, ends []int64) []int64 {
 	offsets, size := mem.Take[int64](a, len(starts)+1), int64(0)
 	offsets[0], ends = 0, ends[:len(starts)]
 	for i, start := range starts {
-		size += int64(ends[i] - start)
+		size += ends[i] - start
 		offsets[i+1] = size
 	}
 	return offsets
@@ -103,16 +114,16 @@ func runningSizes[O uint32 | int64](a *mem.Arena, starts, ends []O) []int64 {
 
 // JoinText copies each data[starts[i]:ends[i]] into the data and offsets of a text column.
 func JoinText[O uint32 | int64](a *mem.Arena, data []byte, starts, ends []O) ([]byte, []int64) {
-	const stride = 16 // short texts move as one vector, with room to overshoot
-	offsets, ends := runningSizes(a, starts, ends), ends[:len(starts)]
-	size := offsets[len(starts)]
-	out := mem.Take[byte](a, int(size)+stride)
+	const overshoot = 32
+	offsets := mem.Take[int64](a, len(starts)+1)
+	size, fit := simd.Spans(offsets[1:], starts, ends)
+	out := mem.Take[byte](a, int(size)+overshoot)
+	if offsets[0] = 0; fit {
+		simd.CopySpans(out, 0, data, offsets[1:])
+		return out[:size], offsets
+	}
 	for i, start := range starts {
-		if to, from := out[offsets[i]:], data[start:]; ends[i]-start <= stride && len(from) >= stride {
-			*(*[stride]byte)(to) = [stride]byte(from)
-		} else {
-			copy(to, data[start:ends[i]])
-		}
+		offsets[i+1] = offsets[i] + int64(copy(out[offsets[i]:], data[start:ends[i]]))
 	}
 	return out[:size], offsets
 }
@@ -153,9 +164,7 @@ func keepInto(a *mem.Arena, dst []byte, c *column.Column, keep column.Bitmap, n 
 		case c.Type.IsStruct():
 			out.Children = eachChild(c, func(field *column.Column) column.Column { return Keep(a, field, keep, n) })
 		default:
-			starts, ends := mem.Take[int64](a, n), mem.Take[int64](a, n)
-			simd.Compress(starts, c.Offsets[:c.Len], keep)
-			simd.Compress(ends, c.Offsets[1:], keep)
+			starts, ends := keptSpans(a, c, keep, n)
 			joinSpans(a, &out, c, starts, ends)
 		}
 	}

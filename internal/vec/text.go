@@ -133,7 +133,7 @@ func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {
 	return par.Each(ctx, len(b.pieces), func(_, i int) error {
 		p := &b.pieces[i]
 		if p.Offsets == nil {
-			carryOut(out.Offsets[p.at+1:][:p.Len], out.Data[starts[i]:starts[i+1]], p.Data, starts[i])
+			simd.CopySpans(out.Data[:starts[i+1]], starts[i], p.Data, out.Offsets[p.at+1:][:p.Len])
 			return nil
 		}
 		copy(out.Data[starts[i]:], p.Data[p.Offsets[0]:p.Offsets[p.Len]])
@@ -144,6 +144,19 @@ func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {
 
 // Encode returns a text column as codes into a sorted dictionary if its values repeat enough, and else unchanged.
 func Encode(ctx context.Context, c *column.Column) (column.Column, error) {
+	return encode(ctx, c, false)
+}
+
+// ForTaking returns c in the form from which so many rows are taken fastest: text that they will repeat becomes codes.
+func ForTaking(ctx context.Context, c *column.Column, rows int) (column.Column, error) {
+	const repeats = 16
+	if !plannable(c, rows) || rows/repeats < c.Len {
+		return *c, nil
+	}
+	return encode(ctx, c, true)
+}
+
+func encode(ctx context.Context, c *column.Column, always bool) (column.Column, error) {
 	const step = 8192
 	in, b, present := hashtab.NewInterner(c.Type), Assembler{typ: c.Type, n: c.Len}, 0
 	a := mem.NewArena()
@@ -151,7 +164,7 @@ func Encode(ctx context.Context, c *column.Column) (column.Column, error) {
 	for lo := 0; lo < c.Len; lo += step {
 		part := c.Slice(lo, min(lo+step, c.Len))
 		part = in.Encode(a, &part)
-		if present += part.Len - part.Missing(); !in.Pays(present) || ctx.Err() != nil {
+		if present += part.Len - part.Missing(); !always && !in.Pays(present) || ctx.Err() != nil {
 			return *c, ctx.Err()
 		}
 		b.Put(lo, &part)
