@@ -50,6 +50,9 @@ func aggregatedNames(n *plan.Aggregate) []string {
 // grouped aggregates rows, and reports whether that left the groups in order of key.
 func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.Table, inOrder bool, _ error) {
 	p, err := e.pipeline(n.Input(), aggregatedNames(n))
+	if err == nil && n.Phase == plan.Whole && n.Spec.Lists() && p.probe != nil && !p.probe.expands() {
+		err = p.joinWhole() // lists keep all their rows anyway, and a table can be sorted
+	}
 	if err != nil {
 		return nil, false, err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/opt"
+	"github.com/quolldf/quoll/series"
 )
 
 func groupRows(in *input) []*row {
@@ -28,7 +29,10 @@ func groupRows(in *input) []*row {
 			`t["code"].drop_nulls().n_unique()`, `SELECT count(DISTINCT code) FROM t`, `t.code.nunique()`),
 		lazy("drop-duplicates", func() *frame.DataFrame { return t.Select("k", "n", "x").DropDuplicates(opt.Subset{"k", "n"}) },
 			`t.select("k", "n", "x").unique(["k", "n"], keep="first", maintain_order=True)`, ``, `t[["k", "n", "x"]].drop_duplicates(["k", "n"])`),
-		lazy("quantile", func() *frame.DataFrame { return t.Select("x").Quantile(0.9).ResetIndex(dropLabels) },
+		work("quantile", func(ctx context.Context) (*frame.DataFrame, error) {
+			q, err := t.Col("x").Quantile(ctx, 0.9)
+			return frame.New(series.Of("x", []float64{q})), err
+		},
 			`t["x"].quantile(0.9, "linear")`, `SELECT quantile_cont(x, 0.9) FROM t`, `t.x.quantile(0.9)`),
 		lazy("corr", func() *frame.DataFrame { return t.Select("x", "y", "n").Corr().ResetIndex(dropLabels) }, `t.select("x", "y", "n").corr()`, ``, `t[["x", "y", "n"]].corr()`),
 	}

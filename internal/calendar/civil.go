@@ -80,6 +80,9 @@ func NewSteps(size, origin int64) Steps {
 	return Steps{uint64(size), ^uint64(0) / uint64(size), (uint64(origin) ^ 1<<63) % uint64(size)}
 }
 
+// Size returns the length of a step.
+func (s Steps) Size() int64 { return int64(s.size) }
+
 // Past returns how far x lies past the last step at or before it.
 func (s Steps) Past(x int64) int64 {
 	positive := uint64(x) ^ 1<<63
@@ -119,8 +122,11 @@ func MonthStart(months int64) int64 { return Days(FloorDiv(months, 12), FloorMod
 // AddMonths returns the same day of another month, or that month's last.
 func AddMonths(day, months int64) int64 {
 	year, month, dayOfMonth := Civil(day)
-	months += 12*year + month - 1
-	return min(MonthStart(months)+dayOfMonth, MonthStart(months+1)) - 1
+	year, month = year+FloorDiv(month-1+months, 12), FloorMod(month-1+months, 12)+1
+	if dayOfMonth > 28 {
+		dayOfMonth = min(dayOfMonth, DaysInMonth(year, month))
+	}
+	return Days(year, month, dayOfMonth)
 }
 
 // IsLeap reports whether a year has 366 days.

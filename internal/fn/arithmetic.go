@@ -30,9 +30,9 @@ const (
 	subtract    = operator(simd.Subtract)
 	multiply    = operator(simd.Multiply)
 	divide      = operator(simd.Divide)
-	floorDivide = divide + 1
-	modulo      = divide + 2
-	power       = divide + 3
+	floorDivide = operator(simd.FloorDivide)
+	modulo      = operator(simd.Modulo)
+	power       = modulo + 1
 )
 
 func arithmetic(name, symbol string, op operator) *Func {
@@ -141,13 +141,13 @@ func (op operator) run(c *Call) column.Column {
 	if out, ok := smallDecimals(c, op); ok {
 		return out
 	}
-	x, y := c.Arg(0), c.Arg(1)
+	x, y := c.Operand(0), c.Operand(1)
 	valid := vec.Both(c.Arena, x.Valid, y.Valid)
 	switch t := y.Type.Storage(); {
 	case t.IsText():
-		return concatenate(c, x, y, valid)
+		return concatenate(c, c.Arg(0), c.Arg(1), valid)
 	case isDecimal(t):
-		return decimals(c, op, column.Values[decimal128.Num](x), column.Values[decimal128.Num](y), valid)
+		return decimals(c, op, column.Values[decimal128.Num](c.Arg(0)), column.Values[decimal128.Num](c.Arg(1)), valid)
 	case t == dtype.Float64 && isDuration(x.Type):
 		return scaleDurations(c, op, x, y, valid)
 	case t == dtype.Float64:
@@ -155,9 +155,11 @@ func (op operator) run(c *Call) column.Column {
 	case t == dtype.Float32:
 		return floats[float32](c, op, x, y, valid)
 	case t == dtype.Uint64:
-		return integers[uint64](c, op, x, y, valid)
+		return integers[uint64](c, op, c.Arg(0), c.Arg(1), valid)
+	case (op == floorDivide || op == modulo) && y.Len < x.Len && column.Values[int64](y)[0] > 0:
+		return divideByConstant(c, op, x, column.Values[int64](y)[0])
 	}
-	return integers[int64](c, op, x, y, valid)
+	return integers[int64](c, op, c.Arg(0), c.Arg(1), valid)
 }
 
 func concatenate(c *Call, x, y *column.Column, valid column.Bitmap) column.Column {
@@ -169,9 +171,13 @@ func concatenate(c *Call, x, y *column.Column, valid column.Bitmap) column.Colum
 
 // WriteTexts fills the present rows of a text column with what write appends.
 func WriteTexts(a *mem.Arena, out column.Column, write func(dst []byte, row int) []byte) column.Column {
-	out.Data, out.Offsets = mem.Take[byte](a, 16*out.Len)[:0], mem.Take[int64](a, out.Len+1)
+	const usual, spare = 20, 64 // a float and the room that writing one takes
+	out.Data, out.Offsets = mem.Take[byte](a, usual*out.Len+spare)[:0], mem.Take[int64](a, out.Len+1)
 	out.Offsets[0] = 0
 	for i := range out.Len {
+		if size := len(out.Data); cap(out.Data)-size < spare { // make room for the rest, if it is like these rows
+			out.Data = append(mem.Take[byte](a, size+size/8+min(size/max(i, 1)*(out.Len-i)*9/8+out.Len, 8*size)+spare)[:0], out.Data...)
+		}
 		if out.Has(i) {
 			out.Data = write(out.Data, i)
 		}

@@ -41,7 +41,9 @@ func convertIntegers[T int64 | uint64](c *Call, values []T, x *column.Column) co
 	case dtype.KindInt32:
 		out = narrow[int32](c, values)
 	case dtype.KindInt64:
-		out = narrow[int64](c, values)
+		if out = column.Of(c.Type, values, nil); ^T(0) > 0 {
+			out = narrow[int64](c, values)
+		}
 	case dtype.KindUint8:
 		out = narrow[uint8](c, values)
 	case dtype.KindUint16:

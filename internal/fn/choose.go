@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/quolldf/quoll/column"
@@ -23,10 +24,14 @@ var (
 	FillNA = &Func{
 		Name: "FillNA", Bind: bindFill,
 		Run: func(c *Call) column.Column {
-			if x := c.Arg(0); x.Valid != nil {
-				return choose(c, x.Valid, x, c.Arg(1))
+			x, y := c.Arg(0), c.branch(1)
+			switch {
+			case x.Valid == nil:
+				return *x
+			case y.Len < x.Len && bytes.Count(y.Data, []byte{0}) == len(y.Data): // the missing rows hold that already
+				return column.Column{Type: c.Type, Len: c.Len, Data: x.Data, Bounds: x.Bounds.Union(y.Bounds)}
 			}
-			return *c.Arg(0)
+			return choose(c, x.Valid, x, y)
 		},
 		Needs: func(c *Call, arg int) column.Bitmap {
 			return []column.Bitmap{nil, missing(c, c.Arg(0))}[arg]
@@ -35,7 +40,7 @@ var (
 	// When is its second argument where the first is true, and else its third.
 	When = &Func{
 		Name: "When", Bind: bindWhen,
-		Run: func(c *Call) column.Column { return choose(c, c.Arg(0).Bits(), c.Arg(1), c.Arg(2)) },
+		Run: func(c *Call) column.Column { return choose(c, c.Arg(0).Bits(), c.branch(1), c.branch(2)) },
 		Needs: func(c *Call, arg int) column.Bitmap {
 			taken := c.Arg(0).Bits()
 			return []column.Bitmap{nil, taken, vec.Not(c.Arena, taken, c.Len)}[arg]
@@ -74,6 +79,14 @@ func bindBranches(f *Func, args []*Term) (dtype.Type, error) {
 	return Unify(f, args)
 }
 
+// branch returns argument i as choose takes it.
+func (c *Call) branch(i int) *column.Column {
+	if c.Type.Width() > 0 {
+		return c.Operand(i)
+	}
+	return c.Arg(i)
+}
+
 // choose returns the rows of x where pick is set and those of y elsewhere.
 func choose(c *Call, pick column.Bitmap, x, y *column.Column) column.Column {
 	if c.Type.IsNested() {
@@ -81,7 +94,10 @@ func choose(c *Call, pick column.Bitmap, x, y *column.Column) column.Column {
 	}
 	out := column.Column{Type: c.Type, Len: c.Len, Bounds: x.Bounds.Union(y.Bounds)}
 	if x.Valid != nil || y.Valid != nil {
-		out.Valid = blendBits(c, pick, vec.Present(c.Arena, x), vec.Present(c.Arena, y))
+		present := func(x *column.Column) column.Bitmap {
+			return vec.Present(c.Arena, &column.Column{Len: c.Len, Valid: x.Valid})
+		}
+		out.Valid = blendBits(c, pick, present(x), present(y))
 	}
 	switch {
 	case c.Type == dtype.Bool:

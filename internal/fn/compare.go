@@ -115,28 +115,7 @@ var comparers = [...]func(out column.Bitmap, x, y *column.Column, order simd.Ord
 
 // compareNumbers takes a y of one row as a limit for all.
 func compareNumbers[T vec.Number](out column.Bitmap, x, y *column.Column, order simd.Order) {
-	left, right := column.Values[T](x), column.Values[T](y)
-	if len(right) == 1 {
-		simd.CompareTo(out, left, order, right[0])
-		return
-	}
-	if order == simd.Greater {
-		left, right = right, left
-	}
-	for w := range out {
-		word, block := uint64(0), left[w*64:min(len(left), w*64+64)]
-		others := right[w*64:][:len(block)]
-		if order == simd.Equal {
-			for i, v := range block {
-				word |= simd.Bit(v == others[i]) << (i & 63)
-			}
-		} else {
-			for i, v := range block {
-				word |= simd.Bit(v < others[i]) << (i & 63)
-			}
-		}
-		out[w] = word
-	}
+	simd.Compare(out, column.Values[T](x), order, column.Values[T](y))
 }
 
 func compareDecimals(out column.Bitmap, x, y *column.Column, order simd.Order) {

@@ -90,6 +90,14 @@ func (c *Call) Arg(i int) *column.Column {
 	return &repeated
 }
 
+// Operand returns argument i with Len rows, or as one row without a bitmap that stands for all.
+func (c *Call) Operand(i int) *column.Column {
+	if c.Args[i].Valid == nil {
+		return c.Args[i]
+	}
+	return c.Arg(i)
+}
+
 // Fail marks a row as having no answer, unless an argument is missing there.
 func (c *Call) Fail(row int, cause string) {
 	for _, arg := range c.Args {

@@ -1,7 +1,6 @@
 package fn
 
 import (
-	"math"
 	"math/big"
 	"math/bits"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/calendar"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
@@ -46,7 +46,7 @@ func integers[T int64 | uint64](c *Call, op operator, x, y *column.Column, valid
 				c.Fail(i, Overflows)
 			}
 		}
-		valid = powerPresence(c, x, y, left, right, valid)
+		valid = powerPresence[T](c, valid)
 	default:
 		valid = vec.Both(c.Arena, valid, divideIntegers(c, op, out, left, right))
 	}
@@ -74,17 +74,6 @@ func raise[T int64 | uint64](base, exponent T) (out T, fits bool) {
 	return out, fits
 }
 
-// powerPresence keeps the rows that are 1 whatever the missing argument is, as pandas does.
-func powerPresence[T vec.Number](c *Call, x, y *column.Column, bases, exponents []T, valid column.Bitmap) column.Bitmap {
-	out := mem.Clone(valid)
-	for i := range valid.Zeros(c.Len) {
-		if x.Has(i) && bases[i] == 1 || y.Has(i) && exponents[i] == 0 {
-			out.Set(i)
-		}
-	}
-	return out
-}
-
 // divideIntegers returns the rows whose divisor is not zero. Plain division is of a duration, and rounds towards zero.
 func divideIntegers[T int64 | uint64](c *Call, op operator, out, left, right []T) (divisible column.Bitmap) {
 	for i, a := range left {
@@ -109,81 +98,30 @@ func divideIntegers[T int64 | uint64](c *Call, op operator, out, left, right []T
 	return divisible
 }
 
+// divideByConstant takes a positive divisor.
+func divideByConstant(c *Call, op operator, x *column.Column, by int64) column.Column {
+	values, part, bounds := mem.Take[int64](c.Arena, c.Len), simd.Rest, column.Bounds{Max: by - 1, Known: true}
+	if op == floorDivide {
+		part, bounds = simd.Quotient, column.Bounds{Min: calendar.FloorDiv(x.Bounds.Min, by), Max: calendar.FloorDiv(x.Bounds.Max, by), Known: x.Bounds.Known}
+	}
+	simd.Division{Part: part, By: by}.Of(values, column.Values[int64](x))
+	out := column.Of(c.Type, values, x.Valid)
+	out.Bounds = bounds
+	return out
+}
+
+// floats takes operands.
 func floats[T vec.Float](c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {
-	out := mem.Take[T](c.Arena, c.Len)
-	left, right := column.Values[T](x)[:len(out)], column.Values[T](y)[:len(out)]
-	switch op {
-	case add, subtract, multiply, divide:
-		simd.Combine(out, left, right, simd.Operator(op))
-	case power:
-		for i, a := range left {
-			if out[i] = a * a; right[i] != 2 {
-				out[i] = T(math.Pow(float64(a), float64(right[i])))
-			}
-		}
-		valid = powerPresence(c, x, y, left, right, valid)
-	case modulo:
-		for i, a := range left {
-			// One fused step is exact unless the quotient is huge or was rounded up to a whole number.
-			a, b := float64(a), float64(right[i])
-			whole := math.Floor(a / b)
-			rest := math.FMA(-whole, b, a)
-			if !(rest*b > 0 && whole*whole < 1<<104) {
-				rest = floatModulo(a, b)
-			}
-			out[i] = T(rest)
-		}
-	default:
-		for i, a := range left {
-			out[i] = T(floatFloorDivide(float64(a), float64(right[i])))
-		}
+	if op == power {
+		return floatPowers[T](c, x, y, valid)
 	}
-	return Result(c, out, valid)
-}
-
-// Remainder is math.Mod, which loops over the bits of the quotient. While that is a whole float, one fused step is exact.
-func Remainder(a, b float64) float64 {
-	quotient := a / b
-	if !(math.Abs(quotient) < 1<<52) || math.IsInf(b, 0) {
-		return math.Mod(a, b)
+	values := mem.Take[T](c.Arena, c.Len)
+	if simd.Combine(values, column.Values[T](x), column.Values[T](y), simd.Operator(op)) {
+		return Result(c, values, valid)
 	}
-	rest := math.FMA(-float64(int64(quotient)), b, a)
-	if rest != 0 && (rest < 0) != (a < 0) { // the division rounded up to a whole number
-		rest += math.Copysign(b, a)
-	}
-	return rest
-}
-
-// floatModulo has the divisor's sign, as in Python.
-func floatModulo(a, b float64) float64 {
-	rest := Remainder(a, b)
-	if rest == 0 {
-		return math.Copysign(0, b)
-	}
-	if (rest < 0) != (b < 0) {
-		rest += b
-	}
-	return rest
-}
-
-// floatFloorDivide agrees with floatModulo, which the floor of a rounded quotient may not.
-func floatFloorDivide(a, b float64) float64 {
-	if b == 0 {
-		return a / b
-	}
-	rest := Remainder(a, b)
-	quotient := (a - rest) / b
-	if rest != 0 && (rest < 0) != (b < 0) {
-		quotient--
-	}
-	if quotient == 0 {
-		return math.Copysign(0, a/b)
-	}
-	whole := math.Floor(quotient)
-	if quotient-whole > 0.5 { // it is whole but for rounding
-		whole++
-	}
-	return whole
+	out := column.Of(c.Type, values, valid)
+	vec.ZeroMissing(&out)
+	return out
 }
 
 func scaleDurations(c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {

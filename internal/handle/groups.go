@@ -51,6 +51,7 @@ func (g Grouping) Check(f *Frame) error {
 		return errors.New("name at least one key to group by")
 	}
 	trial := *f
+	g.Complete = nil
 	return trial.Aggregate(g, nil)
 }
 
@@ -183,7 +184,7 @@ func (f *Frame) Aggregate(g Grouping, outputs []ast.Expr) error {
 			return err
 		}
 	}
-	if len(order) > 0 {
+	if inOrder := g.resampling != nil && g.Complete != nil && !g.MissingFirst; len(order) > 0 && !inOrder {
 		rows = plan.NewSort(rows, order, plan.End)
 	}
 	f.changeRows(rows)

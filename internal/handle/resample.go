@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/agg"
@@ -103,34 +104,44 @@ func CheckTimes(t dtype.Type) error {
 	return fmt.Errorf("%w: the row labels are %s; make them times with ToDatetime and SetIndex", dtype.ErrType, t)
 }
 
-// withEmptyBins adds the bins between the first and the last that have no rows. They get what the aggregates make of none.
+// withEmptyBins returns all bins from the first to the last, in order. Those without rows get what the aggregates make of none.
 func (r *resampling) withEmptyBins(groups *plan.Aggregate) (plan.Node, error) {
-	label := groups.Keys[len(groups.Keys)-1]
-	first, last, list := label.Name, label.Name, r.labels
+	schema, keys, at := groups.Schema(), groups.Keys, len(groups.Keys)-1
+	first, last, list, match := keys[at].Name, keys[at].Name, r.labels, fn.ColumnsOf(keys)
 	switch bins, _ := r.Bins(r.time.Type); { // cutIntoBins has checked them
-	case bins.Length != 0:
+	case bins.Length != 0: // their numbers are dense, so that neither grouping nor joining needs a hash table
+		label := groups.Input().(*plan.Project).Terms[at]
+		first = schema.Unused("#label")
+		groups = regrouped(groups, binNumber(label, bins.Size()), label, first)
+		last, match[at] = first, binNumber(match[at], bins.Size())
 		list = func(first, last ast.Expr) ast.Expr { return ast.Call(times.Range, first, last, ast.Literal(r.Freq)) }
 	case bins.LabelRight != bins.ClosedRight || bins.ClosedRight && !bins.ClosesRight(): // a label cannot stand for its bin's times
-		first, last = groups.Schema().Unused("#first"), groups.Schema().Unused("#last")
-		groups = r.withExtremes(groups, first, last)
+		first, last = schema.Unused("#first"), schema.Unused("#last")
+		groups = regrouped(groups, groups.Input().(*plan.Project).Terms[at], r.time, first, last)
 	}
-	all, err := timesOfGroups(groups, groups.Keys, first, last, list)
+	all, err := timesOfGroups(groups, keys, first, last, list)
 	if err != nil {
 		return nil, err
 	}
-	timed, _ := fn.Apply(fn.NotNA, fn.Column(label)) // it takes any type
-	return plan.NewFilter(WithEmptyGroups(groups, all), timed), nil
+	timed, _ := fn.Apply(fn.NotNA, fn.Column(keys[at])) // it takes any type
+	return withEmptyGroups(groups, plan.NewFilter(all, timed), match, schema)
 }
 
-// withExtremes adds each bin's first and last time.
-func (r *resampling) withExtremes(groups *plan.Aggregate, first, last string) *plan.Aggregate {
-	input := groups.Input().(*plan.Project)
+func binNumber(label *fn.Term, size int64) *fn.Term {
+	number, _ := fn.Apply(fn.FloorDiv, fn.Converted(label, dtype.Int64), fn.Literal(column.Of(dtype.Int64, []int64{size}, nil))) // both are integers
+	return number
+}
+
+// regrouped returns groups with another last key, and with the least of some times under a first name and the greatest under a second.
+func regrouped(groups *plan.Aggregate, key, time *fn.Term, names ...string) *plan.Aggregate {
+	input, keys, aggregates := groups.Input().(*plan.Project), slices.Clone(groups.Keys), slices.Clip(groups.Aggregates)
 	inputs := newColumns(input.Schema().Names(), input.Terms)
-	time := []dtype.Field{{Name: inputs.include("#time", r.time), Type: r.time.Type}}
-	aggregates := append(slices.Clip(groups.Aggregates),
-		group.Aggregate{Func: agg.Min, Args: time, Result: dtype.Field{Name: first, Type: r.time.Type}},
-		group.Aggregate{Func: agg.Max, Args: time, Result: dtype.Field{Name: last, Type: r.time.Type}})
-	return plan.NewAggregate(inputs.over(input.Input()), groups.Keys, aggregates, plan.Whole, 0)
+	keys[len(keys)-1] = dtype.Field{Name: inputs.include("#bin", key), Type: key.Type}
+	args := []dtype.Field{{Name: inputs.include("#time", time), Type: time.Type}}
+	for i, name := range names {
+		aggregates = append(aggregates, group.Aggregate{Func: []*agg.Func{agg.Min, agg.Max}[i], Args: args, Result: dtype.Field{Name: name, Type: time.Type}})
+	}
+	return plan.NewAggregate(inputs.over(input.Input()), keys, aggregates, plan.Whole, 0)
 }
 
 func (r resampling) labels(first, last ast.Expr) ast.Expr {

@@ -1,6 +1,7 @@
 package handle
 
 import (
+	"context"
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
@@ -9,19 +10,34 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
+	"github.com/quolldf/quoll/local"
 )
 
-// WithEmptyGroups returns groups and then each further row of keys, which has their types, with the answers for no rows.
-func WithEmptyGroups(groups *plan.Aggregate, keys plan.Node) plan.Node {
-	schema, spec := groups.Schema(), plan.JoinSpec{Kind: plan.Anti}
-	var wanted columns
-	for i, key := range groups.Keys {
-		name := wanted.include(schema.Unused("#wanted"+key.Name), fn.Column(keys.Schema().Fields[i]))
-		spec.Keys = append(spec.Keys, plan.JoinKey{Left: name, Right: key.Name, MissingMatches: true})
-	}
+// withEmptyGroups returns the columns of schema: each row of keys in order, with its group's answers or else those for no rows.
+// Match has, as a term over keys, what each of the groups' keys must equal.
+func withEmptyGroups(groups *plan.Aggregate, keys plan.Node, match []*fn.Term, schema *dtype.Schema) (plan.Node, error) {
 	noRows := plan.NewAggregate(plan.NewTable(vec.Empty(groups.Input().Schema())), nil, groups.Aggregates, plan.Whole, 0)
-	empty := plan.NewJoin(plan.NewJoin(wanted.over(keys), groups, spec), noRows, plan.JoinSpec{})
-	return plan.NewUnion(groups, plan.NewProject(empty, schema.Names(), fn.ColumnsOf(empty.Schema().Fields)))
+	ofNothing, err := local.Backend{}.Run(context.Background(), noRows)
+	if err != nil {
+		return nil, err
+	}
+	marker := fn.Literal(column.OfBits(1, column.Bitmap{1}, nil))
+	wanted := numbered("#wanted", slices.Concat(match, fn.ColumnsOf(keys.Schema().Fields))).over(keys)
+	found := numbered("#found", append(fn.ColumnsOf(groups.Schema().Fields), marker)).over(groups)
+	left, right, n := wanted.Schema().Fields, found.Schema().Fields, len(match)
+	terms := fn.ColumnsOf(slices.Concat(left[n:], right[n:len(schema.Fields)]))
+	for i := range terms[n:] {
+		if answer := ofNothing.Columns[i]; answer.Has(0) {
+			if terms[n+i], err = fn.Apply(fn.When, fn.Column(right[len(right)-1]), terms[n+i], fn.Literal(answer)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	spec := plan.JoinSpec{Kind: plan.Left}
+	for i := range n {
+		spec.Keys = append(spec.Keys, plan.JoinKey{Left: left[i].Name, Right: right[i].Name, MissingMatches: true})
+	}
+	return plan.NewProject(plan.NewJoin(wanted, found, spec), schema.Names(), terms), nil
 }
 
 // withUnobserved adds the groups that make every category meet every other, and every value that the other keys have.
@@ -42,5 +58,5 @@ func withUnobserved(groups *plan.Aggregate) (plan.Node, error) {
 		}
 		all = values
 	}
-	return WithEmptyGroups(groups, all), nil
+	return withEmptyGroups(groups, all, fn.ColumnsOf(groups.Keys), groups.Schema())
 }

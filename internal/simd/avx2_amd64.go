@@ -8,18 +8,18 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
 // Each loop handles 64 values for each of words > 0.
 
 //go:noescape
-func compareInt64(out *uint64, values unsafe.Pointer, words int, o Order, limit int64)
+func compareInt64(out *uint64, values unsafe.Pointer, words int, o Order, limits operand)
 
 //go:noescape
-func compareFloat64(out *uint64, values unsafe.Pointer, words int, o Order, limit float64)
+func compareFloat64(out *uint64, values unsafe.Pointer, words int, o Order, limits operand)
 
 //go:noescape
-func compareInt32(out *uint64, values unsafe.Pointer, words int, o Order, limit int32)
+func compareInt32(out *uint64, values unsafe.Pointer, words int, o Order, limits operand)
 
 //go:noescape
 func compress32(dst, values unsafe.Pointer, keep *uint64, words int, lanes *[256][8]uint8)
@@ -35,10 +35,10 @@ func extractBits(word, mask uint64) uint64
 // These handle n > 0 values, in whole vectors.
 
 //go:noescape
-func combineFloats(dst, x, y unsafe.Pointer, n int, op Operator)
+func combineFloats(dst unsafe.Pointer, x, y operand, n int, op Operator) (anyNaN bool)
 
 //go:noescape
-func blend64(dst, x, y unsafe.Pointer, pick *uint64, words int)
+func blend64(dst unsafe.Pointer, x, y operand, pick *uint64, words int)
 
 //go:noescape
 func smallToFloats(dst *float64, values *int64, n int)

@@ -16,13 +16,19 @@
 #define GT_F(R) VCMPPD $0x1E, Y0, R, R
 #define LT_F(R) VCMPPD $0x11, Y0, R, R
 
+// LIMITS tests R against the next limits.
+#define LIMITS(TEST, R) \
+	VMOVDQU (R8), Y0 \
+	ADDQ    R9, R8   \
+	TEST(R)
+
 // EIGHT64 and EIGHT32 test eight values at SI and store their bits at DI.
 #define EIGHT64(TEST) \
 	PREFETCHT0 AHEAD(SI) \
 	VMOVDQU   (SI), Y1   \
 	VMOVDQU   32(SI), Y2 \
-	TEST(Y1)             \
-	TEST(Y2)             \
+	LIMITS(TEST, Y1)     \
+	LIMITS(TEST, Y2)     \
 	VMOVMSKPD Y1, AX     \
 	VMOVMSKPD Y2, BX     \
 	SHLL      $4, BX     \
@@ -32,7 +38,7 @@
 
 #define EIGHT32(TEST) \
 	VMOVDQU   (SI), Y1 \
-	TEST(Y1)           \
+	LIMITS(TEST, Y1)   \
 	VMOVMSKPS Y1, AX   \
 	MOVB      AX, (DI) \
 	ADDQ      $32, SI
@@ -47,6 +53,12 @@ LABEL:          \
 	RET
 
 #define COMPARE(EIGHT, EQ, GT, LT) \
+	MOVQ out+0(FP), DI          \
+	MOVQ values+8(FP), SI       \
+	MOVQ words+16(FP), CX       \
+	MOVB o+24(FP), DX           \
+	MOVQ limits_at+32(FP), R8   \
+	MOVQ limits_step+40(FP), R9 \
 	SHLQ $3, CX              \
 	CMPB DX, $1              \
 	JEQ  greater             \
@@ -55,30 +67,13 @@ LABEL:          \
 	LOOP(greater, EIGHT, GT) \
 	LOOP(less, EIGHT, LT)
 
-TEXT ·compareInt64(SB), NOSPLIT, $0-40
-	MOVQ         out+0(FP), DI
-	MOVQ         values+8(FP), SI
-	MOVQ         words+16(FP), CX
-	MOVB         o+24(FP), DX
-	VPBROADCASTQ limit+32(FP), Y0
+TEXT ·compareInt64(SB), NOSPLIT, $0-48
 	COMPARE(EIGHT64, EQ_Q, GT_Q, LT_Q)
 
-TEXT ·compareFloat64(SB), NOSPLIT, $0-40
-	MOVQ         out+0(FP), DI
-	MOVQ         values+8(FP), SI
-	MOVQ         words+16(FP), CX
-	MOVB         o+24(FP), DX
-	VBROADCASTSD limit+32(FP), Y0
+TEXT ·compareFloat64(SB), NOSPLIT, $0-48
 	COMPARE(EIGHT64, EQ_F, GT_F, LT_F)
 
-TEXT ·compareInt32(SB), NOSPLIT, $0-32
-	MOVQ         out+0(FP), DI
-	MOVQ         values+8(FP), SI
-	MOVQ         words+16(FP), CX
-	MOVB         o+24(FP), DX
-	MOVL         limit+28(FP), AX
-	VMOVD        AX, X0
-	VPBROADCASTD X0, Y0
+TEXT ·compareInt32(SB), NOSPLIT, $0-48
 	COMPARE(EIGHT32, EQ_D, GT_D, LT_D)
 
 TEXT ·compress32(SB), NOSPLIT, $0-40

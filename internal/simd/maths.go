@@ -49,8 +49,8 @@ const (
 	ln2Low  = math.Ln2 - ln2High
 )
 
-// series has the constants of Log or Exp, each a vector full.
-type series [18][4]float64
+// series has the constants of a loop, each a vector full.
+type series [20][4]float64
 
 func newSeries(constants ...float64) (s series) {
 	for i, c := range constants {
@@ -59,14 +59,14 @@ func newSeries(constants ...float64) (s series) {
 	return s
 }
 
-// sum evaluates the polynomial whose coefficients, from the highest, start at the seventh constant.
-// Conversions keep compilers from fusing operations, so that all processors agree.
+// sum evaluates the polynomial whose even number of coefficients, from the highest, start at the ninth constant.
+// It takes them by turns into two sums, which do not wait for each other.
 func (s *series) sum(x float64, terms int) float64 {
-	sum := s[6][0]
-	for i := 7; i < 6+terms; i++ {
-		sum = float64(sum*x) + s[i][0]
+	odd, even, square := s[8][0], s[9][0], x*x
+	for i := 10; i < 8+terms; i += 2 {
+		odd, even = math.FMA(odd, square, s[i][0]), math.FMA(even, square, s[i+1][0])
 	}
-	return sum
+	return math.FMA(odd, x, even)
 }
 
 const (
@@ -76,44 +76,56 @@ const (
 )
 
 var (
-	logSeries = newSeries(ln2High, ln2Low, math.Float64frombits(logShift), math.Float64frombits(rootHalf), 0x1p52, 1,
-		2./21, 2./19, 2./17, 2./15, 2./13, 2./11, 2./9, 2./7, 2./5, 2./3, 0x1p52+1023)
-	expSeries = newSeries(ln2High, ln2Low, math.Log2E, wholeBias, 0, 1,
+	logSeries = newSeries(ln2High, ln2Low, math.Float64frombits(logShift), math.Float64frombits(rootHalf), 0x1p52, 1, 0x1p52+1023, 0x1p-1022,
+		2./21, 2./19, 2./17, 2./15, 2./13, 2./11, 2./9, 2./7, 2./5, 2./3, math.Inf(1))
+	expSeries = newSeries(ln2High, ln2Low, math.Log2E, wholeBias, mostExponent*mostExponent, 1, 0, 0,
 		1./6227020800, 1./479001600, 1./39916800, 1./3628800, 1./362880, 1./40320, 1./5040, 1./720, 1./120, 1./24, 1./6, 1./2)
 )
 
-// Log sets dst[i] to the natural logarithm of values[i]. It writes a value as 2^k (1+f), whose second factor is near 1,
-// and sums the series of 2 atanh(s) for s = f/(2+f).
-func Log(dst, values []float64) {
-	out, rest := vectors(dst, values, func(dst, values *float64, n int) { logarithms(dst, values, n, &logSeries) })
-	for i, v := range rest {
-		bits := math.Float64bits(v) + logShift
-		k, near := float64(int64(bits>>52)-1023), math.Float64frombits(bits<<12>>12+rootHalf)
-		f := near - 1
-		s := f / (near + 1)
-		z := s * s
-		out[i] = float64(k*ln2High) + (f - (float64(s*(f-float64(logSeries.sum(z, 10)*z))) - float64(k*ln2Low)))
-	}
-	for i, v := range values {
-		if math.Float64bits(v)-1<<52 >= 0x7fe<<52 { // it is not positive, finite and normal
-			dst[i] = math.Log(v)
+// sumSeries runs a loop, which leaves NaN for the values that its series does not reach, and its twin, which reaches all.
+func sumSeries(dst, values []float64, s *series, loop func(dst, values *float64, n int, s *series) bool, twin func(float64) float64) {
+	out, rest := vectors(dst, values, func(to, from *float64, n int) {
+		if loop(to, from, n, s) {
+			for i := range NaNs(dst[:n]) {
+				dst[i] = twin(values[i])
+			}
 		}
+	})
+	for i, v := range rest {
+		out[i] = twin(v)
 	}
 }
 
-// Exp sets dst[i] to e to the power of values[i]. It writes a value as k ln 2 + r, and sums Taylor's series for the small r.
-func Exp(dst, values []float64) {
-	out, rest := vectors(dst, values, func(dst, values *float64, n int) { exponentials(dst, values, n, &expSeries) })
-	for i, v := range rest {
-		biased := float64(v*math.Log2E) + wholeBias
-		k := biased - wholeBias
-		r := v - float64(k*ln2High) - float64(k*ln2Low)
-		near := float64(expSeries.sum(r, 12)*float64(r*r)) + r + 1
-		out[i] = math.Float64frombits(math.Float64bits(near) + math.Float64bits(biased)<<52)
+// Log sets dst[i] to the natural logarithm of values[i].
+func Log(dst, values []float64) { sumSeries(dst, values, &logSeries, logarithms, logarithm) }
+
+// logarithm writes v as 2^k (1+f), whose second factor is near 1, and sums the series of 2 atanh(s) for s = f/(2+f).
+// Here and below all fused steps are spelled out, so that all processors agree.
+func logarithm(v float64) float64 {
+	if !(v >= 0x1p-1022 && v <= math.MaxFloat64) {
+		return math.Log(v)
 	}
-	for i, v := range values {
-		if !(v*v < 700*700) {
-			dst[i] = math.Exp(v)
-		}
+	bits := math.Float64bits(v) + logShift
+	k, near := float64(int64(bits>>52)-1023), math.Float64frombits(bits<<12>>12+rootHalf)
+	f := near - 1
+	s := f / (near + 1)
+	z := s * s
+	return math.FMA(k, ln2High, f-math.FMA(s, math.FMA(-logSeries.sum(z, 10), z, f), -k*ln2Low))
+}
+
+// Exp sets dst[i] to e to the power of values[i].
+func Exp(dst, values []float64) { sumSeries(dst, values, &expSeries, exponentials, exponential) }
+
+const mostExponent = 700
+
+// exponential writes v as k ln 2 + r, and sums Taylor's series for the small r.
+func exponential(v float64) float64 {
+	if !(v*v < mostExponent*mostExponent) {
+		return math.Exp(v)
 	}
+	biased := math.FMA(v, math.Log2E, wholeBias)
+	k := biased - wholeBias
+	r := math.FMA(-k, ln2Low, math.FMA(-k, ln2High, v))
+	near := math.FMA(expSeries.sum(r, 12), r*r, r) + 1
+	return math.Float64frombits(math.Float64bits(near) + math.Float64bits(biased)<<52)
 }

@@ -2,13 +2,144 @@
 
 #include "textflag.h"
 
-// NEXT stores Y0, and loops or returns.
-#define NEXT(LABEL) \
+// STORE stores Y0, and loops unless that was the last vector. NEXT then returns.
+#define STORE(LABEL) \
 	VMOVUPD Y0, (DI)(AX*8) \
 	ADDQ    $4, AX         \
 	CMPQ    AX, CX         \
-	JLT     LABEL          \
-	VZEROUPPER             \
+	JLT     LABEL
+
+#define NEXT(LABEL) STORE(LABEL); VZEROUPPER; RET
+
+#define CONSTANT(I) (I*32)(BX)
+
+#define ARGUMENTS \
+	MOVQ  dst+0(FP), DI    \
+	MOVQ  values+8(FP), SI \
+	MOVQ  n+16(FP), CX     \
+	MOVQ  s+24(FP), BX     \
+	VPXOR Y7, Y7, Y7       \
+	XORL  AX, AX
+
+// TWO is a step of each half of the polynomial at Y4, whose square is in Y8. SUM joins them in Y3.
+#define TWO(I) \
+	VFMADD213PD CONSTANT(I), Y8, Y3 \
+	VFMADD213PD CONSTANT((I+1)), Y8, Y5
+
+#define TEN_TERMS \
+	VMULPD  Y4, Y4, Y8      \
+	VMOVUPD CONSTANT(8), Y3 \
+	VMOVUPD CONSTANT(9), Y5 \
+	TWO(10); TWO(12); TWO(14); TWO(16)
+
+#define SUM VFMADD213PD Y5, Y4, Y3
+
+// NEXT_OR_BEYOND is NEXT with NaN in the lanes of Y6, and returns whether there were any.
+#define NEXT_OR_BEYOND(LABEL) \
+	VORPD  Y6, Y0, Y0     \
+	VORPD  Y6, Y7, Y7     \
+	STORE(LABEL)          \
+	VPTEST Y7, Y7         \
+	SETNE  beyond+32(FP)  \
+	VZEROUPPER            \
+	RET
+
+TEXT ·logarithms(SB), NOSPLIT, $0-33
+	ARGUMENTS
+
+loop:
+	VMOVUPD      (SI)(AX*8), Y0
+	VCMPPD       $0x19, CONSTANT(7), Y0, Y6
+	VCMPPD       $0, CONSTANT(18), Y0, Y1
+	VORPD        Y1, Y6, Y6
+	VPADDQ       CONSTANT(2), Y0, Y0
+	VPSRLQ       $52, Y0, Y1
+	VPOR         CONSTANT(4), Y1, Y1
+	VSUBPD       CONSTANT(6), Y1, Y1 // k
+	VPSLLQ       $12, Y0, Y0
+	VPSRLQ       $12, Y0, Y0
+	VPADDQ       CONSTANT(3), Y0, Y0
+	VADDPD       CONSTANT(5), Y0, Y2
+	VSUBPD       CONSTANT(5), Y0, Y0 // f
+	VDIVPD       Y2, Y0, Y2          // s
+	VMULPD       Y2, Y2, Y4
+	TEN_TERMS
+	SUM
+	VFNMADD213PD Y0, Y4, Y3
+	VMULPD       CONSTANT(1), Y1, Y5
+	VFMSUB213PD  Y5, Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VFMADD231PD  CONSTANT(0), Y1, Y0
+	NEXT_OR_BEYOND(loop)
+
+TEXT ·exponentials(SB), NOSPLIT, $0-33
+	ARGUMENTS
+
+loop:
+	VMOVUPD      (SI)(AX*8), Y4
+	VMULPD       Y4, Y4, Y6
+	VCMPPD       $0x15, CONSTANT(4), Y6, Y6
+	VMOVUPD      CONSTANT(3), Y0
+	VFMADD231PD  CONSTANT(2), Y4, Y0
+	VSUBPD       CONSTANT(3), Y0, Y1 // k
+	VFNMADD231PD CONSTANT(0), Y1, Y4
+	VFNMADD231PD CONSTANT(1), Y1, Y4 // r
+	TEN_TERMS
+	TWO(18)
+	SUM
+	VFMADD213PD  Y4, Y8, Y3
+	VADDPD       CONSTANT(5), Y3, Y3
+	VPSLLQ       $52, Y0, Y0
+	VPADDQ       Y3, Y0, Y0
+	NEXT_OR_BEYOND(loop)
+
+// DIVIDE estimates the quotient of Y0 as a float, into Y1. Y2 is what that leaves, and Y3 is -1 where it is one too great.
+#define DIVIDE(LABEL, PART) \
+LABEL:                               \
+	VPADDQ      (SI)(AX*8), Y8, Y0   \
+	VPADDQ      CONSTANT(1), Y0, Y1  \
+	VPTEST      CONSTANT(2), Y1      \
+	JNE         done                 \
+	VPSRLVQ     CONSTANT(3), Y1, Y1  \
+	VPOR        CONSTANT(4), Y1, Y1  \
+	VSUBPD      CONSTANT(5), Y1, Y1  \
+	VFMADD132PD CONSTANT(6), Y9, Y1  \
+	VPSUBQ      Y9, Y1, Y1           \
+	VPSRLQ      $32, Y1, Y2          \
+	VPMULUDQ    Y10, Y2, Y2          \
+	VPMULUDQ    Y11, Y1, Y3          \
+	VPADDQ      Y3, Y2, Y2           \
+	VPSLLQ      $32, Y2, Y2          \
+	VPMULUDQ    Y10, Y1, Y3          \
+	VPSUBQ      Y3, Y0, Y3           \
+	VPSUBQ      Y2, Y3, Y2           \
+	VPCMPGTQ    Y2, Y7, Y3           \
+	PART                             \
+	VPADDQ      CONSTANT(9), Y0, Y0  \
+	STORE(LABEL)                     \
+	JMP         done
+
+#define QUOTIENT VPADDQ Y3, Y1, Y0
+#define REST VPAND Y10, Y3, Y3; VPADDQ Y3, Y2, Y0
+#define MULTIPLE VPAND Y10, Y3, Y3; VPSUBQ Y2, Y0, Y0; VPSUBQ Y3, Y0, Y0
+
+TEXT ·divideIntegers(SB), NOSPLIT, $0-48
+	ARGUMENTS
+	MOVB    p+32(FP), DX
+	VMOVDQU CONSTANT(0), Y8
+	VMOVDQU CONSTANT(7), Y9
+	VMOVDQU CONSTANT(8), Y10
+	VPSRLQ  $32, Y10, Y11
+	CMPB    DX, $1
+	JEQ     rest
+	JGT     multiple
+	DIVIDE(quotient, QUOTIENT)
+	DIVIDE(rest, REST)
+	DIVIDE(multiple, MULTIPLE)
+
+done:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
 	RET
 
 #define ROUND(LABEL, MODE) \
@@ -47,73 +178,4 @@ TEXT ·squareRoots(SB), NOSPLIT, $0-24
 
 loop:
 	VSQRTPD (SI)(AX*8), Y0
-	NEXT(loop)
-
-#define CONSTANT(I) (I*32)(BX)
-
-// TERM is one step of the polynomial in Y3 at Y4.
-#define TERM(I) \
-	VMULPD Y4, Y3, Y3 \
-	VADDPD CONSTANT(I), Y3, Y3
-
-#define TEN_TERMS \
-	VMOVUPD CONSTANT(6), Y3 \
-	TERM(7); TERM(8); TERM(9); TERM(10); TERM(11); TERM(12); TERM(13); TERM(14); TERM(15)
-
-TEXT ·logarithms(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ values+8(FP), SI
-	MOVQ n+16(FP), CX
-	MOVQ s+24(FP), BX
-	XORL AX, AX
-
-loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VPADDQ  CONSTANT(2), Y0, Y0
-	VPSRLQ  $52, Y0, Y1
-	VPOR    CONSTANT(4), Y1, Y1
-	VSUBPD  CONSTANT(16), Y1, Y1 // k
-	VPSLLQ  $12, Y0, Y0
-	VPSRLQ  $12, Y0, Y0
-	VPADDQ  CONSTANT(3), Y0, Y0
-	VADDPD  CONSTANT(5), Y0, Y2
-	VSUBPD  CONSTANT(5), Y0, Y0  // f
-	VDIVPD  Y2, Y0, Y2           // s
-	VMULPD  Y2, Y2, Y4
-	TEN_TERMS
-	VMULPD  Y4, Y3, Y3
-	VSUBPD  Y3, Y0, Y3
-	VMULPD  Y2, Y3, Y3
-	VMULPD  CONSTANT(1), Y1, Y2
-	VSUBPD  Y2, Y3, Y3
-	VSUBPD  Y3, Y0, Y0
-	VMULPD  CONSTANT(0), Y1, Y1
-	VADDPD  Y1, Y0, Y0
-	NEXT(loop)
-
-TEXT ·exponentials(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ values+8(FP), SI
-	MOVQ n+16(FP), CX
-	MOVQ s+24(FP), BX
-	XORL AX, AX
-
-loop:
-	VMOVUPD (SI)(AX*8), Y4
-	VMULPD  CONSTANT(2), Y4, Y0
-	VADDPD  CONSTANT(3), Y0, Y0
-	VSUBPD  CONSTANT(3), Y0, Y1 // k
-	VMULPD  CONSTANT(0), Y1, Y2
-	VSUBPD  Y2, Y4, Y4
-	VMULPD  CONSTANT(1), Y1, Y2
-	VSUBPD  Y2, Y4, Y4          // r
-	TEN_TERMS
-	TERM(16)
-	TERM(17)
-	VMULPD  Y4, Y4, Y2
-	VMULPD  Y2, Y3, Y3
-	VADDPD  Y4, Y3, Y3
-	VADDPD  CONSTANT(5), Y3, Y3
-	VPSLLQ  $52, Y0, Y0
-	VPADDQ  Y3, Y0, Y0
 	NEXT(loop)

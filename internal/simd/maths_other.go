@@ -6,5 +6,6 @@ package simd
 var (
 	roundFloats              func(_, _ *float64, _ int, _ float64, _ Rounding)
 	squareRoots              func(_, _ *float64, _ int)
-	logarithms, exponentials func(_, _ *float64, _ int, _ *series)
+	logarithms, exponentials func(_, _ *float64, _ int, _ *series) bool
+	divideIntegers           func(_, _ *int64, _ int, _ *series, _ Part) int
 )

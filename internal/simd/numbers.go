@@ -6,50 +6,24 @@ import (
 	"unsafe"
 )
 
-// Operator is an operation on two floats that has a loop of its own.
-type Operator uint8
-
-// The operators.
-const (
-	Add Operator = iota
-	Subtract
-	Multiply
-	Divide
-)
-
-// Combine sets dst[i] to x[i] op y[i].
-func Combine[T float32 | float64](dst, x, y []T, op Operator) {
-	x, y = x[:len(dst)], y[:len(dst)]
-	if done := len(dst) &^ 3; hasAVX2 && done > 0 && unsafe.Sizeof(dst[0]) == 8 {
-		combineFloats(unsafe.Pointer(&dst[0]), unsafe.Pointer(&x[0]), unsafe.Pointer(&y[0]), done, op)
-		dst, x, y = dst[done:], x[done:], y[done:]
-	}
-	for i := range dst {
-		switch op {
-		case Add:
-			dst[i] = x[i] + y[i]
-		case Subtract:
-			dst[i] = x[i] - y[i]
-		case Multiply:
-			dst[i] = x[i] * y[i]
-		case Divide:
-			dst[i] = x[i] / y[i]
-		}
-	}
-}
-
-// Blend sets dst[i] to x[i] where bit i of pick is set, and else to y[i]. The bits beyond dst must be clear.
+// Blend sets dst[i] to x[i] where bit i of pick is set, and else to y[i]. An x or y of one value stands for all.
+// The bits beyond dst must be clear.
 func Blend[T any](dst, x, y []T, pick []uint64) {
-	x, y, pick = x[:len(dst)], y[:len(dst)], pick[:(len(dst)+63)/64]
+	x, eachX := spread(x, len(dst))
+	y, eachY := spread(y, len(dst))
+	pick = pick[:(len(dst)+63)/64]
 	if done := len(dst) &^ 63; hasAVX2 && done > 0 && unsafe.Sizeof(dst[0]) == 8 {
-		blend64(unsafe.Pointer(&dst[0]), unsafe.Pointer(&x[0]), unsafe.Pointer(&y[0]), &pick[0], done/64)
-		dst, x, y, pick = dst[done:], x[done:], y[done:], pick[done/64:]
+		var spare [2][8]T
+		blend64(unsafe.Pointer(&dst[0]), operandOf(x, &spare[0]), operandOf(y, &spare[1]), &pick[0], done/64)
+		dst, x, y, pick = dst[done:], x[done&eachX:], y[done&eachY:], pick[done/64:]
 	}
-	copy(dst, y)
+	for done := copy(dst, y); done < len(dst); done *= 2 {
+		copy(dst[done:], dst[:done])
+	}
 	for w, word := range pick {
 		for ; word != 0; word &= word - 1 {
 			i := w*64 + bits.TrailingZeros64(word)
-			dst[i] = x[i]
+			dst[i] = x[i&eachX]
 		}
 	}
 }

@@ -4,33 +4,86 @@
 
 #define AHEAD 4096
 
-#define COMBINE(LABEL, OP) \
-LABEL:                        \
-	VMOVUPD (SI)(AX*8), Y0    \
-	OP      (BX)(AX*8), Y0, Y0 \
-	VMOVUPD Y0, (DI)(AX*8)    \
-	ADDQ    $4, AX            \
-	CMPQ    AX, CX            \
-	JLT     LABEL             \
-	VZEROUPPER                \
-	RET
+#define OPERANDS \
+	MOVQ dst+0(FP), DI     \
+	MOVQ x_at+8(FP), SI    \
+	MOVQ x_step+16(FP), R8 \
+	MOVQ y_at+24(FP), BX   \
+	MOVQ y_step+32(FP), R9
 
-TEXT ·combineFloats(SB), NOSPLIT, $0-33
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), BX
-	MOVQ n+24(FP), CX
-	MOVB op+32(FP), DX
-	XORL AX, AX
-	CMPB DX, $2
-	JEQ  multiply
-	JGT  divide
-	CMPB DX, $1
-	JEQ  subtract
-	COMBINE(add, VADDPD)
-	COMBINE(subtract, VSUBPD)
-	COMBINE(multiply, VMULPD)
-	COMBINE(divide, VDIVPD)
+// LOAD takes the next vectors of the operands into Y1 and Y2.
+#define LOAD \
+	VMOVUPD (SI), Y1 \
+	VMOVUPD (BX), Y2 \
+	ADDQ    R8, SI   \
+	ADDQ    R9, BX
+
+// COMBINE gathers in Y7 the lanes that have had a NaN.
+#define COMBINE(LABEL, STEP) \
+LABEL:                     \
+	LOAD                   \
+	STEP                   \
+	VMOVUPD Y0, (DI)(AX*8) \
+	VCMPPD  $3, Y0, Y0, Y0 \
+	VORPD   Y0, Y7, Y7     \
+	ADDQ    $4, AX         \
+	CMPQ    AX, CX         \
+	JLT     LABEL          \
+	JMP     done
+
+#define SUM VADDPD Y2, Y1, Y0
+#define DIFFERENCE VSUBPD Y2, Y1, Y0
+#define PRODUCT VMULPD Y2, Y1, Y0
+#define QUOTIENT VDIVPD Y2, Y1, Y0
+
+// FLOORED leaves the floor of the quotient in Y4, the divisor's sign in Y2, and the rest times that sign in Y1.
+// One fused step is exact unless the quotient is huge or was rounded up to a whole number. Y0 is NaN for those, and else 0.
+#define FLOORED \
+	VDIVPD       Y2, Y1, Y4         \
+	VROUNDPD     $9, Y4, Y4         \
+	VFNMADD231PD Y2, Y4, Y1         \
+	VANDPD       Y8, Y2, Y2         \
+	VXORPD       Y2, Y1, Y1         \
+	VCMPPD       $0x19, Y10, Y1, Y3 \
+	VANDNPD      Y4, Y8, Y0         \
+	VCMPPD       $0x15, Y9, Y0, Y0  \
+	VORPD        Y3, Y0, Y0
+
+#define FLOOR FLOORED; VORPD Y4, Y0, Y0
+#define REST FLOORED; VANDNPD Y1, Y8, Y1; VORPD Y2, Y1, Y1; VORPD Y1, Y0, Y0
+
+TEXT ·combineFloats(SB), NOSPLIT, $0-57
+	OPERANDS
+	MOVQ         n+40(FP), CX
+	MOVB         op+48(FP), DX
+	MOVQ         $0x4310000000000000, AX // 2^50
+	VMOVQ        AX, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPEQQ     Y8, Y8, Y8
+	VPSLLQ       $63, Y8, Y8
+	VPXOR        Y10, Y10, Y10
+	VPXOR        Y7, Y7, Y7
+	XORL         AX, AX
+	CMPB         DX, $4
+	JEQ          floor
+	JGT          rest
+	CMPB         DX, $2
+	JEQ          multiply
+	JGT          divide
+	CMPB         DX, $1
+	JEQ          subtract
+	COMBINE(add, SUM)
+	COMBINE(subtract, DIFFERENCE)
+	COMBINE(multiply, PRODUCT)
+	COMBINE(divide, QUOTIENT)
+	COMBINE(floor, FLOOR)
+	COMBINE(rest, REST)
+
+done:
+	VPTEST Y7, Y7
+	SETNE  anyNaN+56(FP)
+	VZEROUPPER
+	RET
 
 // Added to the bits of 1.5 × 2^52, a small integer gives the float that much greater.
 TEXT ·smallToFloats(SB), NOSPLIT, $0-24
@@ -131,28 +184,26 @@ DATA toSign<>+16(SB)/8, $61
 DATA toSign<>+24(SB)/8, $60
 GLOBL toSign<>(SB), RODATA|NOPTR, $32
 
-TEXT ·blend64(SB), NOSPLIT, $0-40
-	MOVQ    dst+0(FP), DI
-	MOVQ    x+8(FP), SI
-	MOVQ    y+16(FP), DX
-	MOVQ    pick+24(FP), BX
-	MOVQ    words+32(FP), CX
+TEXT ·blend64(SB), NOSPLIT, $0-56
+	OPERANDS
+	MOVQ    pick+40(FP), DX
+	MOVQ    words+48(FP), CX
 	VMOVDQU toSign<>(SB), Y8
 	XORL    AX, AX
 
 word:
-	VPBROADCASTQ (BX), Y1
+	VPBROADCASTQ (DX), Y3
 
 four:
-	VPSLLVQ   Y8, Y1, Y2
-	VMOVUPD   (DX)(AX*8), Y0
-	VBLENDVPD Y2, (SI)(AX*8), Y0, Y0
+	LOAD
+	VPSLLVQ   Y8, Y3, Y0
+	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVUPD   Y0, (DI)(AX*8)
-	VPSRLQ    $4, Y1, Y1
+	VPSRLQ    $4, Y3, Y3
 	ADDQ      $4, AX
 	TESTQ     $63, AX
 	JNE       four
-	ADDQ      $8, BX
+	ADDQ      $8, DX
 	DECQ      CX
 	JNE       word
 	VZEROUPPER

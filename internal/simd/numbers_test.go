@@ -18,9 +18,9 @@ func TestLargeValuesThatCancelHaveASum(t *testing.T) {
 func TestNumberLoops(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	for _, n := range lengths {
-		x, y, whole, codes := make([]float64, n), make([]float64, n), make([]int64, n), make([]uint32, n)
+		x, whole, codes := make([]float64, n), make([]int64, n), make([]uint32, n)
 		for i := range n {
-			x[i], y[i], codes[i] = math.Ldexp(r.NormFloat64(), r.IntN(30)), r.NormFloat64(), r.Uint32()
+			x[i], codes[i] = math.Ldexp(r.NormFloat64(), r.IntN(30)), r.Uint32()
 			whole[i] = []int64{r.Int64N(2*SmallInteger-1) - SmallInteger + 1, SmallInteger - 1, 1 - SmallInteger, 0}[r.IntN(4)]
 		}
 		each := func(what string, holds func(i int) bool) {
@@ -31,10 +31,6 @@ func TestNumberLoops(t *testing.T) {
 			}
 		}
 		got := make([]float64, n)
-		for op := range Divide + 1 {
-			Combine(got, x, y, op)
-			each("Combine", func(i int) bool { return got[i] == []float64{x[i] + y[i], x[i] - y[i], x[i] * y[i], x[i] / y[i]}[op] })
-		}
 		SmallToFloats(got, whole)
 		each("SmallToFloats", func(i int) bool { return math.Float64bits(got[i]) == math.Float64bits(float64(whole[i])) })
 
@@ -63,17 +59,25 @@ func TestNumberLoops(t *testing.T) {
 }
 
 func TestBlendTakesEachValueFromTheSideOfItsBit(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for _, n := range []int{0, 1, 63, 64, 65, 300} {
-		x, y, want, got, pick := make([]int64, n), make([]int64, n), make([]int64, n), make([]int64, n), make([]uint64, (n+63)/64)
-		for i := range n {
-			x[i], y[i] = random.Int64(), -random.Int64()
-			if want[i] = y[i]; random.IntN(2) == 0 {
-				want[i], pick[i/64] = x[i], pick[i/64]|1<<(i%64)
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, n := range lengths {
+		for _, sizes := range [][2]int{{n, n}, {1, n}, {n, 1}, {1, 1}} {
+			x, y, got := drawn(sizes[0], r.Int64), drawn(sizes[1], r.Int64), make([]int64, n)
+			pick := bitsWhere(n, func(int) bool { return r.IntN(2) == 0 })
+			Blend(got, x, y, pick)
+			for i, v := range got {
+				if side := [][]int64{y, x}[pick[i/64]>>(i%64)&1]; v != side[i%len(side)] {
+					t.Fatalf("row %d of %d, from %v values", i, n, sizes)
+				}
 			}
 		}
-		if Blend(got, x, y, pick); !slices.Equal(got, want) {
-			t.Errorf("%d values: got %v, want %v", n, got, want)
-		}
 	}
+}
+
+func drawn[T any](n int, draw func() T) []T {
+	values := make([]T, n)
+	for i := range values {
+		values[i] = draw()
+	}
+	return values
 }

@@ -34,23 +34,79 @@ func Bit(b bool) uint64 {
 	return 0
 }
 
+// operand is where a loop finds its next vector of an argument, and how many bytes on the one after it is.
+type operand struct {
+	at   unsafe.Pointer
+	step int
+}
+
+// operandOf repeats a single value in spare, where the loop then stays.
+func operandOf[T any](values []T, spare *[8]T) operand {
+	if len(values) > 1 {
+		return operand{unsafe.Pointer(&values[0]), 32}
+	}
+	for i := range spare {
+		spare[i] = values[0]
+	}
+	return operand{unsafe.Pointer(spare), 0}
+}
+
+// spread returns an argument of n values or of one for all, and the mask that makes a row an index into it.
+func spread[T any](values []T, n int) (_ []T, mask int) {
+	if len(values) == 1 {
+		return values, 0
+	}
+	return values[:n], -1
+}
+
 // CompareTo sets bit i of out to whether values[i] stands in order o to limit.
 func CompareTo[T cmp.Ordered](out []uint64, values []T, o Order, limit T) {
+	Compare(out, values, o, []T{limit})
+}
+
+// Compare is [CompareTo] with a limit for each value, or one for all.
+func Compare[T cmp.Ordered](out []uint64, values []T, o Order, limits []T) {
+	limits, each := spread(limits, len(values))
 	done := 0
 	if whole := len(values) / 64; hasAVX2 && whole > 0 {
+		var spare [8]T
 		done = whole
-		switch limit := any(limit).(type) {
+		switch from := operandOf(limits, &spare); any(spare[0]).(type) {
 		case int64:
-			compareInt64(&out[0], unsafe.Pointer(&values[0]), whole, o, limit)
+			compareInt64(&out[0], unsafe.Pointer(&values[0]), whole, o, from)
 		case float64:
-			compareFloat64(&out[0], unsafe.Pointer(&values[0]), whole, o, limit)
+			compareFloat64(&out[0], unsafe.Pointer(&values[0]), whole, o, from)
 		case int32:
-			compareInt32(&out[0], unsafe.Pointer(&values[0]), whole, o, limit)
+			compareInt32(&out[0], unsafe.Pointer(&values[0]), whole, o, from)
 		default:
 			done = 0
 		}
 	}
-	compareToGo(out[done:], values[done*64:], o, limit)
+	if each == 0 {
+		compareToGo(out[done:], values[done*64:], o, limits[0])
+	} else {
+		compareGo(out[done:], values[done*64:], o, limits[done*64:])
+	}
+}
+
+func compareGo[T cmp.Ordered](out []uint64, left []T, o Order, right []T) {
+	if o == Greater {
+		left, right = right, left
+	}
+	for w := range out {
+		word, block := uint64(0), left[w*64:min(len(left), w*64+64)]
+		others := right[w*64:][:len(block)]
+		if o == Equal {
+			for i, v := range block {
+				word |= Bit(v == others[i]) << (i & 63)
+			}
+		} else {
+			for i, v := range block {
+				word |= Bit(v < others[i]) << (i & 63)
+			}
+		}
+		out[w] = word
+	}
 }
 
 func compareToGo[T cmp.Ordered](out []uint64, values []T, o Order, limit T) {

@@ -34,6 +34,11 @@ func checkCompareTo[T cmp.Ordered](t *testing.T, choices ...T) {
 				if !slices.Equal(got, bitsWhere(n, func(i int) bool { return cmp.Compare(values[i], limit) == sign })) {
 					t.Errorf("%d values of %T, order %d, limit %v", n, limit, order, limit)
 				}
+				limits := slices.Clone(values)
+				slices.Reverse(limits)
+				if Compare(got, values, order, limits); !slices.Equal(got, bitsWhere(n, func(i int) bool { return cmp.Compare(values[i], limits[i]) == sign })) {
+					t.Errorf("%d values of %T, order %d, a limit for each", n, limit, order)
+				}
 			}
 		}
 	}

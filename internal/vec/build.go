@@ -137,11 +137,9 @@ func dropNaN[T Float](a *mem.Arena, c *column.Column, values []T) {
 		return
 	}
 	numbers := NewBitmap(a, c.Len).Fill(c.Len)
-	for i, v := range values {
-		if math.IsNaN(float64(v)) {
-			numbers.Clear(i)
-			values[i] = 0
-		}
+	for i := range simd.NaNs(values) {
+		numbers.Clear(i)
+		values[i] = 0
 	}
 	c.Valid = Both(a, c.Valid, numbers)
 }

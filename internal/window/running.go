@@ -130,7 +130,11 @@ func (j *job) runningPick() (column.Column, error) {
 	if fills && valid == nil {
 		return *j.args[0], nil
 	}
-	out, backward := j.picker(), j.Func.fills(true) || j.Func.Frame.End == Rows(1)
+	backward := j.Func.fills(true) || j.Func.Frame.End == Rows(1)
+	if fill := fillers[j.args[0].Width()]; fills && fill != nil && j.ids == nil && len(j.args) == 1 {
+		return fill(j, backward)
+	}
+	out := j.picker()
 	err := scan(j, uint32(vec.NoRow), backward, func(a *mem.Arena, latest, ids []uint32, first int) error {
 		sources := mem.Take[uint32](a, len(ids))
 		for i, step := direction(backward, len(ids)); uint(i) < uint(len(ids)); i += step {

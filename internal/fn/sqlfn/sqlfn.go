@@ -10,6 +10,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -83,7 +84,7 @@ func remainder(c *fn.Call) column.Column {
 func floatRemainder[T vec.Float](c *fn.Call, x, y *column.Column) column.Column {
 	out, divisors := mem.Take[T](c.Arena, c.Len), column.Values[T](y)
 	for i, v := range column.Values[T](x) {
-		out[i] = T(math.Copysign(fn.Remainder(float64(v), float64(divisors[i])), float64(v)))
+		out[i] = T(math.Copysign(simd.Remainder(float64(v), float64(divisors[i])), float64(v)))
 	}
 	return fn.Result(c, out, vec.Both(c.Arena, x.Valid, y.Valid))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/internal/calendar"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // The sides of a bin.
@@ -84,7 +85,7 @@ func bindBins(f *fn.Func, args []*fn.Term) (dtype.Type, error) {
 // binner labels times for one goroutine.
 type binner struct {
 	*calendar.Bins
-	anchorOfDay, midnightOfAnchor dayTable[int64]
+	anchorOfDay, midnightOfAnchor, labelOfDay dayTable[int64]
 }
 
 func binnerOf(c *fn.Call) *binner {
@@ -94,6 +95,7 @@ func binnerOf(c *fn.Call) *binner {
 		_, lag := bins.Lags()
 		b.anchorOfDay.of = func(day int64) (int64, bool) { return bins.Before(day - lag), true }
 		b.midnightOfAnchor.of = func(anchor int64) (int64, bool) { return bins.Midnight(bins.Anchor(anchor + bins.Lead())) }
+		b.labelOfDay.of = func(day int64) (int64, bool) { return b.midnightOfAnchor.of(bins.Before(day - lag)) }
 		return b
 	})
 }
@@ -110,7 +112,11 @@ var Bin = Family.Define(&fn.Func{Name: "Bin", Bind: bindBins, Run: func(c *fn.Ca
 	b.eachBound(c, func(bound int64, lo, hi int) {
 		toSteps(c, lo, out[lo:], ticks[lo:hi], b.Steps(bound, bound), lag, b.Lead())
 	})
-	return fn.Result(c, out, x.Valid)
+	labels := fn.Result(c, out, x.Valid)
+	lo, loFits := calendar.Add(x.Bounds.Min, -b.Size())
+	hi, hiFits := calendar.Add(x.Bounds.Max, b.Size())
+	labels.Bounds = column.Bounds{Min: lo, Max: hi, Known: x.Bounds.Known && loFits && hiFits && c.Failed == nil}
+	return labels
 }})
 
 func (b *binner) byCalendar(c *fn.Call, x column.Column, lag int64) []int64 {
@@ -122,14 +128,14 @@ func (b *binner) byCalendar(c *fn.Call, x column.Column, lag int64) []int64 {
 		x = column.Of(x.Type, earlier, x.Valid)
 	}
 	out := wallDays(c, &x)
-	if b.anchorOfDay.run(c, out, out); !b.Anchored() {
-		b.eachBound(c, func(first int64, lo, hi int) {
-			edges := calendar.NewSteps(b.N, b.FirstEdge(first))
-			for i := lo; i < hi; i++ {
-				out[i] -= edges.Past(out[i])
-			}
-		})
+	if b.Anchored() {
+		b.labelOfDay.run(c, out, out)
+		return out
 	}
+	b.anchorOfDay.run(c, out, out)
+	b.eachBound(c, func(first int64, lo, hi int) {
+		simd.Division{Part: simd.Multiple, By: b.N, Before: -b.FirstEdge(first), After: b.FirstEdge(first)}.Of(out[lo:hi], out[lo:hi])
+	})
 	b.midnightOfAnchor.run(c, out, out)
 	return out
 }

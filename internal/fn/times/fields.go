@@ -3,7 +3,6 @@ package times
 import (
 	"cmp"
 	"math"
-	"math/bits"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -111,19 +110,11 @@ func ofClock(span, unit int64) func(*fn.Call) column.Column {
 }
 
 func countWithin(c *fn.Call, values []int64, span, unit int64) column.Column {
-	spans, out := calendar.NewSteps(span, 0), mem.Take[int32](c.Arena, len(values))
-	inverse := (1<<63-1)/uint64(unit) + 1 // multiplying by it divides exactly, while span*unit is small enough
-	if span < 1<<62/unit {
-		for i, v := range values {
-			count, _ := bits.Mul64(2*uint64(spans.Past(v)), inverse)
-			out[i] = int32(count)
-		}
-	} else {
-		for i, v := range values {
-			out[i] = int32(spans.Past(v) / unit)
-		}
+	counts := mem.Take[int64](c.Arena, len(values))
+	if (simd.Division{Part: simd.Rest, By: span}).Of(counts, values); unit > 1 {
+		simd.Division{By: unit}.Of(counts, counts)
 	}
-	return fn.Result(c, out, c.Arg(0).Valid)
+	return fn.Result(c, vec.Convert[int32](c.Arena, counts), c.Arg(0).Valid)
 }
 
 // ofFraction is ofClock in nanoseconds, within a second.

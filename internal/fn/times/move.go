@@ -9,6 +9,7 @@ import (
 	"github.com/quolldf/quoll/internal/calendar"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -71,15 +72,14 @@ func rounding(name string, way direction) *fn.Func {
 
 // toSteps sets out to lead past the last step that is at least lag before each value. They are the call's rows from first on.
 func toSteps(c *fn.Call, first int, out, values []int64, steps calendar.Steps, lag, lead int64) {
-	out = out[:len(values)]
-	var overflow int64
-	for i, v := range values {
-		move := lead - lag - steps.Past(v-lag)
-		out[i] = v + move
-		overflow |= (out[i] ^ v) & (out[i] ^ move)
+	phase := steps.Past(0)
+	division := simd.Division{Part: simd.Multiple, By: steps.Size(), Before: phase - lag, After: lead - phase}
+	if max(steps.Size(), lead) < simd.Moderate/4 && division.Of(out, values) {
+		return
 	}
-	for i := 0; overflow < 0 && i < len(values); i++ {
-		if _, fits := calendar.Add(values[i], out[i]-values[i]); !fits {
+	for i, v := range values {
+		var fits bool
+		if out[i], fits = calendar.Add(v, lead-lag-steps.Past(v-lag)); !fits {
 			c.Fail(first+i, outOfRange)
 		}
 	}
@@ -167,7 +167,7 @@ var DateOffset = Family.Define(&fn.Func{
 	},
 	Run: func(c *fn.Call) column.Column {
 		const most = 1 << 40 // keeps the arithmetic from overflow
-		x, months, days, moves := c.Arg(0), c.Arg(1), c.Arg(2), wallDays(c, c.Arg(0))
+		x, months, days, moves := c.Arg(0), c.Operand(1), c.Operand(2), wallDays(c, c.Arg(0))
 		byMonths, byDays := column.Values[int64](months), column.Values[int64](days)
 		move := func(day, months, days int64) (int64, bool) {
 			return calendar.AddMonths(day, months) - day + days, min(months, days) >= -most && max(months, days) <= most
@@ -180,7 +180,7 @@ var DateOffset = Family.Define(&fn.Func{
 		} else {
 			for i, day := range moves {
 				var fits bool
-				if moves[i], fits = move(day, byMonths[i], byDays[i]); !fits {
+				if moves[i], fits = move(day, byMonths[min(i, months.Len-1)], byDays[min(i, days.Len-1)]); !fits {
 					c.Fail(i, outOfRange)
 				}
 			}

@@ -8,6 +8,8 @@ import (
 	"github.com/quolldf/quoll/internal/calendar"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/vec"
 )
 
 // wallSeconds returns what clocks read at each row of a date, timestamp or duration, in scratch memory.
@@ -19,37 +21,21 @@ func wallSeconds(c *fn.Call, x *column.Column) []int64 {
 		}
 		return out
 	}
-	toSeconds(out, column.Values[int64](x), x.Type.Unit())
+	simd.Division{By: x.Type.Unit().PerSecond()}.Of(out, column.Values[int64](x))
 	calendar.ZoneOf(x.Type).ToWalls(out, out, dtype.Second)
 	return out
 }
 
-func toSeconds(out, ticks []int64, unit dtype.Unit) {
-	out = out[:len(ticks)]
-	if unit == dtype.Microsecond { // the usual unit gets a loop without the choice
-		for i, v := range ticks {
-			out[i] = calendar.FloorDiv(v, 1e6)
-		}
-		return
-	}
-	for i, v := range ticks {
-		out[i] = calendar.Seconds(v, unit)
-	}
-}
-
 // wallDays returns the day that clocks show at each row, in scratch memory.
 func wallDays(c *fn.Call, x *column.Column) []int64 {
-	if x.Type.Unit() == dtype.Microsecond && calendar.ZoneOf(x.Type) == nil {
-		out := mem.Take[int64](c.Arena, x.Len)
-		for i, v := range column.Values[int64](x)[:len(out)] {
-			out[i] = calendar.FloorDiv(v, calendar.Day*1e6)
-		}
-		return out
+	if x.Type == dtype.Date {
+		return vec.Int64s(c.Arena, x)
 	}
-	out := wallSeconds(c, x)
-	for i, v := range out {
-		out[i] = calendar.FloorDiv(v, calendar.Day)
+	out, ticks, perSecond := mem.Take[int64](c.Arena, x.Len), column.Values[int64](x), x.Type.Unit().PerSecond()
+	if calendar.ZoneOf(x.Type) != nil {
+		ticks, perSecond = wallSeconds(c, x), 1
 	}
+	simd.Division{By: calendar.Day * perSecond}.Of(out, ticks)
 	return out
 }
 
