@@ -14,6 +14,14 @@ func groupRows(in *input) []*row {
 	byKey := func(name string, e expr.Expr, polars, duckdb, pandas string) *row {
 		return lazy(name, func() *frame.DataFrame { return t.GroupBy("k").Agg(e) }, `t.group_by("k").agg(`+polars+`)`, `SELECT k, `+duckdb+` FROM t GROUP BY k`, pandas).anyOrder()
 	}
+	var ninth float64
+	quantile := work("quantile", func(ctx context.Context) (_ *frame.DataFrame, err error) {
+		ninth, err = t.Col("x").Quantile(ctx, 0.9)
+		return nil, err
+	}, `t["x"].quantile(0.9, "linear")`, `SELECT quantile_cont(x, 0.9) FROM t`, `t.x.quantile(0.9)`)
+	quantile.after = func(context.Context) (*frame.DataFrame, error) {
+		return series.Of("x", []float64{ninth}).ToFrame(), nil
+	}
 	return []*row{
 		byKey("group-std", x.Std(), `c.x.std()`, `stddev(x)`, `t.groupby("k").x.std()`),
 		byKey("group-median", x.Median(), `c.x.median()`, `median(x)`, `t.groupby("k").x.median()`),
@@ -29,11 +37,7 @@ func groupRows(in *input) []*row {
 			`t["code"].drop_nulls().n_unique()`, `SELECT count(DISTINCT code) FROM t`, `t.code.nunique()`),
 		lazy("drop-duplicates", func() *frame.DataFrame { return t.Select("k", "n", "x").DropDuplicates(opt.Subset{"k", "n"}) },
 			`t.select("k", "n", "x").unique(["k", "n"], keep="first", maintain_order=True)`, ``, `t[["k", "n", "x"]].drop_duplicates(["k", "n"])`),
-		work("quantile", func(ctx context.Context) (*frame.DataFrame, error) {
-			q, err := t.Col("x").Quantile(ctx, 0.9)
-			return frame.New(series.Of("x", []float64{q})), err
-		},
-			`t["x"].quantile(0.9, "linear")`, `SELECT quantile_cont(x, 0.9) FROM t`, `t.x.quantile(0.9)`),
+		quantile,
 		lazy("corr", func() *frame.DataFrame { return t.Select("x", "y", "n").Corr().ResetIndex(dropLabels) }, `t.select("x", "y", "n").corr()`, ``, `t[["x", "y", "n"]].corr()`),
 	}
 }

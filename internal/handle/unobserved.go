@@ -33,10 +33,7 @@ func withEmptyGroups(groups *plan.Aggregate, keys plan.Node, match []*fn.Term, s
 			}
 		}
 	}
-	spec := plan.JoinSpec{Kind: plan.Left}
-	for i := range n {
-		spec.Keys = append(spec.Keys, plan.JoinKey{Left: left[i].Name, Right: right[i].Name, MissingMatches: true})
-	}
+	spec := plan.JoinSpec{Kind: plan.Left, Keys: pairedKeys(left[:n], right[:n])}
 	return plan.NewProject(plan.NewJoin(wanted, found, spec), schema.Names(), terms), nil
 }
 
