@@ -57,7 +57,7 @@ func sameRows(t *testing.T, got, want *frame.DataFrame) {
 			tables[i][0], tables[i][1], err = (*handle.Frame)(df).CollectLabelled(t.Context())
 		}
 		if err != nil {
-			t.Errorf("%v: %v", want.Columns(), err)
+			t.Errorf("%v in %v", err, want.Columns())
 			return
 		}
 	}

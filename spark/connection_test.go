@@ -128,11 +128,15 @@ func TestRowsArriveBeforeTheQueryEnds(t *testing.T) {
 }
 
 func TestCloseEndsTheSessionAndItsJobs(t *testing.T) {
-	session := ownSession(t)
-	df := session.Query(t.Context(), endless)
-	time.AfterFunc(time.Second, func() { _ = session.Close() }) // the cleanup would see it fail
-	wantError(t, ran(t, df), "is closed")
-	runsAJob(t)
+	joined, err := spark.Connect(t.Context(), newProxy(t, unlimited, nil).address()+"/;session_id="+uuid.NewString())
+	must(t, err)
+	for _, session := range []*spark.Session{ownSession(t), joined} {
+		df, closed := session.Query(t.Context(), endless), make(chan error)
+		time.AfterFunc(time.Second, func() { closed <- session.Close() })
+		wantError(t, ran(t, df), "is closed")
+		must(t, <-closed)
+		runsAJob(t)
+	}
 }
 
 func TestSettingsThatAnswersDependOnStay(t *testing.T) {
@@ -140,6 +144,7 @@ func TestSettingsThatAnswersDependOnStay(t *testing.T) {
 	wantError(t, err, "spark.sql.ansi.enabled must stay true")
 	session := ownSession(t)
 	must(t, session.Exec(t.Context(), "SET TIME ZONE 'Asia/Tokyo'"))
+	must(t, session.Query(t.Context(), "SET TIME ZONE 'Asia/Seoul'").Err())
 	backendtest.Equal(t, session.Query(t.Context(), "SELECT current_timezone() AS zone"), "zone\nUTC\n")
 }
 

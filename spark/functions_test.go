@@ -44,6 +44,21 @@ func TestArithmetic(t *testing.T) {
 	})
 }
 
+func TestDecimalsThatTakeMoreThan38DigitsOnTheWay(t *testing.T) {
+	df := pairs(nil, "0", "-0.000000000000000005", "0.1", "-20.5", "3", "123456789.987654321987654321", "-99999999999999999999.999999999999999999")
+	of := func(name string, scale int) expr.Expr { return col(name).AsType(dtype.Decimal(38, scale)) }
+	a, b, fine := of("a", 18), of("b", 18), of("b", 18).Clip(-99, 99).AsType(dtype.Decimal(38, 30))
+	agree(t, df, a.Mul(b), a.Mul(fine), a.Mul(of("b", 4)), a.FloorDiv(b), a.Mod(b), a.Lt(fine), fine.Ge(a), a.Ne(fine), fine.Lt(math.MaxInt64), fine.Le(-1e12),
+		col("a").AsType(dtype.Decimal(20, 18)).FloorDiv(col("b").AsType(dtype.Decimal(20, 18))))
+}
+
+// Spark's means of parts are not quite equal, which would leave a trace of spread.
+func TestEqualValuesHaveNoSpreadInAnyPartitions(t *testing.T) {
+	remote := backendtest.Spark(t).Query(t.Context(), "SELECT id % 40 AS k, (id % 40) / 7 + 0.1D AS v, double(id) AS w FROM range(0, 1000, 1, 7)")
+	got := remote.GroupBy("k").Agg(v.Var().As("var"), v.Skew().As("skew"), v.Kurt().As("kurt"), v.Cov(col("w")).As("cov"), col("w").Corr(v).As("corr"))
+	backendtest.Equal(t, got.DropDuplicates(), "k,var,skew,kurt,cov,corr\n0,0.0,0.0,0.0,0.0,\n")
+}
+
 func TestFunctionsOfFloats(t *testing.T) {
 	x := col("x")
 	agree(t, frame.New(series.Of("x", []any{nil, 0.0, 1.0, -1.0, 0.5, -2.5, 2.675, 1e-12, 1000.0, 536870912.0, 1e300, inf, -inf})),

@@ -50,6 +50,8 @@ func chained(chain func(df *frame.DataFrame) *frame.DataFrame) program {
 	return func(_ context.Context, df *frame.DataFrame) *frame.DataFrame { return chain(df) }
 }
 
+func asText(e expr.Expr) expr.Expr { return e.AsType(dtype.String) }
+
 var (
 	v = col("v")
 	// orderDependent is work that one partition would make easy.
@@ -62,6 +64,12 @@ var (
 			return df.SortValues("v").ResetIndex().Filter(col("k").Gt(0)).ILoc(3, -4)
 		}),
 		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.Filter(v.Gt(2)).Tail(7) }),
+		computing(v.Sub(v.Median()), col("at").Quantile(0.3), col("k").Quantile(1), v.Where(v.Lt(0), nil).Median()),
+		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.Select("v").Describe() }),
+		chained(func(df *frame.DataFrame) *frame.DataFrame { return df.Select("v").Transform(asText).Describe() }),
+		chained(func(df *frame.DataFrame) *frame.DataFrame {
+			return df.GroupBy("k").Col("v").Sum().ResetIndex().SortValues("v").Repartition(2)
+		}),
 		chained(func(df *frame.DataFrame) *frame.DataFrame {
 			return df.SortBy(v.Desc()).GroupBy("k").With(opt.Sort(false)).Agg(col("at").First(), v.ToList(), v.IdxMax().As("best"))
 		}),
@@ -86,11 +94,16 @@ func TestManyRowsGiveTheSameAnswersInBlocks(t *testing.T) {
 	backendtest.Cases(t, session, orderDependent, func(t *testing.T, p program) { sameRows(t, p(t.Context(), remote), p(t.Context(), df)) })
 }
 
-func TestNoWindowTakesAllRowsOfALargeFrame(t *testing.T) {
+func TestNoTaskTakesAllRowsOfALargeFrame(t *testing.T) {
 	large := backendtest.Spark(t).Query(t.Context(), "SELECT id % 5 AS k, double(id) AS v, TIMESTAMP_NTZ '2024-01-01' AS at FROM range(1000000000)")
-	for _, p := range orderDependent[:7] {
+	for _, p := range orderDependent[:10] {
 		text, err := p(t.Context(), large).Explain()
 		must(t, err)
+		for line := range strings.Lines(text) {
+			if strings.Contains(line, "collect_list(") && !strings.Contains(line, " OVER (") && !strings.Contains(line, "SELECT k_") {
+				t.Errorf("%.200s gathers all values", line)
+			}
+		}
 		for _, window := range strings.Split(text, " OVER (")[1:] {
 			if !strings.HasPrefix(window, "PARTITION BY ") && !strings.HasPrefix(window, "ORDER BY block_") {
 				t.Errorf("OVER (%.60s... has one partition", window)
@@ -110,4 +123,18 @@ func TestThreeHundredMegabytesMakeTheRoundTrip(t *testing.T) {
 	must(t, err)
 	same := expr.All(col("n").Eq(df.Col("n")), col("text").Eq(df.Col("text")), col("half").Eq(df.Col("half")))
 	backendtest.Equal(t, back.Assign("same", same).GroupBy("same").Agg(expr.Size().As("rows")), "same,rows\nTrue,1000000\n")
+}
+
+func TestGoFunctionsDescribeWorkOnEachGroup(t *testing.T) {
+	df := scattered(30)
+	for _, options := range []opt.GroupKeys{true, false} {
+		leaders := func(df *frame.DataFrame) *frame.DataFrame {
+			out, err := df.Repartition(3).GroupBy("k").With(options).Apply(t.Context(), func(group *frame.DataFrame) (*frame.DataFrame, error) {
+				return group.SortValues("v").Head(2).Assign("sum", v.CumSum()), nil
+			})
+			must(t, err)
+			return out
+		}
+		sameRows(t, leaders(backendtest.On(t, backendtest.Spark(t), df)), leaders(df))
+	}
 }

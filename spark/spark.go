@@ -65,6 +65,8 @@ var pinned = map[string]string{
 	"spark.sql.legacy.statisticalAggregate":          "false",
 	// Inferred filters would compute values that can fail before the filters that guard them.
 	"spark.sql.constraintPropagation.enabled": "false",
+	// And so would a shared part of the right side of AND or OR.
+	"spark.sql.subexpressionElimination.skipForShortcutExpr": "true",
 	// Each level of lambdas takes the analyzer a few rounds.
 	"spark.sql.analyzer.maxIterations": "1000",
 }

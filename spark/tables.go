@@ -6,12 +6,12 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/handle"
 	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/spark/internal/connect"
-	"github.com/quolldf/quoll/spark/internal/dialect"
 )
 
 // Table returns the frame of a table or view, whose name is spelled as in Spark SQL. It reads only the schema.
@@ -21,7 +21,11 @@ func (s *Session) Table(ctx context.Context, name string) *frame.DataFrame {
 
 // Query returns the frame of a query in Spark's own SQL, which has Spark's meaning. It reads only the schema.
 func (s *Session) Query(ctx context.Context, query string) *frame.DataFrame {
-	return s.open(ctx, "spark: Query", "query", connect.SQL(query), false)
+	df := s.open(ctx, "spark: Query", "query", connect.SQL(query), false)
+	if err := s.engine.Client.Set(ctx, pinned); err != nil && df.Err() == nil { // it may have been a SET
+		return (*frame.DataFrame)(handle.Made("spark: Query", nil, err))
+	}
+	return df
 }
 
 // Read returns the frame of files that Spark reads, in a format such as "parquet" or "csv". The path is the server's.
@@ -45,7 +49,7 @@ func (s *Session) Exec(ctx context.Context, statement string) error {
 
 // CreateView names df for Spark SQL until the session ends, and replaces any such view.
 func (s *Session) CreateView(ctx context.Context, name string, df *frame.DataFrame) error {
-	return s.export(ctx, "spark: CreateView", df, func(rows connect.Relation) connect.Command { return rows.View(dialect.Name(name)) })
+	return s.export("spark: CreateView", df, func(p plan.Node, names []string) error { return s.engine.View(ctx, p, names, name) })
 }
 
 // WriteTable has Spark write df to a table, whose name is spelled as in Spark SQL.
@@ -64,11 +68,11 @@ func (s *Session) write(ctx context.Context, call string, df *frame.DataFrame, w
 	}
 	w.Mode = cmp.Or(map[opt.IfExists]connect.Mode{opt.Append: connect.Append, opt.Replace: connect.Overwrite}[option.Get[opt.IfExists](options)], connect.ErrorIfExists)
 	w.PartitionBy, w.Options = option.Get[opt.PartitionCols](options), option.Get[opt.SparkOptions](options)
-	return s.export(ctx, call, df, func(rows connect.Relation) connect.Command { return rows.Write(w) })
+	return s.export(call, df, func(p plan.Node, names []string) error { return s.engine.Write(ctx, p, names, w) })
 }
 
 // export sends named index levels and the columns, as other writers do.
-func (s *Session) export(ctx context.Context, call string, df *frame.DataFrame, send func(connect.Relation) connect.Command) error {
+func (s *Session) export(call string, df *frame.DataFrame, send func(p plan.Node, names []string) error) error {
 	h := (*handle.Frame)(df)
 	switch err := h.Err(); {
 	case err != nil:
@@ -80,7 +84,7 @@ func (s *Session) export(ctx context.Context, call string, df *frame.DataFrame, 
 	}
 	err := h.ExportSchema().CheckNames()
 	if err == nil {
-		err = s.engine.Export(ctx, h.Export(), h.ExportSchema().Names(), send)
+		err = send(h.Export(), h.ExportSchema().Names())
 	}
 	return handle.Named(call, err)
 }

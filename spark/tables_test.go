@@ -3,6 +3,7 @@ package spark_test
 import (
 	"errors"
 	"math"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -60,6 +61,10 @@ func TestNamesAndValuesStayText(t *testing.T) {
 	}
 	sameRows(t, build(backendtest.On(t, session, df)), build(df))
 
+	nested := frame.New(series.Of("a\n`${b}", []int64{1, 2})).Assign("s", expr.StructOf(col("a\n`${b}")))
+	must(t, session.CreateView(t.Context(), "nested", backendtest.On(t, session, nested)))
+	sameRows(t, session.Table(t.Context(), "nested").Filter(col("s").NotNA()), nested.Filter(col("s").NotNA()))
+
 	const view = "a `view` ${spark.master}"
 	must(t, session.CreateView(t.Context(), view, build(backendtest.On(t, session, df)).Drop("A")))
 	sameRows(t, session.Table(t.Context(), "`a ``view`` ${spark.master}`"), build(df).Drop("A").ResetIndex())
@@ -88,6 +93,11 @@ func TestFilesKeepTheirOrder(t *testing.T) {
 		}
 		sameRows(t, pick(session.Read(t.Context(), format, filepath.Join(folder, format, "*"), options)), pick(df))
 	}
+	files := session.Read(t.Context(), "parquet", filepath.Join(folder, "parquet", "*"))
+	sameRows(t, files.ILoc(8, 12), df.ILoc(8, 12))
+	must(t, os.RemoveAll(filepath.Join(folder, "parquet", "a"))) // which the last rows do not need
+	sameRows(t, files.Tail(3), df.Tail(3))
+
 	path := filepath.Join(folder, "one.parquet")
 	must(t, session.WriteFiles(t.Context(), "parquet", path, session.Query(t.Context(), "SELECT id FROM range(0, 9000, 1, 1)"), opt.SparkOptions{"parquet.block.size": "999"}))
 	sameRows(t, session.Read(t.Context(), "parquet", path).Filter(col("id").Gt(1)), frame.New(series.Range("id", 0, 9000)).Filter(col("id").Gt(1)))
@@ -110,6 +120,18 @@ func TestSparkWritesFilesAndTables(t *testing.T) {
 	wantError(t, session.WriteFiles(t.Context(), "parquet", path, backendtest.On(t, session, everyType().Select("at")), opt.Replace), `"at" has nanoseconds`)
 }
 
+func TestFiltersReachTheFiles(t *testing.T) {
+	session, path := ownSession(t, spark.Settings{"spark.sql.maxMetadataStringLength": "999"}), filepath.Join(t.TempDir(), "out")
+	must(t, session.WriteFiles(t.Context(), "parquet", path, session.Query(t.Context(), "SELECT id, nullif(string(id), '7') AS text FROM range(9)")))
+	few := session.Read(t.Context(), "parquet", path).Filter(col("id").Gt(4).And(col("text").Eq("5").Or(col("text").Ge("7"))))
+	backendtest.Equal(t, few, "id,text\n5,5\n8,8\n")
+	must(t, session.CreateView(t.Context(), "few", few))
+	plan, err := series.Values[string](t.Context(), session.Query(t.Context(), "EXPLAIN SELECT * FROM few").Col("plan"))
+	if must(t, err); !strings.Contains(plan[0], "PushedFilters: [GreaterThan(id,4), Or(EqualTo(text,5),GreaterThanOrEqual(text,7))]") {
+		t.Error(plan[0])
+	}
+}
+
 func TestAnErrorHasSparksClass(t *testing.T) {
 	err := backendtest.Spark(t).Table(t.Context(), "absent").Err()
 	if failure, ok := errors.AsType[*spark.Error](err); !ok || failure.Class != "TABLE_OR_VIEW_NOT_FOUND" || failure.SQLState != "42P01" {
@@ -119,13 +141,27 @@ func TestAnErrorHasSparksClass(t *testing.T) {
 }
 
 func TestOnlyNeededRowsFail(t *testing.T) {
-	df := backendtest.Spark(t).Query(t.Context(), "SELECT id, IF(id = 1, 'x', string(id)) AS text FROM range(3)")
+	df := ownSession(t).Query(t.Context(), "SELECT id, IF(id = 1, 'x', string(id)) AS text FROM range(3)") // with Spark's generated code
 	number := col("text").AsType(dtype.Int64)
+	for _, e := range []expr.Expr{
+		col("id").Ne(1).And(number.Gt(0)).And(number.Lt(5)),
+		col("id").Eq(1).Or(number.Lt(1)).Or(number.Gt(5)).Not(),
+		expr.When(col("id").Ne(1).And(number.Gt(0)).And(number.Lt(5))).Then(true).Otherwise(false),
+		expr.When(col("id").Eq(1)).Then(false).When(number.Lt(1)).Then(false).Otherwise(number.Lt(5)),
+	} {
+		backendtest.Equal(t, df.Assign("ok", e).Select("ok"), "ok\nFalse\nFalse\nTrue\n")
+	}
 	keys := df.Filter(col("id").Ne(1)).Select("id")
 	backendtest.Equal(t, df.Merge(keys, opt.On{"id"}).Filter(number.Gt(0)).Select("id"), "id\n2\n")
 	backendtest.Equal(t, df.Filter(col("id").Ne(1)).Assign("n", number).Merge(keys, opt.LeftOn{"n"}, opt.RightOn{"id"}).Select("n"), "n\n0\n2\n")
 	wantError(t, ran(t, df.Assign("n", number)), `AsType(text, int64): "x" does not spell a value of type int64`)
 	wantError(t, ran(t, df.Assign("n", col("id").Add(math.MaxInt64-1))), "2 with 9223372036854775806 overflows int64")
+}
+
+func TestAViewFailsInItsOwnWords(t *testing.T) {
+	session := backendtest.Spark(t)
+	must(t, session.CreateView(t.Context(), "failing", backendtest.CSV(t, session, "text\nx\n").Assign("n", col("text").AsType(dtype.Int64))))
+	wantError(t, ran(t, session.Table(t.Context(), "failing").Assign("n", col("n").Add(1))), `AsType(text, int64): "x" does not spell`)
 }
 
 func TestWhatSparkCannotRunIsRefusedAtOnce(t *testing.T) {

@@ -10,10 +10,12 @@ import (
 var gaps = []struct{ backend, message string }{
 	{"Spark", "a Go function runs only on the local backend"},
 	{"Spark", "Spark cannot run Normalize"},
-	{"Spark", "Spark cannot run Widen"}, // this and the next take decimals of more than 38 digits on the way
-	{"Spark", "Spark cannot run v * v on"},
 	{"Spark", "large shared parts in one step"},
 	{"Spark", "Spark cannot run ToDatetime with %U, %W or %s"},
+	// Neither a method nor SQL builds these frames, but the random windows have them.
+	{"Spark", "Spark cannot run a window from a row to its peers"},
+	{"Spark", "Spark cannot run a window with both a distance and a number of rows"},
+	{"Spark", "Spark cannot run a rolling window along floats or decimals"},
 }
 
 // KnownGap reports whether an error's text is that of something which the backend is known to refuse.

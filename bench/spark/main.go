@@ -1,5 +1,5 @@
 // Spark times Quoll on a Spark Connect server beside hand-written Spark SQL and pyspark.pandas, all over the same Parquet files.
-// The server must see the workspace, as one from spark/server.sh does.
+// The server must see the workspace, as one from spark/server.sh does. On two cores the defaults take about half an hour.
 //
 //	go run -C bench ./spark [-address sc://127.0.0.1:15002] [-rows 1e7] [-only seed,g3]
 package main
@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/quolldf/quoll/bench/internal/peers"
 	"github.com/quolldf/quoll/bench/internal/race"
@@ -89,28 +90,35 @@ func run(ctx context.Context) error {
 	for _, name := range []string{"g", "x", "medium"} {
 		all[name] = session.Read(ctx, "parquet", filepath.Join(folder, name+".parquet"))
 	}
-	var (
-		results []race.Result
-		targets []race.Target
-	)
-	for _, name := range names {
-		r, job := race.Result{}, jobOf(session, all, name)
-		for i := 0; i < *rounds && err == nil; i++ {
-			var timings map[string][]peers.Timing
-			timings, err = python.Time(ctx, w.Path("spark", "peers.py"), []string{"pyspark.pandas", "sql"}, *address, folder, name, fmt.Sprint(*race.Runs))
-			if r = (race.Result{Name: name, Peers: timings[name]}); err == nil {
-				_, err = r.Measure(ctx, job)
-			}
-		}
-		if err == nil {
-			err = check(ctx, queries[name].build(all), r.Peers)
-		}
+	results := make([]race.Result, len(names))
+	for range *rounds {
+		timings, err := python.Time(ctx, w.Path("spark", "peers.py"), []string{"pyspark.pandas", "sql"}, *address, folder, strings.Join(names, ","), fmt.Sprint(*race.Runs))
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return err
 		}
-		results, targets = append(results, r), append(targets, race.Target{Queries: []string{name}, Ratio: 0.833})
+		log.Print("timing quoll")
+		for i, name := range names {
+			results[i] = race.Result{Name: name, Peers: timings[name]}
+			if _, err := results[i].Measure(ctx, jobOf(session, all, name)); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			log.Printf("  %s: %.2f s", name, results[i].Best().Seconds())
+		}
 	}
-	return race.Report(os.Stdout, fmt.Sprintf("%g rows on Spark", *rows), results, targets...)
+	for _, r := range results {
+		if err := check(ctx, queries[r.Name].build(all), r.Peers); err != nil {
+			return fmt.Errorf("%s: %w", r.Name, err)
+		}
+	}
+	if err := race.Report(os.Stdout, fmt.Sprintf("%g rows on Spark", *rows), results); err != nil {
+		return err
+	}
+	for _, r := range results {
+		pandas, byHand := r.Best().Seconds()/r.Peers[0].Seconds, r.Best().Seconds()/r.Peers[1].Seconds
+		fmt.Printf("%s: %.2fx the time of hand-written SQL and %.2fx that of pyspark.pandas, targets 1.2x and 1x %s\n",
+			r.Name, byHand, pandas, race.Verdict(byHand <= 1.2 && pandas < 1))
+	}
+	return nil
 }
 
 // parquetFiles converts the tables of the main suite.

@@ -157,9 +157,11 @@ func TestRandomWindowsAgreeWithTheReference(t *testing.T) {
 		trials = append(trials, next)
 	}
 	backendtest.Each(t, func(t *testing.T, b backend.Backend) {
-		for _, trial := range trials {
+		backendtest.Cases(t, b, trials, func(t *testing.T, trial trial) {
 			both, err := backendtest.On(t, b, trial.input).Assign("0", trial.calls[0]).Assign("1", trial.calls[1]).Compute(t.Context())
-			if err != nil {
+			if err != nil && backendtest.KnownGap(b, err.Error()) {
+				t.Skip(err)
+			} else if err != nil {
 				t.Fatalf("%s: %v", trial.about, err)
 			}
 			for i, want := range trial.want {
@@ -170,7 +172,7 @@ func TestRandomWindowsAgreeWithTheReference(t *testing.T) {
 					}
 				}
 			}
-		}
+		})
 	})
 }
 

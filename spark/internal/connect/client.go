@@ -48,6 +48,7 @@ type Client struct {
 	close      context.CancelFunc
 	mutex      sync.Mutex // orders close and the start of background work
 	background sync.WaitGroup
+	running    sync.Map // the ids of operations
 }
 
 // Dial starts a session.
@@ -139,7 +140,7 @@ func (c *Client) Later(tidy func(context.Context)) {
 	}
 }
 
-// Close ends the session, with its views and jobs, unless the address named it.
+// Close ends the session, with its views and jobs. Of one that the address named it ends only its own jobs.
 func (c *Client) Close() (err error) {
 	c.mutex.Lock()
 	again := c.closed.Err() != nil
@@ -148,9 +149,13 @@ func (c *Client) Close() (err error) {
 		return nil
 	}
 	c.background.Wait()
-	if c.address.session == "" && c.serverID != "" {
-		ctx, cancel := context.WithTimeout(context.Background(), c.patience+parting)
-		defer cancel()
+	ctx, cancel := context.WithTimeout(context.Background(), c.patience+parting)
+	defer cancel()
+	if c.address.session != "" {
+		for id := range c.running.Range {
+			(&operation{Client: c, id: id.(string)}).release(ctx)
+		}
+	} else if c.serverID != "" {
 		if err = c.conn.Invoke(c.withHeaders(ctx), service+"ReleaseSession", c.request(3, 0), new(message)); err != nil {
 			err = c.unreleased(err)
 		}

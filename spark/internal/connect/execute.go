@@ -72,7 +72,8 @@ func (c *Client) execute(caller context.Context, plan message, each func(fields)
 	defer cancel()
 	defer context.AfterFunc(c.closed, cancel)()
 	o := &operation{Client: c, id: uuid.NewString()}
-	defer func() { c.Later(o.release) }()
+	c.running.Store(o.id, nil)
+	defer c.Later(o.release)
 
 	var lostAt time.Time
 	for started := false; ; {
@@ -142,6 +143,7 @@ func (o *operation) follow(ctx context.Context, method string, request message, 
 // release stops the operation if it still runs, and lets the server forget it.
 func (o *operation) release(ctx context.Context) {
 	const byOperation, tries = 3, 5
+	o.running.Delete(o.id)
 	for i := 0; !o.complete && i < tries; i++ {
 		answer, err := o.call(ctx, "Interrupt", o.request(3, 7).number(4, byOperation).text(6, o.id))
 		if err != nil || answer[2] != nil || o.last != "" {

@@ -29,6 +29,16 @@ type Reduction struct {
 	Result dtype.Type
 	// Moving says that the rows are a window's frame. As in pandas, equal values then have just their own mean, and a kurtosis of -3.
 	Moving bool
+	// Large is set if the rows are one group that is too large for one task.
+	Large Large
+}
+
+// Large answers for many rows without gathering their values.
+type Large interface {
+	// Around returns an array of the one or two values that a quantile of x lies between, and how far it is from the first.
+	Around(x string, t dtype.Type, p *agg.Params) (values string, share float64)
+	// Tally returns an aggregate of the distinct values of x, each with its number of rows and the position of the first.
+	Tally(x string, result dtype.Type, answer func(value, rows, first string) string) string
 }
 
 type reduction struct {
@@ -59,14 +69,7 @@ var aggregates = map[string]func(r *reduction) string{
 	"Var": spread("$1"), "Std": spread("sqrt($1)"), "Sem": spread("sqrt($1 / $2)"),
 	"Skew": shape(3, "skewness", "$2 * sqrt($1 * ($1 - 1D)) / ($1 - 2)"),
 	"Kurt": shape(4, "kurtosis", "($1 - 1D) * (($1 + 1) * $2 + 6) / (($1 - 2D) * ($1 - 3))"),
-	"Cov": func(r *reduction) string {
-		return number(r.corrected(r.Of("covar_pop", r.Args...)), r.Result)
-	},
-	"Corr": func(r *reduction) string {
-		x, y := r.Of("var_pop", present(r.Args[1], r.x)), r.Of("var_pop", present(r.x, r.Args[1]))
-		scale := SQL("IF($1 * $2 IN (0D, $3), sqrt($1) * sqrt($2), sqrt($1 * $2))", x, y, infinity)
-		return r.with("IF(abs($1) > 1, signum($1), $1)", number(SQL("try_divide($1, $2)", r.Of("covar_pop", r.Args...), scale), r.Result))
-	},
+	"Cov":  covariance, "Corr": correlation,
 
 	"List":   (*reduction).list,
 	"Unique": func(r *reduction) string { return r.distinct(r.list(), r.t) },
@@ -123,13 +126,13 @@ func (w *Writer) Reduce(over Reducer, call Reduction) string {
 	return out
 }
 
-// count counts the rows in which all arguments are present.
+// count counts the rows in which all arguments are present. A moving frame asks that only of what it picks by.
 func (r *reduction) count() string {
-	switch len(r.Args) {
-	case 0:
+	switch {
+	case len(r.Args) == 0:
 		return r.Of("count", "1")
-	case 1:
-		return r.Of("count", r.x)
+	case len(r.Args) == 1 || r.Moving && (r.Name == agg.MinBy.Name || r.Name == agg.MaxBy.Name):
+		return r.Of("count", r.Args[len(r.Args)-1])
 	}
 	return r.Of("count", present(r.Args[1], r.x))
 }
@@ -257,32 +260,4 @@ func (r *reduction) truth() string {
 		return SQL("coalesce($1, true)", x)
 	}
 	return x
-}
-
-// corrected turns a variance that divides by the count into one that divides by less.
-func (r *reduction) corrected(variance string) string {
-	return SQL("IF($2 > $3, $1 * ($2 / ($2 - $4)), NULL)", variance, r.count(), double(max(r.DDOF(), 0)), double(r.DDOF()))
-}
-
-func spread(answer string) func(*reduction) string {
-	return func(r *reduction) string {
-		out := SQL(answer, r.corrected(r.Of("var_pop", cast(r.x, dtype.Float64))), r.count())
-		if r.Result.IsFloat() {
-			return number(out, r.Result)
-		}
-		return r.let(out, func(out string) string {
-			return SQL("IF($1 >= 9223372036854775808D, $2, bigint($1))", out, r.Raise(fmt.Errorf("%s: the deviation overflows %s", r.Label, r.Result)))
-		})
-	}
-}
-
-// shape corrects one of Spark's, which is missing for equal values.
-func shape(fewest int, function, answer string) func(*reduction) string {
-	return func(r *reduction) string {
-		n, biased, flat := r.count(), r.Of(function, r.x), 0.0
-		if r.Moving && r.Name == agg.Kurt.Name {
-			flat = -3
-		}
-		return number(SQL("IF($1 >= $2, coalesce($3, $4), NULL)", n, fewest, SQL(answer, n, biased), double(flat)), r.Result)
-	}
 }

@@ -41,6 +41,8 @@ func (c *call) combine(operator, trying string) string {
 		return number(plain, t)
 	case c.typeOf(1).IsFloat():
 		return c.fit(number(plain, dtype.Float64), dtype.Float64, t)
+	case isDecimal(t) && operator == "*" && t.Scale() < c.typeOf(0).Scale()+c.typeOf(1).Scale():
+		return c.roundedProduct()
 	case t != dtype.Uint64 && len(c.whole[0])+len(c.whole[1]) > 100: // Spark's own error saves repeating them
 		return cast(plain, t)
 	case isDecimal(t) && t.Precision() < dtype.MaxPrecision:
@@ -70,8 +72,8 @@ func dividing(exact string, floats func(w *Writer, x, y string) string) translat
 		case name == "Mod" || name == "Remainder":
 			return cast(c.spell(exact), c.Type)
 		case isDecimal(Carrier(t)): // div would give a BIGINT
-			rest := c.spell("(try_mod($1, $2) + IF(try_mod($1, $2) != 0 AND ($1 < 0) != ($2 < 0), $2, 0))")
-			return cast(c.spell("try_divide($1 - $3, $2)", rest), c.Type)
+			quotient := c.exactQuotient(c.spell("$1 - try_mod($1, $2)"), c.args[1], Carrier(t))
+			return cast(c.spell("$3 - IF(try_mod($1, $2) != 0 AND ($1 < 0) != ($2 < 0), 1, 0)", quotient), c.Type)
 		}
 		return c.spell("IF($1 = $3 AND $2 = -1, $4, $5)", int64(math.MinInt64), c.fail(), c.spell(exact))
 	}

@@ -24,8 +24,7 @@ var casts = map[string]translation{
 		beyond := c.fail()
 		if !isDecimal(c.Type) {
 			beyond = SQL("IF($1 < 0, $2, $3)", ticks(c.args[0], c.typeOf(0)), int64(-math.MaxInt64), int64(math.MaxInt64))
-		} else if from := c.typeOf(0); from.IsInteger() && c.Type.Precision()-c.Type.Scale() >= 20 ||
-			isDecimal(from) && c.Type.Precision()-c.Type.Scale() >= from.Precision()-from.Scale() {
+		} else if holdsAll(c.Type, c.typeOf(0)) {
 			return cast(c.args[0], c.Type)
 		}
 		return c.convert(c.args[0], c.typeOf(0), c.Type, beyond)

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,15 +45,50 @@ var core = map[string]translation{
 	},
 }
 
-// comparing is never missing. In a filter Spark drops the coalesce, and so can push the comparison into a scan.
+// scanned has the comparisons by which Spark can skip parts of files, if they stand bare in a filter.
+var scanned = map[*fn.Func]string{fn.Eq: "=", fn.Lt: "<", fn.Le: "<=", fn.Gt: ">", fn.Ge: ">="}
+
+// Condition spells comparisons of columns and literals for a filter, where missing is as good as false. It is empty for any other term.
+func Condition(t *fn.Term, column func(name string) string) string {
+	var sides []string
+	for _, arg := range t.Args {
+		if t.Func == fn.And || t.Func == fn.Or {
+			sides = append(sides, Condition(arg, column))
+		} else if scanned[t.Func] != "" && !arg.Type.IsNested() {
+			sides = append(sides, operand(arg, column))
+		}
+	}
+	if len(sides) != 2 || slices.Contains(sides, "") {
+		return ""
+	}
+	return SQL("($1 $2 $3)", sides[0], cmp.Or(scanned[t.Func], strings.ToUpper(t.Func.Name)), sides[1])
+}
+
+func operand(t *fn.Term, column func(name string) string) string {
+	switch {
+	case t.IsColumn():
+		return column(t.Name)
+	case t.Value != nil && t.Type != dtype.Binary && tooWide(t) == nil: // bytes may be a packed list
+		return Literal(t.Value, 0)
+	}
+	return ""
+}
+
+// comparing is never missing.
 func comparing(operator string) translation {
 	return func(c *call) string {
+		if c.typeOf(0).Scale() != c.typeOf(1).Scale() {
+			return c.compareUnlike(operator)
+		}
 		return SQL("coalesce($1 $2 $3, false)", c.Ordinal(c.args[0], c.typeOf(0)), operator, c.Ordinal(c.args[1], c.typeOf(1)))
 	}
 }
 
-// unpacked returns a call that has lists or structs in place of their packed bytes.
+// unpacked returns a call that has lists or structs in place of their packed bytes, and no decimal of more than 38 digits.
 func unpacked(t *fn.Term) *fn.Term {
+	if at := slices.IndexFunc(t.Args, func(arg *fn.Term) bool { return tooWide(arg) != nil }); at >= 0 && t.Func.Compares {
+		return &fn.Term{Type: t.Type, Func: t.Func, Args: slices.Replace(slices.Clone(t.Args), at, at+1, tooWide(t.Args[at]))}
+	}
 	packed := func(arg *fn.Term) bool { return arg.Func != nil && arg.Func.Name == "Pack" }
 	nested := dtype.Null
 	if at := slices.IndexFunc(t.Args, packed); at >= 0 {

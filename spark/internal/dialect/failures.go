@@ -22,7 +22,7 @@ type failure func(values []*string) error
 // raise returns SQL that fails the query with a number and some values, from which Cause words the error.
 func (w *Writer) raise(explain failure, values ...string) string {
 	w.failures = append(w.failures, explain)
-	start := fmt.Sprintf("'quoll:%d:'", len(w.failures)-1)
+	start := fmt.Sprintf("'quoll%s:%d:'", w.Tag, len(w.failures)-1)
 	if len(values) == 0 {
 		return SQL("raise_error($1)", start)
 	}
@@ -46,20 +46,20 @@ func (w *Writer) Raisef(format string, t dtype.Type, values ...string) string {
 	}, values...)
 }
 
-var raised = regexp.MustCompile(`\[USER_RAISED_EXCEPTION\] quoll:(\d+):(.*)`)
+var raised = regexp.MustCompile(`\[USER_RAISED_EXCEPTION\] quoll(\w*):(\d+):(.*)`)
 
 // Cause returns the error that one of Spark's messages stands for, or nil if the query did not raise it.
 func (w *Writer) Cause(message string) error {
 	match := raised.FindStringSubmatch(message)
-	if match == nil {
+	if match == nil || match[1] != w.Tag {
 		return nil
 	}
-	at, _ := strconv.Atoi(match[1]) // too many digits give the greatest int
+	at, _ := strconv.Atoi(match[2]) // too many digits give the greatest int
 	if at >= len(w.failures) {
 		return nil
 	}
 	var values []*string
-	_ = json.NewDecoder(strings.NewReader(match[2])).Decode(&values) // it leaves none if they were cut short
+	_ = json.NewDecoder(strings.NewReader(match[3])).Decode(&values) // it leaves none if they were cut short
 	return w.failures[at](values)
 }
 

@@ -5,7 +5,7 @@ import (
 	"github.com/quolldf/quoll/internal/agg"
 )
 
-// The aggregates of this file see all of a group's values as one array.
+// The aggregates of this file see all of a group's values as one array, unless it is [Large].
 
 // InOrder lists the values of some rows, the missing ones too.
 func InOrder(over Reducer, x string) string {
@@ -20,6 +20,11 @@ func (r *reduction) joined(separator string) string {
 
 // top walks the sorted values, with the length and first position of the current run and of the best.
 func top(r *reduction) string {
+	if r.Large != nil {
+		return r.Large.Tally(oneZero(r.x, r.t), r.Result, func(value, rows, first string) string {
+			return Tuple("count(1)", SQL("max_by($1, $2)", value, Tuple(rows, "-"+first)), SQL("max($1)", rows))
+		})
+	}
 	const distinct, value, length, start, best, most, earliest = 0, 1, 2, 3, 4, 5, 6
 	pairs := SQL("sort_array($1)", r.Of("collect_list", present(r.x, Tuple(oneZero(r.x, r.t), r.Position()))))
 	none := Missing(r.t)
@@ -37,7 +42,12 @@ func top(r *reduction) string {
 }
 
 func quantile(r *reduction) string {
-	name := r.Fresh("sorted")
+	name, values := r.Fresh("sorted"), ""
+	if r.Large != nil {
+		values, r.Number = r.Large.Around(r.x, r.t, &r.Params)
+	} else {
+		values = r.Of("collect_list", r.x)
+	}
 	exact := SQL("($1 * (size($2) - 1))", double(r.Number), name)
 	at := func(rounding string) string { return SQL("get($1, int($2($3)))", name, rounding, exact) }
 	below, above, share := at("floor"), at("ceil"), SQL("($1 - floor($1))", exact)
@@ -54,7 +64,7 @@ func quantile(r *reduction) string {
 	default:
 		out = SQL("($1 + bigint(double($2 - $1) * $3))", below, above, share)
 	}
-	return SQL("transform(array(sort_array($1)), $2 -> $3)[0]", r.Of("collect_list", r.x), name, out)
+	return SQL("transform(array(sort_array($1)), $2 -> $3)[0]", values, name, out)
 }
 
 // Nth returns value n of some rows, counted from 1 or from -1 at their end, in a Tuple. It is missing if there is none.

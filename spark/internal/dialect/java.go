@@ -93,7 +93,9 @@ func (j javaPattern) spell(re *syntax.Regexp) string {
 func (j javaPattern) repeat(re *syntax.Regexp) string {
 	sub := re.Sub[0]
 	text := j.spell(sub)
-	if single := sub.Op == syntax.OpCharClass && len(sub.Rune) > 0 || sub.Op == syntax.OpAnyChar || sub.Op == syntax.OpAnyCharNotNL; !single {
+	if sub.MaxCap() > 0 { // without a choice in the loop, Java keeps the groups of an attempt that then fails
+		text = "(?:" + text + "|(?!))"
+	} else if single := sub.Op == syntax.OpCharClass && len(sub.Rune) > 0 || sub.Op == syntax.OpAnyChar || sub.Op == syntax.OpAnyCharNotNL; !single {
 		text = "(?:" + text + ")"
 	}
 	if re.Op == syntax.OpRepeat {

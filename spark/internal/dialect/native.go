@@ -27,7 +27,7 @@ func (w *Writer) Imported(x string, f arrow.Field) (_ string, t dtype.Type, err 
 				return "", t, fmt.Errorf("%w: no column holds Spark's VARIANT", dtype.ErrType)
 			}
 			fields[i].Name = part.Name
-			if values[i], fields[i].Type, err = w.Imported(x+"."+Name(part.Name), part); err != nil {
+			if values[i], fields[i].Type, err = w.Imported(x+"["+Text(part.Name)+"]", part); err != nil {
 				return "", t, err
 			}
 		}

@@ -23,7 +23,9 @@ func Refusal(what string, args ...any) error {
 // Writer spells the expressions of one query, for one goroutine. The zero Writer is ready.
 type Writer struct {
 	// Err is the first refusal. What is written after it means nothing.
-	Err      error
+	Err error
+	// Tag, of letters and digits, tells the failures of a view from those of the queries that read it.
+	Tag      string
 	names    int
 	failures []failure
 }

@@ -60,6 +60,9 @@ func (c *compiler) aggregate(n *plan.Aggregate, ordered bool) relation {
 	}
 	for _, a := range n.Aggregates {
 		call := dialect.Reduction{Name: a.Func.Name, Label: a.Shown(), Params: a.Params, Result: a.Result.Type}
+		if keys == nil {
+			call.Large = groups.allRows()
+		}
 		for _, arg := range a.Args {
 			call.Args, call.Types = append(call.Args, groups.column(arg.Name)), append(call.Types, arg.Type)
 		}
@@ -76,6 +79,6 @@ func (c *compiler) aggregate(n *plan.Aggregate, ordered bool) relation {
 	for i := 0; ordered && i < len(keys); i++ {
 		out.order = append(out.order, key{sql: keys[i]})
 	}
-	out.rows = groups.rows
+	out.rows, out.grouped = groups.rows, true
 	return out.over(groups.selecting(strings.Join(keys, ", ")+", "+groups.inGroups(), "GROUP BY "+strings.Join(keys, ", ")))
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type compiler struct {
 	views  []*view
 	read   map[string]bool // names of columns, anywhere in the plans
 	shared map[use]relation
+	// sliced, if set, will drop all other rows of the step that is being compiled.
+	sliced *plan.Slice
 }
 
 type use struct {
@@ -35,18 +38,27 @@ type use struct {
 
 func (c *compiler) runs() bool { return !c.dry && c.Err == nil }
 
-// stop keeps the first error, in Quoll's words if the query raised it.
+// stop keeps the first error.
 func (c *compiler) stop(err error) {
-	if failure, ok := errors.AsType[*connect.Error](err); ok {
-		if cause := c.Cause(failure.Message); cause != nil {
-			err = cause
-		} else if strings.Contains(failure.Class, "OVERFLOW") || strings.HasPrefix(failure.Class, "NUMERIC_VALUE_OUT_OF_RANGE") {
-			err = fmt.Errorf("a result overflows its type: %w", err)
-		}
-	}
 	if err != nil {
-		c.Stop(err)
+		c.Stop(c.worded(err, &c.Writer))
 	}
+}
+
+// worded returns an error in Quoll's words, if the SQL of a writer or of a view raised it.
+func (e *Engine) worded(err error, w *dialect.Writer) error {
+	failure, ok := errors.AsType[*connect.Error](err)
+	if !ok {
+		return err
+	}
+	cause := w.Cause(failure.Message)
+	for _, view := range e.named.Range {
+		cause = cmp.Or(cause, view.(*dialect.Writer).Cause(failure.Message))
+	}
+	if cause == nil && (strings.Contains(failure.Class, "OVERFLOW") || strings.HasPrefix(failure.Class, "NUMERIC_VALUE_OUT_OF_RANGE")) {
+		return fmt.Errorf("a result overflows its type: %w", err)
+	}
+	return cmp.Or(cause, err)
 }
 
 // heaviest is the most steps in one query. Spark's planner recurses over them, and copies the shared ones.
@@ -62,15 +74,24 @@ func (c *compiler) relation(n plan.Node, ordered bool) relation {
 }
 
 func (c *compiler) step(n plan.Node, ordered bool) relation {
+	wanted := c.sliced
+	switch n.(type) {
+	case *plan.Project, *plan.RowNumber: // which leave each row in its place
+	default:
+		c.sliced = nil
+	}
 	switch n := n.(type) {
 	case *plan.Table, *plan.Scan:
 		return c.moved(n, ordered)
 	case *plan.Held:
 		return c.held(n, ordered)
 	case *Source:
-		return c.source(n, ordered)
+		return c.source(n, ordered, wanted)
 	case *plan.Shared:
 		return c.share(n, ordered)
+	case *plan.Batches:
+		c.RefuseGo()
+		return c.nothing(n.Schema().Fields)
 	case *plan.Repartition: // Spark chooses its own partitions
 		return c.relation(n.Input(), ordered)
 	case *plan.Project:
@@ -84,6 +105,7 @@ func (c *compiler) step(n plan.Node, ordered bool) relation {
 		}
 		return r.with(dtype.Field{Name: n.Name, Type: dtype.Int64}, sql("($1 + $2)", r.order[0].sql, n.First))
 	case *plan.Slice:
+		c.sliced = n
 		return c.slice(c.relation(n.Input(), true), n.Start, n.Stop)
 	case *plan.Sort:
 		r := c.plain(c.relation(n.Input(), true))

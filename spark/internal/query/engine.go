@@ -6,9 +6,11 @@ package query
 
 import (
 	"context"
+	"crypto/rand"
 	"iter"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
@@ -23,6 +25,8 @@ import (
 type Engine struct {
 	Client *connect.Client
 	Limits
+	// named has the writer of each view that a user has made, which words its errors.
+	named sync.Map
 }
 
 // Limits choose among ways to the same answer.
@@ -114,20 +118,34 @@ func (e *Engine) Explain(p plan.Node) (string, error) {
 	return strings.Join(append(c.stages, query), "\n") + "\n", c.Err
 }
 
-// Export runs the command that send makes of a plan's rows, in Spark's own types and under some names.
-func (e *Engine) Export(ctx context.Context, p plan.Node, names []string, send func(connect.Relation) connect.Command) error {
+// View gives a plan's rows a name in Spark SQL. It takes the names of their columns, as Write does.
+func (e *Engine) View(ctx context.Context, p plan.Node, names []string, view string) error {
 	c, plans := e.compiler(ctx, p)
+	c.Tag = rand.Text()
+	if c.export(plans[0], names, func(rows connect.Relation) connect.Command { return rows.View(dialect.Name(view)) }); c.Err == nil {
+		e.named.Store(view, new(c.Writer))
+	}
+	return c.Err
+}
+
+// Write has Spark write a plan's rows, in its own types and under some names.
+func (e *Engine) Write(ctx context.Context, p plan.Node, names []string, to connect.Writing) error {
+	c, plans := e.compiler(ctx, p)
+	c.export(plans[0], names, func(rows connect.Relation) connect.Command { return rows.Write(to) })
+	return c.Err
+}
+
+func (c *compiler) export(p plan.Node, names []string, send func(connect.Relation) connect.Command) {
 	defer runtime.KeepAlive(p)
 	defer c.close()
-	r := c.gathered(c.relation(plans[0], true))
+	r := c.gathered(c.relation(p, true))
 	r = r.over(c.ordered(r, func(relation) string { return "*" }))
 	query := r.selecting(dialect.Join(r.columns, ", ", func(i int, column output) string {
 		return c.Exported(column.sql, column.Type, names[i]) + " AS " + dialect.Name(names[i])
 	}))
 	if c.Err == nil {
-		c.stop(e.Client.Run(ctx, send(connect.SQL(query))))
+		c.stop(c.Client.Run(c.ctx, send(connect.SQL(query))))
 	}
-	return c.Err
 }
 
 // Check refuses a plan that has a function which Spark cannot run.

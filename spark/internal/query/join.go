@@ -109,7 +109,9 @@ func isUnique(n plan.Node, keys []string) bool {
 	case *plan.Project:
 		var sources []string
 		for _, key := range keys {
-			sources = append(sources, n.Terms[n.Schema().Index(key)].Name)
+			if t := n.Terms[n.Schema().Index(key)]; t.IsColumn() {
+				sources = append(sources, t.Name)
+			}
 		}
 		return isUnique(n.Input(), sources)
 	}

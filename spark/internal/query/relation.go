@@ -26,6 +26,8 @@ type relation struct {
 	// rows is how many there can be, as a guide to the method. If exact, it is how many there are.
 	rows  int64
 	exact bool
+	// grouped says that the rows are those of groups, and so are likely to be far fewer.
+	grouped bool
 	// scattered marks few rows that Spark would shuffle unless they are first put into one partition.
 	scattered bool
 	// risky says that a column can fail, so that Spark must not compute it early for a filter.

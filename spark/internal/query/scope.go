@@ -16,6 +16,7 @@ type scope struct {
 	by      []key
 	counted string // see place
 	pending []*frame
+	large   *large
 }
 
 func (c *compiler) scope(r relation, partition []string, by func(relation) []key) *scope {
@@ -83,7 +84,7 @@ func (s *scope) Position() string {
 
 // size returns the number of rows in the partition.
 func (s *scope) size() string {
-	if s.exact && len(s.partition) == 0 && !s.dry {
+	if s.exact && len(s.partition) == 0 {
 		return sql("$1", s.rows)
 	}
 	return s.frame(span{}).Of("count", "1")

@@ -2,6 +2,7 @@ package query
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,8 +63,8 @@ func (e *Engine) Open(ctx context.Context, name string, rows connect.Relation, m
 		if err == nil {
 			err = s.readSchema(stream)
 		}
-		if err != nil {
-			return nil, err
+		if err != nil { // Spark computes a view of constants even for no rows
+			return nil, e.worded(err, new(dialect.Writer))
 		}
 	}
 	if s.schema == nil {
@@ -100,7 +101,7 @@ func (s *Source) WithInputs(...plan.Node) plan.Node { return s }
 
 func (s *Source) String() string { return "Spark " + s.name }
 
-func (c *compiler) source(s *Source, ordered bool) relation {
+func (c *compiler) source(s *Source, ordered bool, wanted *plan.Slice) relation {
 	if s.engine != c.Engine {
 		c.Stop(errors.New("the rows are on another backend"))
 	}
@@ -118,7 +119,7 @@ func (c *compiler) source(s *Source, ordered bool) relation {
 	case !ordered:
 		return r
 	case slices.Equal(s.layout, byRow):
-		return c.countFiles(r, s, places[0], places[1])
+		return c.countFiles(r, s, places[0], places[1], wanted)
 	case s.layout != nil:
 		r.order = []key{{sql: places[0]}, {sql: places[1]}}
 	}
@@ -126,8 +127,8 @@ func (c *compiler) source(s *Source, ordered bool) relation {
 	return c.sealed(r, "")
 }
 
-// countFiles numbers the rows of Parquet files where they are, from how many each has.
-func (c *compiler) countFiles(r relation, s *Source, path, index string) relation {
+// countFiles numbers the rows of Parquet files where they are, from how many each has. It leaves out files with no wanted row.
+func (c *compiler) countFiles(r relation, s *Source, path, index string, wanted *plan.Slice) relation {
 	s.mutex.Lock()
 	files := s.files
 	s.mutex.Unlock()
@@ -139,10 +140,21 @@ func (c *compiler) countFiles(r relation, s *Source, path, index string) relatio
 		s.files = files
 		s.mutex.Unlock()
 	}
-	var starts []string
-	r.rows, r.exact = 0, !c.dry
-	for row, rows := range column.Values[int64](&files.Columns[1]) {
-		starts, r.rows = append(starts, sql("($1, $2, $3)", dialect.Literal(&files.Columns[0], row), r.rows, rows)), r.rows+rows
+	sizes := column.Values[int64](&files.Columns[1])
+	r.rows, r.exact = 0, !c.dry || len(sizes) > 0
+	for _, size := range sizes {
+		r.rows += size
+	}
+	lo, hi := cmp.Or(wanted, &plan.Slice{Stop: plan.End}).Bounds(int(r.rows))
+	var starts, unwanted []string
+	for row, start := 0, int64(0); row < len(sizes); row, start = row+1, start+sizes[row] {
+		name := dialect.Literal(&files.Columns[0], row)
+		if starts = append(starts, sql("($1, $2, $3)", name, start, sizes[row])); start > int64(hi) || start+sizes[row] < int64(lo) {
+			unwanted = append(unwanted, name)
+		}
+	}
+	if unwanted != nil { // a new file must still be noticed
+		r.where = sql("$1 NOT IN ($2)", path, strings.Join(unwanted, ", "))
 	}
 	changed := c.Raise(fmt.Errorf("the files of %s have changed since it was opened", s.name))
 	position := sql("IF($1 < $2, $1, $3)", index, r.rows, changed)

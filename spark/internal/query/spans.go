@@ -71,7 +71,7 @@ func (s *scope) distances(f window.Frame, along output) span {
 		switch half := big.NewInt(5e12); {
 		case b.Unit == window.Unbounded:
 			continue
-		case b.Unit == window.ByRows && max(b.Offset, -b.Offset) > 1:
+		case b.Unit == window.ByRows && b.Offset != 0 && b.Offset != int64(1-2*i): // only a step inwards is sure to stay among the peers
 			s.Refuse("a window with both a distance and a number of rows")
 		case b.Unit != window.ByRows:
 			if b.Open == (i == 1) {

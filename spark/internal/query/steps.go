@@ -67,6 +67,9 @@ func (c *compiler) filter(r relation, conditions []*fn.Term) relation {
 	} else if free < 0 {
 		free = len(tests)
 	}
+	for i, condition := range conditions[:free] {
+		tests[i] = cmp.Or(dialect.Condition(condition, r.column), tests[i])
+	}
 	if free > 0 {
 		r = r.filtered(strings.Join(tests[:free], " AND "))
 	}
@@ -98,6 +101,9 @@ func (c *compiler) keys(r relation, by []plan.SortKey) (keys []key) {
 func (c *compiler) numbered(r relation) relation {
 	if _, ok := r.position(counting); ok {
 		return r
+	}
+	if r.grouped && !r.exact && !c.small(r) { // if they prove few, that saves a sort among the executors
+		r, _ = c.hold(c.sealed(r, ""), nil)
 	}
 	s := c.scope(r, nil, nil)
 	place := s.place()

@@ -77,6 +77,9 @@ func (s *scope) framed(f window.Func, args []output, along output, result dtype.
 	if f.Kind == window.Aggregated {
 		names := dialect.Join(args, ", ", func(_ int, arg output) string { return naming.Shown(arg.Name) })
 		call := dialect.Reduction{Name: f.Aggregate, Label: f.Name() + "(" + names + ")", Params: f.Params, Result: result, Moving: !f.IsWhole()}
+		if rows.whole() {
+			call.Large = s.allRows()
+		}
 		for _, arg := range args {
 			call.Args, call.Types = append(call.Args, arg.sql), append(call.Types, arg.Type)
 		}
