@@ -19,7 +19,7 @@ func (e *execution) aggregate(n *plan.Aggregate) (*column.Table, error) {
 	if n.Phase == plan.Final {
 		return e.mergeStates(n)
 	}
-	t, _, err := e.grouped(n, group.CodedKeys)
+	t, _, err := e.grouped(n, false)
 	return t, err
 }
 
@@ -47,8 +47,8 @@ func aggregatedNames(n *plan.Aggregate) []string {
 	return names
 }
 
-// grouped aggregates rows, and reports whether that left the groups in order of key.
-func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.Table, inOrder bool, _ error) {
+// grouped aggregates rows, and reports whether that left the groups in order of key, which the caller may prefer.
+func (e *execution) grouped(n *plan.Aggregate, prefersOrder bool) (_ *column.Table, inOrder bool, _ error) {
 	p, err := e.pipeline(n.Input(), aggregatedNames(n))
 	if err == nil && n.Phase == plan.Whole && n.Spec.Lists() && p.probe != nil && !p.probe.expands() {
 		err = p.joinWhole() // lists keep all their rows anyway, and a table can be sorted
@@ -57,10 +57,15 @@ func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.T
 		return nil, false, err
 	}
 	g := group.New(n.Spec, p.workers(), p.total, cachedBatches*e.batchRows)
-	if n.Phase == plan.Whole && p.table != nil {
-		g.Sorts = sorts
+	if g.MayGiveUp = n.Phase == plan.Whole && p.table != nil; g.MayGiveUp {
+		if outputs := textCounts(n, p); outputs != nil {
+			if n, err = countingFirsts(n, p, outputs); err != nil {
+				return nil, false, err
+			}
+			return (&execution{ctx: e.ctx, batchRows: e.batchRows}).grouped(n, prefersOrder) // off the meter, which has seen the step
+		}
 	}
-	if err = group.ErrSortInstead; g.Sorts == group.NoKeys || !n.Spec.Lists() {
+	if err = group.ErrUnique; !g.MayGiveUp || !n.Spec.Lists() {
 		grows := e.growth(n, p)
 		err = p.eachKept(0, p.pieces(), func(b *batch, columns []*column.Column) error {
 			if grows != nil && grows.Add(-int64(b.Len)) < 0 {
@@ -70,12 +75,18 @@ func (e *execution) grouped(n *plan.Aggregate, sorts group.Sorting) (_ *column.T
 		})
 	}
 	var t *column.Table
-	if inOrder = errors.Is(err, group.ErrSortInstead); err == nil {
+	if err == nil {
 		t, err = g.Finish(e.ctx, n.Phase == plan.Partial)
-	} else if inOrder {
-		if t, err = p.collect(); err == nil {
-			t, err = group.BySorting(e.ctx, n.Spec, t, e.batchRows)
-		}
+	}
+	if !errors.Is(err, group.ErrUnique) {
+		return t, false, err
+	}
+	atOnce := group.ByHashing
+	if inOrder = prefersOrder || n.Spec.Lists(); inOrder {
+		atOnce = group.BySorting
+	}
+	if t, err = p.collect(); err == nil {
+		t, err = atOnce(e.ctx, n.Spec, t, e.batchRows)
 	}
 	return t, inOrder, err
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/local"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 )
 
@@ -64,6 +65,24 @@ func checkKeys[T cmp.Ordered](t *testing.T, b backend.Backend, keys []T) {
 	}
 	expect(t, "keys", groups.Col("k"), distinct)
 	expect(t, "sums", groups.Col("i"), totals)
+
+	var (
+		appearing []T
+		lasts     []int
+	)
+	groupOf := map[T]int{}
+	for i, key := range keys {
+		if _, seen := groupOf[key]; !seen {
+			groupOf[key], appearing, lasts = len(lasts), append(appearing, key), append(lasts, 0)
+		}
+		lasts[groupOf[key]] = i
+	}
+	if groups, err = df.GroupBy("k").With(opt.Sort(false)).Last().ResetIndex().Compute(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "keys as they appear", groups.Col("k"), appearing)
+	expect(t, "last rows", groups.Col("i"), lasts)
+	expect(t, "distinct keys", df.Select("k").NUnique(), []int{len(distinct)})
 }
 
 func TestManyRows(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/vec"
@@ -27,7 +26,7 @@ func (e *execution) sort(n *plan.Sort) (*column.Table, error) {
 	if groups := sortsGroups(n); groups != nil {
 		inOrder := false
 		t, err := e.metered(groups, func(plan.Node) (t *column.Table, err error) {
-			t, inOrder, err = e.grouped(groups, group.AllKeys)
+			t, inOrder, err = e.grouped(groups, true)
 			return t, err
 		})
 		if err != nil || inOrder {

@@ -133,7 +133,7 @@ func (c *coder) entries(a *mem.Arena, l *writtenLeaf) column.Column {
 	case c.source != nil:
 		return vec.Take(a, &c.source.Values, c.used)
 	case c.numbers != nil:
-		return numbersOf(a, l.typ, c.numbers.Words(0))
+		return numbersOf(a, l.typ, c.numbers.Words(nil, 0))
 	}
 	return column.Column{}
 }

@@ -85,7 +85,7 @@ func (t top) Result(ctx context.Context, _ []int64) (column.Column, error) {
 			winners[id] = uint32(pair)
 		}
 	}
-	t.countInto(distinct, p)
+	t.countInto(distinct, p, nil)
 	fields := []column.Column{words(distinct), vec.TakeOrMissing(nil, &p.values, winners), vec.TakeOrMissing(nil, new(words(rows)), winners)}
 	return vec.Structs(nil, topType(t.typ), t.groups, fields, nil), nil
 }

@@ -16,9 +16,9 @@ var NUnique = &Func{
 	start: func(c Call) Accumulator {
 		switch t := c.Args[0]; {
 		case t.IsText() || t.Width() == 4:
-			return &distinctWords[uint32]{call: c, few: newTally(c)}
+			return &distinctWords[uint32]{call: c}
 		case t.Width() == 8:
-			return &distinctWords[uint64]{call: c, few: newTally(c)}
+			return &distinctWords[uint64]{call: c}
 		}
 		return distinctCount{newTally(c)}
 	},
@@ -37,7 +37,8 @@ type distinctWords[W uint32 | uint64] struct {
 	bag[W]
 	call    Call
 	few     *tally
-	rows    int // that few has taken
+	tried   bool // the tally
+	rows    int  // before the tally, or since its start
 	missing count
 	// Texts are words only as codes of the family of dict. With any others, all end in a tally of their own.
 	dict   *column.Dictionary
@@ -53,18 +54,23 @@ func (d *distinctWords[W]) Grow(groups int) {
 
 func (d *distinctWords[W]) Add(ids []uint32, args []*column.Column, first int64) {
 	const sample = 2048
+	if !d.tried && d.rows+len(ids) > sample { // a few rows are sooner kept
+		d.few, d.tried, d.rows = newTally(d.call), true, 0
+		d.few.Grow(d.groups)
+	}
+	d.rows += len(ids)
 	if d.missing.Add(ids, args, first); d.few == nil {
 		d.keep(ids, args[0])
 		return
 	}
 	d.few.Add(ids, args, first)
-	if d.rows += len(ids); d.few.aside != nil || d.few.index.Hashed() > max(d.rows-d.rows/16, sample) {
+	if d.few.aside != nil || d.few.index.Hashed() > max(d.rows-d.rows/16, sample) {
 		d.endTally()
 	}
 }
 
 func (d *distinctWords[W]) endTally() {
-	if d.few != nil && d.rows > 0 {
+	if d.few != nil {
 		d.few.setAside(d.few.indexed())
 		for _, t := range d.few.aside {
 			d.keep(pairsOf(t).owners, &t.Columns[1])

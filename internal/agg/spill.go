@@ -2,8 +2,6 @@ package agg
 
 import (
 	"context"
-	"math/rand/v2"
-	"sync"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -13,7 +11,7 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// cachedPairs is the most pairs that a tally looks up. It sets further ones aside, to be dealt by hash into parts that stay in cache.
+// cachedPairs is the most pairs that a tally looks up. It sets further ones aside, to be compared all at once.
 const cachedPairs = 1 << 16
 
 // pairs is rows of a group, a value and some marks.
@@ -51,88 +49,58 @@ func (t *tally) setAside(p pairs) {
 	}
 }
 
-// eachPart ends the tally and calls do, from several goroutines, for parts that together hold each pair once.
-func (t *tally) eachPart(ctx context.Context, do func(pairs)) error {
-	const partPairs, mostParts = 1 << 13, 256
-	if t.aside == nil {
-		do(t.indexed())
-		return nil
-	}
+// compared ends a tally that has set pairs aside. It returns all, and which of them repeat others.
+func (t *tally) compared(ctx context.Context) (pairs, *keys.Distinct, error) {
 	t.setAside(t.indexed())
-	chunks, rows := t.chunks()
-	n, seed, alone := min(rows/partPairs+1, mostParts), rand.Uint64(), par.WithThreads(ctx, 1)
-	dealt := make([][]*column.Table, len(chunks))
-	err := par.Each(ctx, len(chunks), func(_, i int) (err error) {
-		chunk, err := vec.Concat(alone, chunks[i][0].Schema, chunks[i])
-		if err == nil {
-			dealt[i], err = vec.Split(alone, chunk, (&keys.Hasher{Seed: seed}).Buckets(chunk.Columns[:2], chunk.Len, n), n)
-		}
-		return err
-	})
-	if err != nil {
-		return err
+	all, err := vec.Concat(ctx, t.aside[0].Schema, t.aside)
+	if t.aside = nil; err != nil {
+		return pairs{}, nil, err
 	}
-	return par.Each(ctx, n, func(_, part int) error {
-		own := newTally(Call{Args: []dtype.Type{t.typ}}, t.kinds...)
-		own.groups, own.index.Expected = t.groups, min(rows/n, cachedPairs)
-		for _, parts := range dealt {
-			own.putAll(pairsOf(parts[part]))
-		}
-		do(own.indexed())
-		return nil
-	})
-}
-
-// chunks returns what was set aside in runs of tables that are worth dealing at once, and the number of its rows.
-func (t *tally) chunks() (chunks [][]*column.Table, rows int) {
-	room := 0
-	for _, aside := range t.aside {
-		for lo := 0; lo < aside.Len; lo += cachedPairs {
-			part := aside.Slice(lo, min(lo+cachedPairs, aside.Len))
-			if part.Len > room {
-				chunks, room = append(chunks, nil), cachedPairs
-			}
-			chunks[len(chunks)-1], room, rows = append(chunks[len(chunks)-1], part), room-part.Len, rows+part.Len
-		}
-	}
-	return chunks, rows
+	distinct, err := keys.NewDistinct(ctx, nil, all.Select([]int{0, 1}))
+	return pairsOf(all), distinct, err
 }
 
 // distinct ends the tally and returns each pair once.
 func (t *tally) distinct(ctx context.Context) (pairs, error) {
-	var (
-		mu    sync.Mutex
-		parts []*column.Table
-	)
-	err := t.eachPart(ctx, func(p pairs) {
-		mu.Lock()
-		defer mu.Unlock()
-		parts = append(parts, p.table())
+	if t.aside == nil {
+		return t.indexed(), nil
+	}
+	all, d, err := t.compared(ctx)
+	if err != nil {
+		return pairs{}, err
+	}
+	p := pairs{owners: kept(nil, all.owners, d.Firsts), marks: make([][]int64, len(t.kinds))}
+	err = par.Each(ctx, len(t.kinds)+1, func(_, i int) error {
+		if i == len(t.kinds) {
+			p.values = vec.Keep(nil, &all.values, d.Firsts, len(p.owners))
+			return nil
+		}
+		marks := mem.Zeros[int64](nil, len(all.owners))
+		t.kinds[i].combine(marks, d.Leaders, all.marks[i])
+		p.marks[i] = kept(nil, marks, d.Firsts)
+		return nil
 	})
-	if err != nil {
-		return pairs{}, err
-	}
-	all, err := vec.Concat(ctx, parts[0].Schema, parts)
-	if err != nil {
-		return pairs{}, err
-	}
-	return pairsOf(all), nil
+	return p, err
 }
 
 // counts ends the tally and returns the number of each group's distinct values.
 func (t *tally) counts(ctx context.Context) ([]int64, error) {
-	var mu sync.Mutex
 	counts := mem.Zeros[int64](nil, t.groups)
-	return counts, t.eachPart(ctx, func(p pairs) {
-		mu.Lock()
-		defer mu.Unlock()
-		t.countInto(counts, p)
-	})
+	if t.aside == nil {
+		t.countInto(counts, t.indexed(), nil)
+		return counts, nil
+	}
+	all, d, err := t.compared(ctx)
+	if err == nil {
+		t.countInto(counts, all, d.Firsts)
+	}
+	return counts, err
 }
 
-func (t *tally) countInto(counts []int64, p pairs) {
+// countInto counts the pairs whose bit is set, where nil stands for all.
+func (t *tally) countInto(counts []int64, p pairs, which column.Bitmap) {
 	if !t.keepMissing {
-		p.owners = kept(nil, p.owners, p.values.Valid)
+		which = vec.Both(nil, which, p.values.Valid)
 	}
-	CountInto(counts, p.owners)
+	CountInto(counts, kept(nil, p.owners, which))
 }

@@ -18,6 +18,7 @@ type tally struct {
 	kinds       []mark
 	marks       [][]int64 // for each kind, that of each pair
 	rows        int       // that the index has taken
+	offered     int       // to any index
 	aside       []*column.Table
 	// Once its pairs have proved nearly unique, a tally sets all rows aside.
 	unique bool
@@ -59,8 +60,7 @@ func newTally(c Call, kinds ...mark) *tally {
 }
 
 func (t *tally) restart() {
-	const directSlots = 1 << 17
-	t.index, t.marks, t.rows = keys.NewIndex([]dtype.Field{{Type: dtype.Uint32}, {Type: t.typ}}, directSlots), make([][]int64, len(t.kinds)), 0
+	t.index, t.marks, t.rows = keys.NewIndex([]dtype.Field{{Type: dtype.Uint32}, {Type: t.typ}}, 0), make([][]int64, len(t.kinds)), 0
 }
 
 func (t *tally) Grow(groups int) { t.groups = groups }
@@ -85,6 +85,10 @@ func (t *tally) Add(ids []uint32, args []*column.Column, first int64) {
 
 // put looks up a batch of some pairs.
 func (t *tally) put(a *mem.Arena, p pairs, lo, hi int) {
+	// Few rows do not repay clearing and searching many slots.
+	const slotsPerRow, mostSlots = 64, 1 << 17
+	t.offered += hi - lo
+	t.index.DirectSlots, t.index.Expected = min(slotsPerRow*t.offered, mostSlots), hi-lo
 	groups := column.Of(dtype.Uint32, p.owners[lo:hi], nil)
 	groups.Bounds = column.Bounds{Max: int64(t.groups - 1), Known: true}
 	for !t.index.Prepare(a, []*column.Column{&groups, new(p.values.Slice(lo, hi))}) {
@@ -139,7 +143,8 @@ func (t *tally) Merge(ids []uint32, state []column.Column) {
 
 func (t *tally) State() []column.Column {
 	all := t.indexed().table()
-	for i, c := range all.Columns {
+	for i := 0; t.aside != nil && i < len(all.Columns); i++ {
+		c := all.Columns[i]
 		parts := []column.Column{c}
 		for _, aside := range t.aside {
 			parts = append(parts, aside.Columns[i])

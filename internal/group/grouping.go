@@ -25,7 +25,8 @@ const (
 
 // Grouping is one aggregation under way.
 type Grouping struct {
-	Sorts Sorting
+	// MayGiveUp says that the caller can take all rows again, as one table.
+	MayGiveUp bool
 
 	spec    *Spec
 	rows    int
@@ -108,7 +109,7 @@ func (g *Grouping) table(w *worker) *table {
 
 func (g *Grouping) added(ctx context.Context, w *worker, rows int) error {
 	if w.rows += rows; g.probed(w) {
-		return ErrSortInstead
+		return ErrUnique
 	}
 	if w.table.index.Hashed() < g.limit {
 		if w.table.held() >= max(g.limit/2, rowsPerSealedGroup*w.table.groups) {

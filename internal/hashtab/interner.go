@@ -107,6 +107,18 @@ func (in *Interner) Lookup(codes []uint32, c *column.Column) {
 	}
 }
 
+// HashTexts sets hashes[i] to a hash of row i of plain text c, which is the same on every machine.
+func HashTexts(hashes []uint64, c *column.Column, seed uint64) {
+	var a, b [block]uint64
+	for lo := 0; lo < len(hashes); lo += block {
+		hi := min(lo+block, len(hashes))
+		textKeys(&a, &b, c.Data, c.Offsets[lo:hi], c.Offsets[lo+1:], seed)
+		for i := range hashes[lo:hi] {
+			hashes[lo+i] = Mix(seed, a[i%block]) ^ b[i%block]
+		}
+	}
+}
+
 // textKeys makes a two-word key of each text, and reports whether any is a hash.
 func textKeys[O uint32 | int64](a, b *[block]uint64, data []byte, starts, ends []O, seed uint64) (hashed bool) {
 	ends = ends[:len(starts)]

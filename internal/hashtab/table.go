@@ -37,17 +37,18 @@ func New(width int) *Table {
 
 // Reserve makes room for n keys at once, which saves placing them again each time the table grows.
 func (t *Table) Reserve(n int) {
-	if n >= sparseSlots/4 && n >= cap(t.keys)/t.width {
-		t.resize(4 << bits.Len(uint(n)))
+	if n < cap(t.keys)/t.width {
+		return
 	}
+	t.resize(max(4<<bits.Len(uint(n)), min(16<<bits.Len(uint(n)), sparseSlots)))
 }
 
 // Len returns how many keys the table holds.
 func (t *Table) Len() int { return len(t.keys) / t.width }
 
 // Words returns a copy of word w of every key, in order of id.
-func (t *Table) Words(w int) []uint64 {
-	out, keys, width := mem.Make[uint64](t.Len()), t.keys, t.width
+func (t *Table) Words(a *mem.Arena, w int) []uint64 {
+	out, keys, width := mem.Take[uint64](a, t.Len()), t.keys, t.width
 	for id := range out {
 		out[id] = keys[id*width+w]
 	}

@@ -1,8 +1,6 @@
 package keys
 
 import (
-	"github.com/zeebo/xxh3"
-
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
@@ -23,32 +21,46 @@ type hashedDictionary struct {
 
 // Buckets returns which of n buckets each row falls in.
 func (h *Hasher) Buckets(keys []column.Column, rows, n int) []uint32 {
-	const step = 4096
 	if h.known == nil {
 		h.known = make([]hashedDictionary, len(keys))
 	}
 	for i := range keys {
 		if d := keys[i].Dict; d != nil && d != h.known[i].dict && d.Values.Len <= 2*rows {
-			h.known[i] = hashedDictionary{d, textHashes(nil, &d.Values)}
+			h.known[i] = hashedDictionary{d, h.texts(nil, &d.Values)}
 		}
 	}
 	a, buckets := mem.NewArena(), mem.Make[uint32](rows)
 	defer a.Free()
-	for lo := 0; lo < rows; lo += step {
-		hashes := mem.Zeros[uint64](a, min(step, rows-lo))
+	room := mem.Take[uint64](a, min(batchRows, rows))
+	for lo := 0; lo < rows; lo += batchRows {
+		hashes := room[:min(batchRows, rows-lo)]
+		h.hash(hashes, keys, lo)
+		for i, hash := range hashes {
+			buckets[lo+i] = uint32(hash >> 32 * uint64(n) >> 32)
+		}
+	}
+	return buckets
+}
+
+// hash fills all with the hashes of the rows from first.
+func (h *Hasher) hash(all []uint64, keys []column.Column, first int) {
+	a := mem.NewArena()
+	defer a.Free()
+	for lo := 0; lo < len(all); lo += batchRows {
+		hashes := all[lo:min(lo+batchRows, len(all))]
+		clear(hashes)
 		for i := range keys {
-			part := keys[i].Slice(lo, lo+len(hashes))
+			part := keys[i].Slice(first+lo, first+lo+len(hashes))
 			part = vec.Packed(a, &part)
 			first, second := h.words(a, i, &part)
 			h.mix(hashes, first)
 			h.mix(hashes, second)
-		}
-		for i, hash := range hashes {
-			buckets[lo+i] = uint32(hash >> 32 * uint64(n) >> 32)
+			for row := range part.Valid.Zeros(part.Len) {
+				hashes[row] = ^hashes[row] // unlike that of zero
+			}
 		}
 		a.Reset()
 	}
-	return buckets
 }
 
 // words gives a missing value the word 0.
@@ -60,7 +72,7 @@ func (h *Hasher) words(a *mem.Arena, i int, c *column.Column) (first, second []u
 		first = mem.Take[uint64](a, c.Len)
 		vec.Gather(first, h.known[i].hashes, c.Codes())
 	default:
-		first = textHashes(a, c)
+		first = h.texts(a, new(vec.Plain(a, c)))
 	}
 	for row := range c.Valid.Zeros(c.Len) {
 		first[row] = 0
@@ -68,16 +80,15 @@ func (h *Hasher) words(a *mem.Arena, i int, c *column.Column) (first, second []u
 	return first, nil
 }
 
-func textHashes(a *mem.Arena, c *column.Column) []uint64 {
+func (h *Hasher) texts(a *mem.Arena, c *column.Column) []uint64 {
 	hashes := mem.Take[uint64](a, c.Len)
-	for i := range hashes {
-		hashes[i] = xxh3.Hash(c.Bytes(i))
-	}
+	hashtab.HashTexts(hashes, c, h.Seed)
 	return hashes
 }
 
 func (h *Hasher) mix(hashes, words []uint64) {
+	hashes, seed := hashes[:len(words)], h.Seed
 	for i, word := range words {
-		hashes[i] = hashtab.Mix(hashes[i]^h.Seed, word)
+		hashes[i] = hashtab.Mix(hashes[i]^seed, word)
 	}
 }

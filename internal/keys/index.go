@@ -3,7 +3,6 @@
 package keys
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -19,11 +19,12 @@ import (
 type Index struct {
 	// Expected is how many keys its hash tables make room for at once.
 	Expected int
+	// DirectSlots is the most ids that it takes to be direct, from the next Reset on.
+	DirectSlots int
 
 	lanes, wanted []lane
 	interners     []*hashtab.Interner
 	prepared      []column.Column
-	directSlots   int
 
 	seen   []byte         // 1 for each slot of a direct index that is in use
 	unseen int            // the first slot that may not be
@@ -36,7 +37,7 @@ type Index struct {
 func NewIndex(fields []dtype.Field, directSlots int) *Index {
 	x := &Index{
 		wanted: make([]lane, len(fields)), interners: make([]*hashtab.Interner, len(fields)),
-		prepared: make([]column.Column, len(fields)), directSlots: directSlots,
+		prepared: make([]column.Column, len(fields)), DirectSlots: directSlots,
 	}
 	for i, f := range fields {
 		x.wanted[i] = newLane(f.Type)
@@ -91,7 +92,7 @@ func (x *Index) Reset() {
 	x.lanes = append(x.lanes[:0], x.wanted...)
 	x.seen, x.unseen, x.table = nil, 0, nil
 	slots := x.placeDigits((*lane).radix)
-	if x.digits <= 1 && slots <= uint64(x.directSlots) && !slices.ContainsFunc(x.lanes, func(l lane) bool { return l.wide > 0 }) {
+	if x.digits <= 1 && slots <= uint64(x.DirectSlots) && !slices.ContainsFunc(x.lanes, func(l lane) bool { return l.wide > 0 }) {
 		x.seen = make([]byte, slots)
 		return
 	}
@@ -134,11 +135,6 @@ func (x *Index) Hashed() (entries int) {
 		}
 	}
 	return entries
-}
-
-// Interns reports whether a key has come as text without one dictionary.
-func (x *Index) Interns() bool {
-	return slices.ContainsFunc(x.interners, func(in *hashtab.Interner) bool { return in != nil })
 }
 
 // Len returns the number of ids. Those of a direct index need not all be in use.
@@ -208,32 +204,32 @@ func (x *Index) markSeen(ids []uint32) {
 func (x *Index) Keys() (keys []column.Column, used column.Bitmap, n int) {
 	n = x.Len()
 	if x.table == nil && slices.Contains(x.seen[x.unseen:], 0) {
-		used = vec.NoBits(nil, n)
-		for w := range used {
-			var block [64]byte
-			copy(block[:], x.seen[w*64:])
-			for i := range 8 { // the product gathers the low bits of eight bytes in its top byte
-				used[w] |= binary.LittleEndian.Uint64(block[i*8:]) * 0x0102040810204080 >> 56 << (i * 8)
-			}
-		}
+		used = vec.NewBitmap(nil, n)
+		simd.Match(used, x.seen, 1, 1)
 		n = used.Count()
 	}
-	word := func(w int) []uint64 {
-		if x.table != nil {
-			return x.table.Words(w)
-		}
-		out := mem.Make[uint64](n)[:0]
-		if used == nil {
-			return mem.Cast[uint64](mem.Iota(mem.Cast[int64](out[:n]), 0))
-		}
-		for id := range used.Ones() {
-			out = append(out, uint64(id))
-		}
-		return out
+	a := mem.NewArena()
+	defer a.Free()
+	var ids []uint32
+	if used != nil {
+		ids = simd.Positions(mem.Take[uint32](a, n+simd.Margin), used)
+	} else if x.table == nil {
+		ids = mem.Iota(mem.Take[uint32](a, n), 0)
 	}
 	keys = make([]column.Column, len(x.lanes))
 	for i := range keys {
-		if keys[i] = x.lanes[i].column(nil, n, word); x.lanes[i].nested.IsNested() {
+		l := &x.lanes[i]
+		scratch := a
+		if l.typ.Width() == 8 { // the words become the column
+			scratch = nil
+		}
+		keys[i] = l.column(nil, n, func(w int) []uint64 {
+			if x.table != nil {
+				return x.table.Words(scratch, w)
+			}
+			return vec.Convert[uint64](scratch, ids)
+		})
+		if l.nested.IsNested() {
 			keys[i] = vec.Unpack(x.lanes[i].nested, &keys[i])
 		}
 	}

@@ -135,6 +135,21 @@ func floatWords[T vec.Float](a *mem.Arena, values []T) []uint64 {
 	return out
 }
 
+// smallDigits replaces each word by one of its digits. Only a direct index has digits that are not whole bits, and its words
+// are below 2³², where multiplying by a rounded reciprocal divides exactly.
+func smallDigits(words []uint64, stride, size uint64) {
+	if stride > 1 {
+		byStride := math.MaxUint64/stride + 1
+		for i, w := range words {
+			words[i], _ = bits.Mul64(w, byStride)
+		}
+	}
+	bySize := math.MaxUint64/size + 1
+	for i, w := range words {
+		words[i], _ = bits.Mul64(w*bySize, size)
+	}
+}
+
 // column turns n keys back into values. It reads word w of all keys through word, into fresh memory.
 func (l *lane) column(a *mem.Arena, n int, word func(w int) []uint64) column.Column {
 	var (
@@ -152,11 +167,7 @@ func (l *lane) column(a *mem.Arena, n int, word func(w int) []uint64) column.Col
 		}
 	default:
 		values = word(l.word)
-		for i, w := range values {
-			if w >= size || stride > 1 {
-				values[i] = w / stride % size
-			}
-		}
+		smallDigits(values, stride, size)
 	}
 	if l.nullable {
 		valid = vec.NewBitmap(nil, n).Fill(n)

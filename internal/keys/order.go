@@ -27,6 +27,9 @@ type Sort struct {
 // orderRows is a piece of work that repays a goroutine.
 const orderRows = 1 << 15
 
+// batchRows is a piece whose scratch stays in the nearest caches.
+const batchRows = 4096
+
 const signBit = 1 << 63
 
 // Order returns the row numbers of t in sorted order. Rows that tie keep their order.

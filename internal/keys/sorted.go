@@ -74,7 +74,6 @@ func lanesOfOneWord(t *column.Table) []lane {
 func wholeBits(l *lane) uint64 { return 1 << bits.Len64(l.radix()-1) }
 
 func (s *Sorted) packed(ctx context.Context, t *column.Table) (*column.Table, error) {
-	const batchRows = 4096
 	words := mem.Make[uint64](t.Len)
 	packed := &column.Table{Schema: dtype.NewSchema(dtype.Field{Type: dtype.Uint64}), Columns: []column.Column{column.Of(dtype.Uint64, words, nil)}, Len: t.Len}
 	return packed, par.Ranges(ctx, t.Len, orderRows, func(_, lo, hi int) error {
@@ -99,35 +98,41 @@ func (s *Sorted) findStarts(lo, hi int) {
 	defer a.Free()
 	differences := mem.Zeros[uint64](a, hi-before) // from the row before
 	differences[0] = 1
-	note := func(words []uint64) {
-		for i := 1; i < len(words); i++ {
-			differences[i] |= words[i] ^ words[i-1]
-		}
-	}
-	for i := range s.keys.Columns {
+	for i := 0; i < len(s.keys.Columns) && before+1 < hi; i++ {
 		c := s.keys.Columns[i].Slice(before, hi)
-		if c.Type.IsNested() {
-			c = vec.Packed(a, &c)
-		}
-		if c.Valid != nil {
-			note(mem.Cast[uint64](vec.Int64s(a, new(column.OfBits(c.Len, c.Valid, nil)))))
-		}
-		switch {
-		case c.Dict != nil:
-			note(vec.Convert[uint64](a, c.Codes()))
-		case c.Type.IsText():
-			for row := 1; row < c.Len; row++ {
-				differences[row] |= simd.Bit(!bytes.Equal(c.Bytes(row), c.Bytes(row-1)))
-			}
-		default:
-			first, second := exactWords(a, &c)
-			note(first)
-			note(second)
-		}
+		c = vec.Packed(a, &c)
+		noteDifferences(a, differences[1:], new(c.Slice(1, c.Len)), new(c.Slice(0, c.Len-1)))
 	}
 	starts := s.Starts[lo/64 : column.Words(hi)]
 	simd.CompareTo(starts, mem.Cast[int64](differences[lo-before:]), simd.Equal, 0)
 	copy(starts, vec.Not(a, starts, hi-lo))
+}
+
+// noteDifferences sets some bit of differences[i] where row i of x is not that of y. Both are rows of one column that is not nested.
+func noteDifferences(a *mem.Arena, differences []uint64, x, y *column.Column) {
+	if x.Valid != nil || y.Valid != nil {
+		noteDifferences(a, differences, new(column.OfBits(x.Len, vec.Present(a, x), nil)), new(column.OfBits(y.Len, vec.Present(a, y), nil)))
+	}
+	switch {
+	case x.Dict != nil:
+		noteWords(differences, x.Codes(), y.Codes())
+	case x.Type.IsText():
+		for row := range differences {
+			differences[row] |= simd.Bit(!bytes.Equal(x.Data[x.Offsets[row]:x.Offsets[row+1]], y.Data[y.Offsets[row]:y.Offsets[row+1]]))
+		}
+	default:
+		first, second := exactWords(a, x)
+		otherFirst, otherSecond := exactWords(a, y)
+		noteWords(differences, first, otherFirst)
+		noteWords(differences, second, otherSecond)
+	}
+}
+
+func noteWords[W uint32 | uint64](differences []uint64, x, y []W) {
+	differences, y = differences[:len(x)], y[:len(x)]
+	for i, word := range x {
+		differences[i] |= uint64(word ^ y[i])
+	}
 }
 
 // Key returns one key of the n groups that start among some places.
@@ -138,7 +143,11 @@ func (s *Sorted) Key(a *mem.Arena, key, lo, hi, n int) column.Column {
 	if s.lanes != nil {
 		return s.lanes[key].column(a, n, func(int) []uint64 { return column.Values[uint64](new(distinct(&s.keys.Columns[0]))) })
 	}
-	c := distinct(&s.keys.Columns[key])
+	return Canonical(a, distinct(&s.keys.Columns[key]))
+}
+
+// Canonical returns keys as a group shows them: -0 is 0.
+func Canonical(a *mem.Arena, c column.Column) column.Column {
 	switch c.Type {
 	case dtype.Float64:
 		c.Data = mem.Cast[byte](floatWords(a, column.Values[float64](&c)))

@@ -9,6 +9,8 @@ import (
 const (
 	// cachedRows is the most rows that one goroutine sorts in one go.
 	cachedRows = 1 << 17
+	// sharedRows is the fewest rows that repay a goroutine.
+	sharedRows = 1 << 14
 	// digitBits keeps one pass's buckets within the first-level cache.
 	digitBits = 11
 	// fewItems is where insertion sort takes over.

@@ -11,50 +11,80 @@ import (
 // largeSorter cuts runs that exceed the cache into buckets that do not, on all cores.
 type largeSorter struct {
 	sorter
-	total   int
-	scratch []*scratch // by worker
+	total  int
+	arenas []*mem.Arena // by worker
 }
 
 const buckets = 1 << digitBits
 
+// pieceRows returns how many of n rows a goroutine takes at a time.
+func pieceRows(n int) int { return min(max(n/8, sharedRows), cachedRows) }
+
 func (s *largeSorter) sort(ctx context.Context, rows []uint32, items []uint64, p place) error {
 	var loaded []uint64
-	for ; p.key < len(s.keys); p = s.after(p, rows[0]) {
-		words := s.keys[p.key].Words
-		inPlace := words != nil && len(rows) == s.total // nothing has moved yet
+	a, size := mem.NewArena(), pieceRows(len(rows))
+	defer a.Free()
+	for p.key < len(s.keys) {
+		key := &s.keys[p.key]
+		words, inPlace := key.Words, key.Words != nil && len(rows) == s.total // nothing has moved yet
 		if !inPlace {
 			if loaded == nil {
-				loaded = mem.Make[uint64](len(rows))
+				loaded = mem.Take[uint64](a, len(rows))
 			}
 			words = loaded
 		}
-		pieces := par.Pieces(len(rows), cachedRows)
+		pieces := par.Pieces(len(rows), size)
 		los, his := make([]uint64, pieces), make([]uint64, pieces)
-		err := par.Ranges(ctx, len(rows), cachedRows, func(_, lo, hi int) error {
-			if piece := lo / cachedRows; inPlace {
+		err := par.Ranges(ctx, len(rows), size, func(_, lo, hi int) error {
+			if piece := lo / size; inPlace {
 				los[piece], his[piece] = extremes(words[lo:hi])
 			} else {
 				los[piece], his[piece] = s.load(words[lo:hi], rows[lo:hi], p)
 			}
 			return nil
 		})
-		if err != nil {
+		switch lo, hi := slices.Min(los), slices.Max(his); {
+		case err != nil:
 			return err
-		}
-		if lo, hi := slices.Min(los), slices.Max(his); lo != hi {
+		case lo == hi:
+			p = s.after(p, rows[0])
+		case key.Text == nil:
 			return s.split(ctx, rows, items, words, s.packing(lo, hi), p)
+		case key.sharedBytes(lo, hi) > 0:
+			p.offset += key.sharedBytes(lo, hi)
+		default:
+			if hi, err = s.condense(ctx, words); err != nil {
+				return err
+			}
+			return s.split(ctx, rows, items, words, s.packing(0, hi), p)
 		}
 	}
 	return nil
+}
+
+func (s *largeSorter) condense(ctx context.Context, words []uint64) (highest uint64, err error) {
+	seen, ranks := make([]alphabet, len(s.arenas)), new(numerals)
+	err = par.Ranges(ctx, len(words), sharedRows, func(worker, lo, hi int) error {
+		seen[worker].note(words[lo:hi])
+		return nil
+	})
+	if highest = ranks.learn(seen); err != nil {
+		return 0, err
+	}
+	return highest, par.Ranges(ctx, len(words), sharedRows, func(_, lo, hi int) error {
+		ranks.rank(words[lo:hi])
+		return nil
+	})
 }
 
 // split deals rows into buckets by the leading digit of their words, then sorts each bucket.
 func (s *largeSorter) split(ctx context.Context, rows []uint32, items, words []uint64, k packing, p place) error {
 	shift := max(k.top, s.rowBits+digitBits) - digitBits
 	wordShift := (shift - s.rowBits + k.dropped) & 63
-	next := make([][buckets]uint32, par.Pieces(len(rows), cachedRows))
-	err := par.Ranges(ctx, len(rows), cachedRows, func(_, lo, hi int) error {
-		counts, base := &next[lo/cachedRows], k.base
+	size := pieceRows(len(rows))
+	next := make([][buckets]uint32, par.Pieces(len(rows), size))
+	err := par.Ranges(ctx, len(rows), size, func(_, lo, hi int) error {
+		counts, base := &next[lo/size], k.base
 		for _, word := range words[lo:hi] {
 			counts[(word-base)>>wordShift%buckets]++
 		}
@@ -71,25 +101,30 @@ func (s *largeSorter) split(ctx context.Context, rows []uint32, items, words []u
 		}
 		starts[b+1] = at
 	}
-	err = par.Ranges(ctx, len(rows), cachedRows, func(_, lo, hi int) error {
-		s.deal(items, &next[lo/cachedRows], words[lo:hi], rows[lo:hi], k, shift)
+	err = par.Ranges(ctx, len(rows), size, func(_, lo, hi int) error {
+		s.deal(items, &next[lo/size], words[lo:hi], rows[lo:hi], k, shift)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	err = par.Each(ctx, buckets, func(worker, b int) error {
-		rows, items := rows[starts[b]:starts[b+1]], items[starts[b]:starts[b+1]]
-		if len(rows) > cachedRows {
+	err = par.Ranges(ctx, buckets, max(buckets*sharedRows/4/len(rows), 1), func(worker, from, to int) error {
+		largest := uint32(0)
+		for b := from; b < to; b++ {
+			largest = max(largest, starts[b+1]-starts[b])
+		}
+		s.arenas[worker].Reset()
+		sc := newScratch(s.arenas[worker], min(int(largest), cachedRows))
+		for b := from; b < to; b++ {
+			rows, items := rows[starts[b]:starts[b+1]], items[starts[b]:starts[b+1]]
+			if len(rows) <= cachedRows {
+				s.finish(sc, rows, items, k, shift, p)
+				continue
+			}
 			for i, item := range items {
 				rows[i] = uint32(item & (1<<s.rowBits - 1))
 			}
-			return nil
 		}
-		if s.scratch[worker] == nil {
-			s.scratch[worker] = newScratch(nil, cachedRows)
-		}
-		s.finish(s.scratch[worker], rows, items, k, shift, p)
 		return nil
 	})
 	for b := 0; err == nil && b < buckets; b++ {

@@ -6,7 +6,6 @@ package radix
 
 import (
 	"context"
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/quolldf/quoll/column"
@@ -20,9 +19,6 @@ type Key struct {
 	Text       *column.Column
 	Descending bool // of Text; words come already turned
 }
-
-// textStep is how many bytes of text one word holds; the last byte says how many are left.
-const textStep = 7
 
 // place is how far into the keys a run of rows is known to tie.
 type place struct{ key, offset int }
@@ -42,16 +38,19 @@ func Order(ctx context.Context, n int, keys []Key) ([]uint32, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := sorter{keys, uint(bits.Len(uint(n)))}
-	if n <= cachedRows {
-		a := mem.NewArena()
-		defer a.Free()
+	s, a := sorter{keys, uint(bits.Len(uint(n)))}, mem.NewArena()
+	defer a.Free()
+	ctx, workers := par.Pin(ctx, n/sharedRows)
+	if workers == 1 && n <= cachedRows {
 		s.sortCached(newScratch(a, n), rows, mem.Take[uint64](a, n), place{})
 		return rows, ctx.Err()
 	}
-	ctx, workers := par.Pin(ctx, n)
-	large := largeSorter{sorter: s, total: n, scratch: make([]*scratch, workers)}
-	return rows, large.sort(ctx, rows, mem.Make[uint64](n), place{})
+	large := largeSorter{sorter: s, total: n, arenas: make([]*mem.Arena, workers)}
+	for i := range large.arenas {
+		large.arenas[i] = mem.NewArena()
+		defer large.arenas[i].Free()
+	}
+	return rows, large.sort(ctx, rows, mem.Take[uint64](a, n), place{})
 }
 
 // load sets words to the key of each row at p, and returns the least and greatest.
@@ -64,28 +63,8 @@ func (s *sorter) load(words []uint64, rows []uint32, p place) (lo, hi uint64) {
 		}
 		return extremes(words)
 	}
-	data, offsets, turn := key.Text.Data, key.Text.Offsets, key.turn()
-	for i, row := range rows {
-		start := offsets[row] + int64(p.offset)
-		left := uint64(offsets[row+1] - start)
-		var padded [8]byte
-		text := &padded
-		if rest := data[start:]; len(rest) >= 8 {
-			text = (*[8]byte)(rest)
-		} else {
-			copy(padded[:], rest)
-		}
-		word := binary.BigEndian.Uint64(text[:]) &^ (^uint64(0) >> (8 * min(left, textStep)))
-		words[i] = (word | min(left, textStep+1)) ^ turn
-	}
+	key.loadText(words, rows, p.offset)
 	return extremes(words)
-}
-
-func (k *Key) turn() uint64 {
-	if k.Descending {
-		return ^uint64(0)
-	}
-	return 0
 }
 
 func extremes(words []uint64) (lo, hi uint64) {
@@ -126,6 +105,13 @@ func (s *sorter) sortCached(sc *scratch, rows []uint32, items []uint64, p place)
 		lo, hi := s.load(items, rows, p)
 		if lo == hi {
 			continue
+		}
+		if key := &s.keys[p.key]; key.Text != nil && len(rows) >= manyTexts {
+			if shared := key.sharedBytes(lo, hi); shared > 0 {
+				s.sortCached(sc, rows, items, place{p.key, p.offset + shared})
+				return
+			}
+			lo, hi = 0, condense(items[:len(rows)])
 		}
 		k := s.packing(lo, hi)
 		for i, row := range rows {

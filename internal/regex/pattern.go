@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp/syntax"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -34,8 +33,9 @@ type Pattern struct {
 	python, softDollar bool
 	// openers has the bytes that a match can start with. It is nil if a match can be empty, or must start the text.
 	openers *[256]bool
-	// class is the whole pattern if that is one class of characters or a run of them, perhaps in a group.
-	class *syntax.Regexp
+	// alphabet, unless nil, has the bytes that a match can hold. There is then one needle.
+	alphabet *[256]bool
+	chain    chain
 }
 
 // Compile checks a pattern.
@@ -54,51 +54,13 @@ func Compile(pattern string) (*Pattern, error) {
 	if p.program, err = syntax.Compile(tree); err != nil {
 		return nil, err
 	}
-	p.openers, p.class = openers(p.program), onlyClass(tree)
+	if p.openers = openers(p.program); p.openers != nil && len(p.Needles) == 1 && !p.Needles[0].Folded {
+		p.alphabet = alphabet(p.program)
+	}
+	if links, ok := appendLinks(nil, p.tree); ok {
+		p.chain = links
+	}
 	return p, nil
-}
-
-func openers(program *syntax.Prog) *[256]bool {
-	if program.StartCond()&syntax.EmptyBeginText != 0 {
-		return nil
-	}
-	can, seen := new([256]bool), make([]bool, len(program.Inst))
-	for stack := []uint32{uint32(program.Start)}; len(stack) > 0; {
-		pc := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; seen[pc] {
-			continue
-		}
-		seen[pc] = true
-		switch inst := &program.Inst[pc]; inst.Op {
-		case syntax.InstFail:
-		case syntax.InstMatch:
-			return nil
-		case syntax.InstAlt, syntax.InstAltMatch:
-			stack = append(stack, inst.Out, inst.Arg)
-		case syntax.InstCapture, syntax.InstNop, syntax.InstEmptyWidth:
-			stack = append(stack, inst.Out)
-		default:
-			wide := slices.ContainsFunc(inst.Rune, func(r rune) bool { return r >= utf8.RuneSelf }) || syntax.Flags(inst.Arg)&syntax.FoldCase != 0
-			for b := range can {
-				can[b] = can[b] || b >= utf8.RuneSelf && wide || b < utf8.RuneSelf && inst.MatchRune(rune(b))
-			}
-		}
-	}
-	return can
-}
-
-func onlyClass(tree *syntax.Regexp) *syntax.Regexp {
-	for tree.Op == syntax.OpCapture {
-		tree = tree.Sub[0]
-	}
-	one := tree
-	if tree.Op == syntax.OpPlus && tree.Flags&syntax.NonGreedy == 0 {
-		one = tree.Sub[0]
-	}
-	if one.Op == syntax.OpCharClass || one.Op == syntax.OpLiteral && len(one.Rune) == 1 {
-		return tree
-	}
-	return nil
 }
 
 // Syntax returns the parsed pattern, whether it behaves as Python's do, and whether its end may stand before a final newline.

@@ -15,7 +15,8 @@ func pick(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(ch
 
 func randomPattern(r *rand.Rand, depth int) string {
 	if depth == 0 {
-		return pick(r, "a", "b", "é", "ab", ".", "[^a]", `\w`, `\s`, "[]a]", "[[:alpha:]é]", "^", "$", `\b`, `\B`, "(?m:^)", "(?m:$)", "(?i:A)", "aba", "b a", "(?i:AéB)", "(?s:.)", "")
+		return pick(r, "a", "b", "é", "ab", ".", "[^a]", `\w`, `\s`, "[]a]", "[[:alpha:]é]", "^", "$", `\b`, `\B`, "(?m:^)", "(?m:$)", "(?i:A)", "aba", "b a", "(?i:AéB)", "(?s:.)", "",
+			"[ab]+", "(a*)", `\w{1,2}`, "([^ ]+)", "b?")
 	}
 	a, b := randomPattern(r, depth-1), randomPattern(r, r.IntN(depth))
 	return pick(r, a+b, b+a, a+"|"+b, "("+a+")"+b, "(?:"+a+")"+pick(r, "*", "+", "?", "*?", "+?", "{1,2}")+b, "("+b+")"+pick(r, "*", "+", "??")+a)
@@ -23,7 +24,7 @@ func randomPattern(r *rand.Rand, depth int) string {
 
 func TestMatchesAndGroupsAreThoseOfPackageRegexp(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
+	for range 4000 {
 		pattern := randomPattern(r, r.IntN(5))
 		p, err := Compile(pattern)
 		if err != nil {

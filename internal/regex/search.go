@@ -2,7 +2,6 @@ package regex
 
 import (
 	"iter"
-	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
 )
@@ -77,20 +76,10 @@ func (m *Matcher) Matches(text string) bool {
 // Find returns where each group of the first match from a position on starts and ends, with -1 for one that took no part.
 // It returns nil without a match. The result lasts until the next search.
 func (m *Matcher) Find(text string, from int) []int {
-	if m.openers != nil {
-		for from < len(text) && !m.openers[text[from]] {
-			from++
-		}
-		if from == len(text) {
-			return nil
-		} else if m.class != nil && text[from] < utf8.RuneSelf {
-			if end, ok := m.runEnd(text, from); ok {
-				for i := 0; i < len(m.groups); i += 2 {
-					m.groups[i], m.groups[i+1] = from, end
-				}
-				return m.groups
-			}
-		}
+	if from = m.firstStart(text, from); from < 0 {
+		return nil
+	} else if m.chain != nil && m.chain.follow(m.groups, text, from) {
+		return m.groups
 	}
 	if m.size > roomy {
 		m.forget()
@@ -134,17 +123,6 @@ func (m *Matcher) Find(text string, from int) []int {
 		return nil
 	}
 	return m.retrace(end)
-}
-
-// runEnd returns where the match of a class that starts at an opener ends, unless that takes more than ASCII to tell.
-func (m *Matcher) runEnd(text string, from int) (end int, ok bool) {
-	if end = from + 1; m.class.Op != syntax.OpPlus {
-		return end, true
-	}
-	for end < len(text) && text[end] < utf8.RuneSelf && m.openers[text[end]] {
-		end++
-	}
-	return end, end == len(text) || !m.openers[text[end]]
 }
 
 // retrace follows the thread that matched back to its start.

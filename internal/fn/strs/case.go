@@ -75,23 +75,15 @@ func swapCase(r rune) rune {
 
 func isCased(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) || unicode.IsTitle(r) }
 
-// flipped returns all bytes with the case turned of the 26 ASCII letters from first. It takes eight at a time.
-func (b *batch) flipped(first byte) []byte {
-	size := len(b.all())
-	data := mem.Take[byte](b.Arena, size+8)
-	copy(data, b.all())
-	from, past := (0x80-uint64(first))*lowBits, (0x80-uint64(first)-26)*lowBits
-	for rest := data; len(rest) > 8; rest = rest[8:] {
-		word := binary.LittleEndian.Uint64(rest)
-		low := word &^ highBits
-		binary.LittleEndian.PutUint64(rest, word^(low+from)&^(low+past)&^word&highBits>>2)
-	}
-	return data[:size]
+// flipped returns all bytes with the case turned of the 26 ASCII letters from first, and whether all are ASCII. Eight spare bytes follow.
+func (b *batch) flipped(first byte) (_ []byte, ascii bool) {
+	data := mem.Take[byte](b.Arena, len(b.all())+8)[:len(b.all())]
+	return data, simd.FlipCase(data, b.all(), first)
 }
 
 func (b *batch) recase(first byte, change *mapping) column.Column {
-	data := b.flipped(first)
-	if !b.isASCII() && !changeInPlace(data, change) {
+	data, ascii := b.flipped(first)
+	if !ascii && !changeInPlace(data, change) {
 		return b.mapRunes(change)
 	}
 	return b.rewritten(data)
@@ -128,14 +120,14 @@ func (b *batch) mapRunes(change *mapping) column.Column {
 
 func capitalizing(eachWord bool) func(*batch) column.Column {
 	return func(b *batch) column.Column {
-		if b.isASCII() {
-			out := b.rewritten(b.flipped('A'))
+		data, ascii := b.flipped('A')
+		lower, upper, lowered := lowerCase(), upperCase(), b.rewritten(data)
+		if ascii {
 			for row := range b.Len {
-				capitalizeASCII(out.Data[out.Offsets[row]:out.Offsets[row+1]], true, eachWord)
+				capitalizeASCII(data[lowered.Offsets[row]:lowered.Offsets[row+1]], true, eachWord)
 			}
-			return out
+			return lowered
 		}
-		lower, upper, lowered := lowerCase(), upperCase(), b.rewritten(b.flipped('A'))
 		return b.write(func(dst []byte, row int, _ string) []byte {
 			for starts, rest := true, lowered.Bytes(row); len(rest) > 0; {
 				width := 0
@@ -171,8 +163,8 @@ func capitalizeASCII(lower []byte, starts, eachWord bool) bool {
 }
 
 func caseFold(b *batch) column.Column {
-	if b.isASCII() {
-		return b.rewritten(b.flipped('A'))
+	if data, ascii := b.flipped('A'); ascii {
+		return b.rewritten(data)
 	}
 	folder := cases.Fold()
 	return b.write(func(dst []byte, _ int, s string) []byte { return append(dst, folder.String(s)...) })

@@ -1,6 +1,7 @@
 package strs
 
 import (
+	"math"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
@@ -20,32 +21,45 @@ var (
 	// Find is the position of the first occurrence and RFind of the last, or -1.
 	Find  = define("Find", integer, finding(strings.Index), str)
 	RFind = define("RFind", integer, finding(strings.LastIndex), str)
-	// Replace takes the old text, the new, and how many to replace, or -1 for all. Empty old text stands around each character.
-	Replace = define("Replace", str, replace, str, str, integer)
 )
 
 // containing returns the present rows that hold needle. It searches all rows at once, for its first and last byte.
 func (b *batch) containing(needle string) column.Bitmap { return b.holding(regex.Needle{Text: needle}) }
 
-func (b *batch) holding(n regex.Needle) column.Bitmap {
-	const short = 32 // a longer needle is left to a search that cannot turn quadratic
-	needle, capitals := n.Text, n.Text
-	if n.Folded {
-		capitals = strings.ToUpper(needle)
+// shortNeedle is the longest that is compared at each candidate. A longer one is left to a search that cannot turn quadratic.
+const shortNeedle = 32
+
+// candidates has a bit for each byte of the batch at which a needle's first and last byte fit.
+func (b *batch) candidates(n regex.Needle) column.Bitmap {
+	data, last, capitals := b.all(), len(n.Text)-1, n.Text
+	if len(data) <= last {
+		return nil
+	} else if n.Folded {
+		capitals = strings.ToUpper(n.Text)
 	}
+	firsts := vec.NewBitmap(b.Arena, len(data)-last)
+	if simd.Match(firsts, data[:len(data)-last], n.Text[0], capitals[0]); last == 0 {
+		return firsts
+	}
+	lasts := vec.NewBitmap(b.Arena, len(data)-last)
+	simd.Match(lasts, data[last:], n.Text[last], capitals[last])
+	return vec.Both(b.Arena, firsts, lasts)
+}
+
+// places lists the set bits, and then a place past any batch that has them.
+func (b *batch) places(found column.Bitmap) []uint32 {
+	return append(simd.Positions(mem.Take[uint32](b.Arena, found.Count()+simd.Margin), found), math.MaxInt32)
+}
+
+func (b *batch) holding(n regex.Needle) column.Bitmap {
+	needle := n.Text
 	if needle == "" {
 		return vec.Present(b.Arena, &column.Column{Len: b.Len, Valid: b.valid})
 	}
-	out, data, last := vec.NoBits(b.Arena, b.Len), b.all(), len(needle)-1
-	if len(data) <= last {
-		return out
-	}
-	firsts, lasts := vec.NewBitmap(b.Arena, len(data)-last), vec.NewBitmap(b.Arena, len(data)-last)
-	simd.Match(firsts, data[:len(data)-last], needle[0], capitals[0])
-	simd.Match(lasts, data[last:], needle[last], capitals[last])
-	row, searched, compared := 0, int64(0), last < short || n.Folded
-	for w, word := range firsts {
-		for word &= lasts[w]; word != 0; word &= word - 1 {
+	out, last := vec.NoBits(b.Arena, b.Len), len(needle)-1
+	row, searched, compared := 0, int64(0), last < shortNeedle || n.Folded
+	for w, word := range b.candidates(n) {
+		for ; word != 0; word &= word - 1 {
 			at := b.offsets[0] + int64(w<<6+bits.TrailingZeros64(word))
 			if at < searched {
 				continue
@@ -98,37 +112,3 @@ func finding(index func(s, needle string) int) func(*batch) column.Column {
 	}
 }
 
-func replace(b *batch) column.Column {
-	olds, news, limits := b.texts(1), b.texts(2), b.integers(3)
-	if len(olds.constant) == 1 && len(news.constant) == 1 && len(limits) == 1 && limits[0] < 0 {
-		return b.replaceByte(olds.constant[0], news.constant[0])
-	}
-	holding := b.containing(olds.constant)
-	return b.write(func(dst []byte, row int, s string) []byte {
-		if !holding.Get(row) {
-			return append(dst, s...)
-		}
-		old, with := olds.at(row), news.at(row)
-		if old == "" {
-			return append(dst, strings.Replace(s, old, with, int(limits.at(row)))...)
-		}
-		for left := limits.at(row); left != 0; left-- {
-			at := strings.Index(s, old)
-			if at < 0 {
-				break
-			}
-			dst, s = append(append(dst, s[:at]...), with...), s[at+len(old):]
-		}
-		return append(dst, s...)
-	})
-}
-
-func (b *batch) replaceByte(old, with byte) column.Column {
-	data, found := mem.Take[byte](b.Arena, len(b.all())), vec.NewBitmap(b.Arena, len(b.all()))
-	copy(data, b.all())
-	simd.Match(found, data, old, old)
-	for at := range found.Ones() {
-		data[at] = with
-	}
-	return b.rewritten(data)
-}

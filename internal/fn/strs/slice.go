@@ -117,12 +117,35 @@ func walk(s string, position int64) int {
 	return at
 }
 
+// plainlyASCII is isASCII for a function that reads only a few characters of each row. It spares long rows the check.
+func (b *batch) plainlyASCII() bool { return len(b.all()) <= 128*b.Len && b.isASCII() }
+
 func slice(b *batch) column.Column {
-	starts, stops, ascii := b.integers(1), b.integers(2), b.isASCII()
+	starts, stops, ascii := b.integers(1), b.integers(2), b.plainlyASCII()
+	if ascii && len(starts) == 1 && len(stops) == 1 {
+		from, to := b.bytesAt(starts[0]), b.bytesAt(stops[0])
+		for row, start := range from {
+			to[row] = max(start, to[row])
+		}
+		return b.parts(from, to)
+	}
 	return b.cut(func(row int, s string) (start, end int) {
 		start = byteAt(s, starts.at(row), ascii)
 		return start, max(start, byteAt(s, stops.at(row), ascii))
 	})
+}
+
+// bytesAt is byteAt for all rows of an ASCII batch, counted in its data.
+func (b *batch) bytesAt(position int64) []int64 {
+	out := mem.Take[int64](b.Arena, b.Len)
+	starts, ends := b.offsets[:len(out)], b.offsets[1:][:len(out)]
+	for row := 0; position >= 0 && row < len(out); row++ {
+		out[row] = starts[row] + min(position, ends[row]-starts[row])
+	}
+	for row := 0; position < 0 && row < len(out); row++ {
+		out[row] = max(starts[row], ends[row]+position)
+	}
+	return out
 }
 
 func stride(b *batch) column.Column {
@@ -145,7 +168,7 @@ func stride(b *batch) column.Column {
 }
 
 func get(b *batch) column.Column {
-	positions, ascii := b.integers(1), b.isASCII()
+	positions, ascii := b.integers(1), b.plainlyASCII()
 	return b.cut(func(row int, s string) (start, end int) {
 		position := positions.at(row)
 		start = byteAt(s, position, ascii)
@@ -158,23 +181,42 @@ func get(b *batch) column.Column {
 }
 
 func stripping(left, right bool) func(*batch) column.Column {
-	mayBeSpace := func(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }
 	return func(b *batch) column.Column {
-		return b.cut(func(_ int, s string) (start, end int) {
-			for end = len(s); right && end > 0 && s[end-1] == ' '; {
-				end--
-			}
-			if right && end > 0 && mayBeSpace(s[end-1]) {
-				end = len(strings.TrimRightFunc(s[:end], isSpace))
-			}
-			for left && start < end && s[start] == ' ' {
-				start++
-			}
-			if left && start < end && mayBeSpace(s[start]) {
-				start = end - len(strings.TrimLeftFunc(s[start:end], isSpace))
-			}
-			return start, end
-		})
+		starts, ends := append(mem.Take[int64](b.Arena, b.Len)[:0], b.offsets[:b.Len]...), append(mem.Take[int64](b.Arena, b.Len)[:0], b.offsets[1:]...)
+		if right {
+			stripEnds(b.data, starts, ends)
+		}
+		if left {
+			stripStarts(b.data, starts, ends)
+		}
+		return b.parts(starts, ends)
+	}
+}
+
+// mayBeSpace is true of control characters, the space and all bytes beyond ASCII.
+func mayBeSpace(c byte) bool { return int8(c) <= ' ' }
+
+func stripEnds(data []byte, starts, ends []int64) {
+	for row, end := range ends[:len(starts)] {
+		start := starts[row]
+		for end > start && data[end-1] == ' ' {
+			end--
+		}
+		if ends[row] = end; end > start && mayBeSpace(data[end-1]) {
+			ends[row] = start + int64(len(strings.TrimRightFunc(mem.String(data[start:end]), isSpace)))
+		}
+	}
+}
+
+func stripStarts(data []byte, starts, ends []int64) {
+	for row, end := range ends[:len(starts)] {
+		start := starts[row]
+		for start < end && data[start] == ' ' {
+			start++
+		}
+		if starts[row] = start; start < end && mayBeSpace(data[start]) {
+			starts[row] = end - int64(len(strings.TrimLeftFunc(mem.String(data[start:end]), isSpace)))
+		}
 	}
 }
 

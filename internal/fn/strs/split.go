@@ -11,7 +11,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
-	"github.com/quolldf/quoll/internal/simd"
+	"github.com/quolldf/quoll/internal/regex"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -89,7 +89,7 @@ func (b *batch) limits() integers {
 func (b *batch) fromLeft() splitter {
 	separators, limits := b.texts(1), b.limits()
 	if len(separators.constant) == 1 && len(b.all()) < math.MaxInt32 {
-		return b.atByte(separators.constant[0], limits)
+		return b.atByte(separators.constant, limits)
 	}
 	return func(out parts, row int, s string) parts {
 		separator, left, done := separators.at(row), limits.at(row), 0
@@ -108,10 +108,8 @@ func (b *batch) fromLeft() splitter {
 }
 
 // atByte finds the separators of all rows at once. It must see the rows in order.
-func (b *batch) atByte(separator byte, limits integers) splitter {
-	found := vec.NewBitmap(b.Arena, len(b.all()))
-	simd.Match(found, b.all(), separator, separator)
-	places, next := append(simd.Positions(mem.Take[uint32](b.Arena, found.Count()+simd.Margin), found), math.MaxInt32), 0
+func (b *batch) atByte(separator string, limits integers) splitter {
+	places, next := b.places(b.candidates(regex.Needle{Text: separator})), 0
 	return func(out parts, row int, s string) parts {
 		base, left, done, i := int(b.offsets[row]-b.offsets[0]), limits.at(row), 0, next
 		for ; int(places[i])-base < len(s); i++ {

@@ -3,7 +3,6 @@
 package strs
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -117,17 +116,7 @@ func (b *batch) integers(arg int) integers { return column.Values[int64](b.Args[
 func (n integers) at(row int) int64 { return n[min(row, len(n)-1)] }
 
 // isASCII reports whether each byte of the batch is a character.
-func (b *batch) isASCII() bool {
-	data, seen := b.all(), uint64(0)
-	for ; len(data) >= 32; data = data[32:] {
-		seen |= binary.LittleEndian.Uint64(data) | binary.LittleEndian.Uint64(data[8:]) |
-			binary.LittleEndian.Uint64(data[16:]) | binary.LittleEndian.Uint64(data[24:])
-	}
-	for _, c := range data {
-		seen |= uint64(c)
-	}
-	return seen&highBits == 0
-}
+func (b *batch) isASCII() bool { return simd.IsASCII(b.all()) }
 
 const (
 	lowBits  = 0x0101010101010101
@@ -173,13 +162,19 @@ func (b *batch) cut(f func(row int, s string) (start, end int)) column.Column {
 		}
 		starts[row], ends[row] = b.offsets[row]+int64(start), b.offsets[row]+int64(end)
 	}
+	out := b.parts(starts, ends)
+	if absent != nil {
+		out.Valid = vec.Both(b.Arena, b.valid, vec.Not(b.Arena, absent, b.Len))
+	}
+	return out
+}
+
+// parts returns the bytes of data from starts[row] to ends[row] for each present row.
+func (b *batch) parts(starts, ends []int64) column.Column {
 	for row := range b.valid.Zeros(b.Len) {
 		ends[row] = starts[row]
 	}
 	out := column.Column{Type: str, Len: b.Len, Valid: b.valid}
-	if absent != nil {
-		out.Valid = vec.Both(b.Arena, b.valid, vec.Not(b.Arena, absent, b.Len))
-	}
 	out.Data, out.Offsets = vec.JoinText(b.Arena, b.data, starts, ends)
 	return out
 }
@@ -199,10 +194,7 @@ func (b *batch) write(f func(dst []byte, row int, s string) []byte) column.Colum
 
 // rewritten returns the rows cut from other data, which is as long as all their own.
 func (b *batch) rewritten(data []byte) column.Column {
-	offsets := mem.Take[int64](b.Arena, b.Len+1)
-	for i, offset := range b.offsets {
-		offsets[i] = offset - b.offsets[0]
-	}
+	offsets := vec.Rebased(b.Arena, &column.Column{Len: b.Len, Offsets: b.offsets})
 	return column.Column{Type: str, Len: b.Len, Valid: b.valid, Data: data, Offsets: offsets}
 }
 

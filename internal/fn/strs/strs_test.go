@@ -58,6 +58,12 @@ func TestKernelsAgreeWithPackageStrings(t *testing.T) {
 		{Replace, []any{"ab", "", -1}, func(s, _ string) any { return strings.ReplaceAll(s, "ab", "") }},
 		{Replace, []any{"aa", "long text", -1}, func(s, _ string) any { return strings.ReplaceAll(s, "aa", "long text") }},
 		{Replace, []any{nil, "xy", 2}, func(s, other string) any { return strings.Replace(s, other, "xy", 2) }},
+		{Replace, []any{"aba", "é", 1}, func(s, _ string) any { return strings.Replace(s, "aba", "é", 1) }},
+		{Replace, []any{long[:11], long + long, -1}, func(s, _ string) any { return strings.ReplaceAll(s, long[:11], long+long) }},
+		{Slice, []any{-3, 9}, func(s, _ string) any {
+			runes := []rune(s)
+			return string(runes[min(max(len(runes)-3, 0), 9):min(len(runes), 9)])
+		}},
 		{Len, nil, func(s, _ string) any { return int64(utf8.RuneCountInString(s)) }},
 		{Lower, nil, func(s, _ string) any { return strings.ToLower(s) }},
 		{Upper, nil, func(s, _ string) any { return strings.ToUpper(s) }},
