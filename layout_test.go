@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"expr"},
 	{"backend/plan", "internal/pyexpr", "internal/sql/syntax", "storage"},
 	{"backend", "internal/spill", "format", "format/internal/textfile", "storage/s3"},
-	{"format/internal/lines", "format/internal/cells", "format/internal/heading", "format/internal/refine", "internal/s3test", "format/internal/arrowschema", "format/internal/codec", "format/internal/pandasnote"},
+	{"format/internal/lines", "format/internal/cells", "format/internal/heading", "format/internal/numerals", "format/internal/refine", "internal/s3test", "format/internal/arrowschema", "format/internal/codec", "format/internal/pandasnote"},
 	{"format/internal/dataset"},
 	{"format/csv", "format/json", "format/markup", "format/parquet", "format/ipc", "format/text"},
 	{"internal/bagjob"},

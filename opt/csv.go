@@ -36,7 +36,7 @@ type Comment rune
 // SkipRows is how many lines precede the header. Without it, readers pass over titles by themselves.
 type SkipRows int
 
-// SkipFooter is how many lines, not counting blank ones, follow the rows.
+// SkipFooter is how many lines, not counting blank ones, follow the rows. Without it, a last row of totals is an error.
 type SkipFooter int
 
 // NAValues are more spellings of a missing value.

@@ -31,9 +31,12 @@ var flagsFor = strings.NewReplacer(
 	" (see opt.Format and opt.Coerce)", "", ", or pass opt.Gzip", "", ", or pass opt.Zstd", "",
 )
 
+// withCount matches a flag that still has its number as Go spells it.
+var withCount = regexp.MustCompile(`(--skip-\w+)\((\d+)\)`)
+
 // explained returns an error's message, and below it the line of SQL with a mark under the mistake.
 func explained(err error) string {
-	message := flagsFor.Replace(goCall.ReplaceAllString(err.Error(), ""))
+	message := withCount.ReplaceAllString(flagsFor.Replace(goCall.ReplaceAllString(err.Error(), "")), "$1 $2")
 	statement, failed := errors.AsType[statementError](err)
 	place, placed := errors.AsType[*sql.Error](err)
 	if !failed || !placed {

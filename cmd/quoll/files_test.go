@@ -1,6 +1,8 @@
 package main
 
 import (
+	"io"
+	"strings"
 	"testing"
 
 	"github.com/quolldf/quoll/internal/s3test"
@@ -40,4 +42,30 @@ func TestABadS3EndpointMattersOnlyToS3Paths(t *testing.T) {
 	inFolder(t)
 	prints(t, "", "", "convert", "sales.csv", "sales.json")
 	fails(t, "the endpoint must be", "convert", "sales.csv", "s3://bucket/sales.json")
+}
+
+// endless repeats a line for ever.
+type endless string
+
+func (line endless) Read(p []byte) (int, error) { return copy(p, line), nil }
+
+func TestHeadOfAPipeThatNeverEnds(t *testing.T) {
+	for _, c := range []struct{ from, start, line string }{
+		{"csv", "a,b\r\n", "1,\"x\ny\"\r\n\r\n"},
+		{"jsonl", "", `{"a":1,"b":"x\ny"}` + "\n"},
+	} {
+		var out strings.Builder
+		run(t.Context(), []string{"head", "-n2", "-f", "csv", "--from", c.from}, io.MultiReader(strings.NewReader(c.start), endless(c.line)), &out, &out)
+		if want := "a,b\n" + strings.Repeat("1,\"x\ny\"\n", 2); out.String() != want {
+			t.Errorf("%s: got %q", c.from, out.String())
+		}
+	}
+}
+
+func TestSkippingNoLinesIsAChoice(t *testing.T) {
+	const totals = "k,v\nx,1\ny,2\nTotal,3\n"
+	if _, stderr, _ := quoll(t, totals, "convert", "-", "-"); !strings.Contains(stderr, "leave it out with --skip-footer 1, or keep it with --skip-footer 0") {
+		t.Error(stderr)
+	}
+	prints(t, totals, totals, "convert", "--skip-footer", "0", "-", "-")
 }

@@ -27,6 +27,9 @@ type input struct {
 	skipRows, skipFooter                      int
 	noHeader, dayFirst, monthFirst            bool
 	missing                                   []string
+	has                                       func(flag string) bool
+	// head, if set, is how many rows of standard input matter.
+	head *uint
 
 	backend backend.Backend
 	// stdin is nil if it holds the statements instead.
@@ -35,7 +38,7 @@ type input struct {
 }
 
 func newInput(cmd *cobra.Command) *input {
-	in := &input{backend: local.Backend{}}
+	in := &input{backend: local.Backend{}, has: cmd.Flags().Changed}
 	limitMemory(cmd, in)
 	flags := cmd.Flags()
 	flags.StringVar(&in.from, "from", "", "`FORMAT` of standard input (default csv) and of files whose extension names none: "+formatNames(canRead))
@@ -46,7 +49,7 @@ func newInput(cmd *cobra.Command) *input {
 	flags.StringVar(&in.separator, "separator", "", "`CHARACTER` between the fields of CSV input (default: found from the file)")
 	flags.StringVar(&in.decimal, "decimal", "", "`MARK` before the fractions in CSV input (default: found from the file)")
 	flags.IntVar(&in.skipRows, "skip-rows", 0, "how many lines precede the header of CSV or xlsx input (default: found from the file)")
-	flags.IntVar(&in.skipFooter, "skip-footer", 0, "how many lines follow the rows of CSV or xlsx input")
+	flags.IntVar(&in.skipFooter, "skip-footer", 0, "how many lines follow the rows of CSV or xlsx input; 0 keeps a row of totals")
 	flags.BoolVar(&in.noHeader, "no-header", false, "CSV or xlsx input starts with a row, not with the columns' names")
 	flags.StringSliceVar(&in.missing, "na-values", nil, "more `SPELLINGS` of a missing value in CSV or xlsx input, separated by commas")
 	flags.StringVar(&in.sheet, "sheet", "", "`NAME` of the sheet of xlsx input (default: the first that is visible and has cells)")
@@ -67,6 +70,9 @@ func (in *input) open(ctx context.Context, path string) (*frame.DataFrame, error
 	}
 	if in.piped == nil {
 		r := cancellable(ctx, in.stdin)
+		if in.head != nil {
+			r, options = in.shortened(r, options)
+		}
 		in.piped = frame.Scan(ctx, "standard input", append(options, frame.FromReader(r))...)
 	}
 	return in.piped, in.piped.Err()
@@ -129,8 +135,8 @@ func (in *input) csvOptions() (options []opt.ForRead, _ error) {
 }
 
 func (in *input) layoutOptions() (options []opt.ForRead) {
-	options = given(options, in.skipRows != 0, opt.SkipRows(in.skipRows))
-	options = given(options, in.skipFooter != 0, opt.SkipFooter(in.skipFooter))
+	options = given(options, in.has("skip-rows"), opt.SkipRows(in.skipRows))
+	options = given(options, in.has("skip-footer"), opt.SkipFooter(in.skipFooter))
 	options = given(options, in.missing != nil, opt.NAValues(in.missing))
 	return given(options, in.noHeader, opt.Header(false))
 }

@@ -12,8 +12,8 @@ import (
 )
 
 // onFile makes cmd write what view makes of one file, or of standard input.
-func onFile(cmd *cobra.Command, view func(context.Context, *frame.DataFrame) (*frame.DataFrame, error)) *cobra.Command {
-	in, out := newInput(cmd), newOutput(cmd)
+func onFile(cmd *cobra.Command, in *input, view func(context.Context, *frame.DataFrame) (*frame.DataFrame, error)) *cobra.Command {
+	out := newOutput(cmd)
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 && isTerminal(cmd.InOrStdin()) {
@@ -41,24 +41,16 @@ func copyFile(in *input, out *output, path string, view func(context.Context, *f
 	})
 }
 
-func headCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "head [FILE]", Short: "Print the first rows of a file"}
-	rows := cmd.Flags().UintP("rows", "n", 10, "how many rows to print")
-	return onFile(cmd, func(_ context.Context, df *frame.DataFrame) (*frame.DataFrame, error) {
-		return df.Head(int(min(*rows, 1<<62))), nil
-	})
-}
-
 func schemaCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "schema [FILE]", Short: "Print the names and types of a file's columns"}
-	return onFile(cmd, func(ctx context.Context, df *frame.DataFrame) (*frame.DataFrame, error) {
+	return onFile(cmd, newInput(cmd), func(ctx context.Context, df *frame.DataFrame) (*frame.DataFrame, error) {
 		return sql.Query(ctx, "DESCRIBE file", sql.Table("file", df)), nil
 	})
 }
 
 func describeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "describe [FILE]", Short: "Print statistics of each of a file's columns"}
-	return onFile(cmd, func(_ context.Context, df *frame.DataFrame) (*frame.DataFrame, error) {
+	return onFile(cmd, newInput(cmd), func(_ context.Context, df *frame.DataFrame) (*frame.DataFrame, error) {
 		return df.Describe(opt.IncludeAll), nil
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/quolldf/quoll/format/internal/cells"
+	"github.com/quolldf/quoll/format/internal/numerals"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -75,7 +76,7 @@ func (c *fields) parse(out *column.Column, mark byte, declared bool) (found evid
 	}
 	vec.ZeroMissing(out)
 	if out.Bounds = vec.Measure(out); out.Bounds.Known && out.Bounds.Min < 0 {
-		found |= sawNegative
+		found |= numerals.Negative
 	}
 	return found, misfit
 }
@@ -107,17 +108,17 @@ func (c *fields) parseGuessed(out *column.Column, mark byte, rows []uint32) (fou
 		switch found |= e; {
 		case e&sawValue == 0:
 			c.Drop(out, row)
-		case e == sawText:
+		case e == numerals.Text:
 			return found
 		case kind == dtype.KindBool:
 			values[row>>6] |= value & 1 << (row & 63)
-		case kind == dtype.KindFloat64 && e&sawInteger != 0:
-			f, _ := text.ParseFloat(mem.String(plain(room[:0], c.At(row), mark)), 64)
+		case kind == dtype.KindFloat64 && e&numerals.Integer != 0:
+			f, _ := text.ParseFloat(mem.String(numerals.Plain(room[:0], c.At(row), mark)), 64)
 			values[row] = math.Float64bits(f)
-		case kind == dtype.KindInt64 && (e&sawInteger == 0 || e&(sawUnsigned|sawFloat) != 0):
+		case kind == dtype.KindInt64 && (e&numerals.Integer == 0 || e&(sawUnsigned|numerals.Float) != 0):
 			values[row] = 0 // the guess is wrong; keep the value out of the bounds
-		case e&sawMarked != 0:
-			n, _ := strconv.ParseInt(mem.String(plain(room[:0], c.At(row), 0)), 10, 64)
+		case e&numerals.Marked != 0:
+			n, _ := strconv.ParseInt(mem.String(numerals.Plain(room[:0], c.At(row), 0)), 10, 64)
 			values[row] = uint64(n)
 		default:
 			values[row] = value
@@ -137,8 +138,8 @@ func (c *fields) parseDeclared(out *column.Column, rows []uint32) (misfit int) {
 			continue
 		}
 		if out.Type.IsNumeric() {
-			if e := c.classifyMarked(cell); e != sawText && c.mark(e) != 0 {
-				room = plain(room[:0], cell, c.mark(e))
+			if e := numerals.Classify(cell, c.thousands); e != numerals.Text && c.mark(e) != 0 {
+				room = numerals.Plain(room[:0], cell, c.mark(e))
 				cell = room
 			}
 		}

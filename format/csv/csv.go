@@ -14,6 +14,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/format"
+	"github.com/quolldf/quoll/format/internal/numerals"
 	"github.com/quolldf/quoll/format/internal/refine"
 	"github.com/quolldf/quoll/format/internal/textfile"
 	"github.com/quolldf/quoll/internal/mem"
@@ -71,6 +72,9 @@ func (z sizes) open(ctx context.Context, r format.Request) (contents format.Cont
 	}
 	for k, col := range cols {
 		l.found[col] = p.builders[k].found
+	}
+	if err := l.checkTotals(ctx, cols); err != nil {
+		return contents, err
 	}
 	shown := upTo(len(cols))
 	if _, chosen := option.Find[opt.UseCols](r.Options); rows > 0 && !chosen {
@@ -161,12 +165,12 @@ func (l *layout) chooseDialects(options []opt.ForRead) {
 		proven, d.semicolons = proven|in.marks, d.semicolons || in.separator == ';'
 	}
 	if d.decimal != 0 {
-		d.refused = (sawPoint | sawComma) &^ proof(rune(d.decimal))
+		d.refused = (numerals.Point | numerals.Comma) &^ numerals.Proof(rune(d.decimal))
 	} else if !slices.ContainsFunc(l.inputs, func(in *input) bool { return in.separator != ',' }) {
-		d.refused = sawComma
+		d.refused = numerals.Comma
 	}
 	if d.decimal == 0 {
-		d.decimal = map[evidence]byte{sawPoint: '.', sawComma: ','}[proven&^d.refused]
+		d.decimal = map[evidence]byte{numerals.Point: '.', numerals.Comma: ','}[proven&^d.refused]
 	}
 	l.dialects = slices.Repeat([]dialect{d}, len(l.found))
 	for name, own := range option.Get[opt.NAValuesOf](options) {

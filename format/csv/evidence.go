@@ -5,34 +5,23 @@ import (
 	"strconv"
 
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format/internal/numerals"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
 )
 
 // evidence is the set of spellings met in a column. Sets join in any order to the same type.
-type evidence uint32
+type evidence = numerals.Evidence
 
 const (
-	sawInteger  evidence = 1 << iota
-	sawNegative          // integer
-	sawUnsigned          // an integer that only uint64 holds
-	sawHuge              // an integer beyond 64 bits
-	sawFloat
+	sawUnsigned = numerals.Unused << iota // an integer that only uint64 holds
+	sawHuge                               // an integer beyond 64 bits
 	sawBool
-	sawText
 	sawMarker // None, or a marker in quotes or spaces: text among text, and missing among other values
 	sawEmpty  // "", likewise
 
-	sawMarked    // a number whose value depends on the decimal mark, or that has marks to drop
-	sawPoint     // proof that the decimal mark is a point: 1.5 or 1,234,567
-	sawComma     // likewise: 1,5 or 1.234.567
-	sawLonePoint // 1.234, which may be either
-	sawLoneComma // 1,234
-	sawDots      // 1.234.567, which may be an address
-	sawLoose     // 123 456 or (5), which are numbers only beside fractions
-
-	sawValue = sawInteger | sawFloat | sawBool | sawText
+	sawValue = numerals.Integer | numerals.Float | sawBool | numerals.Text
 )
 
 // dialect is how a column's values are spelled.
@@ -51,17 +40,17 @@ type dialect struct {
 
 // settled reports whether the column is text whatever else turns up.
 func (d *dialect) settled(e evidence) bool {
-	return e&(sawText|d.refused) != 0 || e&sawBool != 0 && e&(sawInteger|sawFloat) != 0 || e&sawPoint != 0 && e&sawComma != 0
+	return e&(numerals.Text|d.refused) != 0 || e&sawBool != 0 && e&(numerals.Integer|numerals.Float) != 0 || e&numerals.Point != 0 && e&numerals.Comma != 0
 }
 
 // mark returns a column's decimal mark, or 0 if that is in doubt.
 func (d *dialect) mark(e evidence) byte {
 	switch {
-	case e&sawPoint != 0:
+	case e&numerals.Point != 0:
 		return '.'
-	case e&sawComma != 0:
+	case e&numerals.Comma != 0:
 		return ','
-	case d.decimal == 0 && e&sawLoneComma == 0 && (!d.semicolons || e&(sawLonePoint|sawFloat) != sawLonePoint):
+	case d.decimal == 0 && e&numerals.LoneComma == 0 && (!d.semicolons || e&(numerals.LonePoint|numerals.Float) != numerals.LonePoint):
 		return '.'
 	}
 	return d.decimal
@@ -74,9 +63,9 @@ func (d *dialect) typ(e evidence) dtype.Type {
 		return dtype.String
 	case e&sawBool != 0:
 		return dtype.Bool
-	case e&(sawFloat|eitherWay(rune(mark))) != 0, e == 0, e == sawEmpty && d.alone:
+	case e&(numerals.Float|numerals.EitherWay(rune(mark))) != 0, e == 0, e == sawEmpty && d.alone:
 		return dtype.Float64
-	case e&sawInteger == 0, e&(sawHuge|sawLoose) != 0, e&sawDots != 0 && d.decimal != ',', e&sawUnsigned != 0 && e&sawNegative != 0:
+	case e&numerals.Integer == 0, e&(sawHuge|numerals.Loose) != 0, e&numerals.Dots != 0 && d.decimal != ',', e&sawUnsigned != 0 && e&numerals.Negative != 0:
 		return dtype.String
 	case e&sawUnsigned != 0:
 		return dtype.Uint64
@@ -84,7 +73,7 @@ func (d *dialect) typ(e evidence) dtype.Type {
 	return dtype.Int64
 }
 
-// classify returns what a cell says of its column. Unless that has sawMarked, it also returns its bits as an integer, a float or a boolean.
+// classify returns what a cell says of its column. Unless that has numerals.Marked, it also returns its bits as an integer, a float or a boolean.
 func (d *dialect) classify(cell []byte, quoted bool) (evidence, uint64) {
 	bare := text.Trim(cell)
 	switch {
@@ -102,42 +91,42 @@ func (d *dialect) classify(cell []byte, quoted bool) (evidence, uint64) {
 	if digits[0] == '-' || digits[0] == '+' {
 		digits = digits[1:]
 	}
-	switch n := leadingDigits(digits); {
-	case n == 0 && (len(digits) == 0 || digits[0] != '.' && digits[0]|0x20 != 'i' && digits[0] != minusSign[0] && digits[0] != '('):
-		return sawText, 0
+	switch n := numerals.LeadingDigits(digits); {
+	case n == 0 && (len(digits) == 0 || digits[0] != '.' && digits[0]|0x20 != 'i' && digits[0] != numerals.MinusSign[0] && digits[0] != '('):
+		return numerals.Text, 0
 	case n < len(digits):
 		return d.classifyFloat(bare, digits[n] == '.')
 	case n > 1 && digits[0] == '0', n > 308: // a code, or too long even for a float
-		return sawText, 0
+		return numerals.Text, 0
 	}
 	return classifyInteger(digits, bare[0] == '-')
 }
 
 func (d *dialect) classifyFloat(bare []byte, hasPoint bool) (evidence, uint64) {
-	if e := d.classifyMarked(bare); e != sawText {
+	if e := numerals.Classify(bare, d.thousands); e != numerals.Text {
 		return e, 0
 	}
 	switch f, ok := text.ParseFloat(mem.String(bare), 64); {
 	case ok && hasPoint:
-		return sawFloat | sawPoint, math.Float64bits(f)
+		return numerals.Float | numerals.Point, math.Float64bits(f)
 	case ok:
-		return sawFloat, math.Float64bits(f)
+		return numerals.Float, math.Float64bits(f)
 	}
-	return sawText, 0
+	return numerals.Text, 0
 }
 
 func classifyInteger(digits []byte, minus bool) (evidence, uint64) {
 	if len(digits) > len("18446744073709551615") {
-		return sawInteger | sawHuge, 0
+		return numerals.Integer | sawHuge, 0
 	}
 	size, err := strconv.ParseUint(mem.String(digits), 10, 64)
 	switch {
 	case err != nil, minus && size > 1<<63:
-		return sawInteger | sawHuge, 0
+		return numerals.Integer | sawHuge, 0
 	case minus && size > 0:
-		return sawInteger | sawNegative, -size
+		return numerals.Integer | numerals.Negative, -size
 	case size > math.MaxInt64:
-		return sawInteger | sawUnsigned, size
+		return numerals.Integer | sawUnsigned, size
 	}
-	return sawInteger, size
+	return numerals.Integer, size
 }

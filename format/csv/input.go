@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/quolldf/quoll/format"
+	"github.com/quolldf/quoll/format/internal/numerals"
 	"github.com/quolldf/quoll/format/internal/textfile"
 	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/opt"
@@ -37,6 +38,9 @@ type input struct {
 	// headless says that the body starts a byte before the first row, where a header's line break would be.
 	headless  bool
 	body, end int64 // where the rows lie
+	// totals, unless 0, counts the lines from one that is labelled as totals, which starts at totalsAt. So many unused rows follow the end.
+	totals, unused int
+	totalsAt       int64
 }
 
 func checkOptions(options []opt.ForRead) error {
@@ -48,8 +52,8 @@ func checkOptions(options []opt.ForRead) error {
 		return err
 	case option.Get[opt.SkipRows](options) < 0, option.Get[opt.SkipFooter](options) < 0:
 		return fmt.Errorf("opt.SkipRows and opt.SkipFooter cannot be negative")
-	case thousands != 0 && (!slices.Contains(groupMarks, rune(thousands)) || rune(thousands) == rune(decimal)):
-		return fmt.Errorf("the thousands mark %q must be one of %q, and differ from the decimal mark", thousands, groupMarks)
+	case thousands != 0 && (!slices.Contains(numerals.GroupMarks, rune(thousands)) || rune(thousands) == rune(decimal)):
+		return fmt.Errorf("the thousands mark %q must be one of %q, and differ from the decimal mark", thousands, numerals.GroupMarks)
 	case comment != 0 && rune(comment) == rune(separator):
 		return fmt.Errorf("%q cannot be both the separator and the start of a comment", comment)
 	case separator == opt.Spaces:
@@ -82,7 +86,11 @@ func openInput(ctx context.Context, f *storage.File, options []opt.ForRead) (*in
 		return nil, err
 	}
 	in.fromSpreadsheet = !bool(option.Or(options, opt.KeepEmptyEnd(!in.fromSpreadsheet)))
-	return in, in.findEnd(ctx, int(option.Get[opt.SkipFooter](options)))
+	footer, chosen := option.Find[opt.SkipFooter](options)
+	if err := in.findEnd(ctx, int(footer)); err != nil || chosen {
+		return in, err
+	}
+	return in, in.findTotals(ctx)
 }
 
 // skipLines moves the body to the break that ends line n.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/format/internal/numerals"
 	"github.com/quolldf/quoll/internal/par"
 )
 
@@ -95,7 +96,7 @@ func (p *pass) learn(ctx context.Context) error {
 	}
 	for k := range p.builders {
 		// The loops for plain floats note no decimal mark, which matters only where there are two.
-		if b := &p.builders[k]; b.draft != nil && (b.dialect.settled(b.found) || b.found&(sawComma|sawLoneComma) == 0 && b.dialect.decimal != ',') {
+		if b := &p.builders[k]; b.draft != nil && (b.dialect.settled(b.found) || b.found&(numerals.Comma|numerals.LoneComma) == 0 && b.dialect.decimal != ',') {
 			b.draft.done = slices.Repeat([]bool{true}, len(p.chunks))
 		}
 	}

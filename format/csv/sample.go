@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/quolldf/quoll/format/internal/heading"
+	"github.com/quolldf/quoll/format/internal/numerals"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/text"
 )
@@ -113,14 +114,14 @@ func provenMarks(rows []sampleRow) (marks evidence) {
 	d := dialect{markers: usualMarkers}
 	for col := 0; len(rows) > 0 && col < len(rows[0].cells); col++ {
 		var found evidence
-		for i := 0; i < len(rows) && found&sawText == 0; i++ {
+		for i := 0; i < len(rows) && found&numerals.Text == 0; i++ {
 			if cells := rows[i].cells; col < len(cells) && len(text.Trim(cells[col])) > 1 {
 				e, _ := d.classify(cells[col], false)
 				found |= e
 			}
 		}
-		if found&(sawText|sawFloat) == sawFloat {
-			marks |= found & (sawPoint | sawComma)
+		if found&(numerals.Text|numerals.Float) == numerals.Float {
+			marks |= found & (numerals.Point | numerals.Comma)
 		}
 	}
 	return marks

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -25,6 +26,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for in, want := range map[string]string{
 		"From,till\nYear,2024\n\na,b,c\n1,2,3\n": `a int64 [1]; b int64 [2]; c int64 [3]`,
 		"Who,,Size,\na,b,c,d\nx,y,1,2\n":         `a string ["x"]; b string ["y"]; c int64 [1]; d int64 [2]`,
+		"Who,,Size\na,b,c\nx,y,1\n":              `a string ["x"]; b string ["y"]; c int64 [1]`,
 		"k,w,h\r\n,kg,cm\nx,1,2\ny,3,4\nz,5,6\n": `k string ["x" "y" "z"]; w int64 [1 3 5]; h int64 [2 4 6]`,
 		// These only look like the above.
 		",a\nx,y\n1,2\n":                   `Unnamed: 0 string ["x" "1"]; a string ["y" "2"]`,
@@ -146,4 +148,18 @@ func TestOptions(t *testing.T) {
 	} {
 		expectError(t, save(t, "a,b\n1,x\n"), reading{option}, want)
 	}
+}
+
+func TestARowOfTotalsIsNeitherCountedNorDroppedUnasked(t *testing.T) {
+	const rows = `k string ["x" "y"]; v float64 [1.5 2.0]`
+	for in, footer := range map[string]opt.SkipFooter{
+		"k,v\nx,1.5\ny,2\nTotal,3.5": 1,
+		"k;v\r\nx;1,5\r\ny;2\r\n\"Summe\";3,50\r\n\r\nQuelle: Kasse;\r\n;\r\n": 3,
+	} {
+		expectError(t, save(t, in), nil, `line 4, column 1: a row of totals, with the sum of column "v"; leave it out with opt.SkipFooter(`+strconv.Itoa(int(footer)))
+		expect(t, save(t, in), reading{footer}, rows, 1)
+		expect(t, save(t, in), reading{opt.NRows(2)}, rows, 1)
+	}
+	expect(t, save(t, "k,v\nx,1\ny,2\nTotal,3"), reading{opt.SkipFooter(0)}, `k string ["x" "y" "Total"]; v int64 [1 2 3]`, 1)
+	expect(t, save(t, "k,v\nBP,1\nShell,2\nTotal,4"), nil, `k string ["BP" "Shell" "Total"]; v int64 [1 2 4]`, 1)
 }

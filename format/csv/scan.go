@@ -205,3 +205,15 @@ func (s *scanner) checkEncoding() (position int, problem string) {
 	}
 	return 0, ""
 }
+
+// swapped returns the scanner's text with points and commas exchanged, so that the loops for plain numbers read decimal commas.
+func (s *scanner) swapped() []byte {
+	if len(s.swap) == 0 {
+		s.swap = append(s.swap, s.data...)
+		s.marks = s.match(s.marks, '.', ',')
+		for position := range s.marks.Ones() {
+			s.swap[position] ^= '.' ^ ','
+		}
+	}
+	return s.swap
+}

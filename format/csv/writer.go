@@ -104,9 +104,9 @@ func (s *style) field(i int, c *column.Column) lines.Field {
 	if i > 0 {
 		f.Before = string(s.separator)
 	}
-	// A blank line is no row, so a lone missing value needs a spelling. Among text, "" is taken.
+	// A blank line is no row, so a lone missing value needs a spelling. In what reads back as text, "" is taken.
 	if s.alone && s.missing == "" {
-		if f.Missing = `""`; lines.IsWords(c.Type) {
+		if f.Missing = `""`; !c.Type.IsNumeric() && c.Type != dtype.Bool && c.Type != dtype.Null {
 			f.Missing = "NA"
 		}
 	}

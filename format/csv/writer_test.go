@@ -140,3 +140,9 @@ func TestManyRowsReadBackTheSame(t *testing.T) {
 		t.Error("codes are written differently from plain text")
 	}
 }
+
+func TestAGapInALoneColumnReadsBackAsMissing(t *testing.T) {
+	for _, typ := range []dtype.Type{dtype.Date, dtype.Timestamp(dtype.Microsecond, "Europe/Berlin"), dtype.Duration(dtype.Microsecond), dtype.List(dtype.Int64)} {
+		expect(t, save(t, written(t, writing{}, tableOf("a", vec.Missing(nil, typ, 1)))+"x\n"), reading{}, `a string [nil "x"]`)
+	}
+}

@@ -27,7 +27,7 @@ func (b *draft) cellsOf(c *column.Column) cellSpeller {
 	if t.IsNested() {
 		spell = text.JSON(c)
 	} else if t == dtype.Binary {
-		spell = func(dst []byte, row int) []byte { return text.AppendBinary(dst, c.Bytes(row)) }
+		spell = func(dst []byte, row int) []byte { return append(dst, c.Bytes(row)...) }
 	}
 	var spelled []byte
 	asText := func(dst []byte, row int) ([]byte, error) {
@@ -103,7 +103,7 @@ func appendTextCell(dst, s []byte) ([]byte, error) {
 	const preserved = `<t xml:space="preserve">`
 	switch {
 	case !utf8.Valid(s):
-		return dst, errors.New("the text is not UTF-8")
+		return dst, errors.New("the text is not UTF-8, which a cell cannot hold")
 	case len(s) > mostUnits && len(utf16.Encode(bytes.Runes(s))) > mostUnits:
 		return dst, fmt.Errorf("a cell holds %d characters, and the text has more", mostUnits)
 	}

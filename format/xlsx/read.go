@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -12,9 +11,9 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/format"
+	"github.com/quolldf/quoll/format/internal/heading"
 	"github.com/quolldf/quoll/format/internal/refine"
 	"github.com/quolldf/quoll/internal/loose"
-	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/option"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/text"
@@ -47,6 +46,9 @@ func open(ctx context.Context, request format.Request) (format.Contents, error) 
 		}
 	}
 	table, err := r.table(ctx)
+	if _, chosen := option.Find[opt.SkipFooter](r.Options); err == nil && !chosen {
+		err = r.checkTotals(ctx, table)
+	}
 	if err != nil {
 		return format.Contents{}, err
 	}
@@ -104,6 +106,22 @@ func (r *reader) table(ctx context.Context) (*column.Table, error) {
 	return t, err
 }
 
+func (r *reader) checkTotals(ctx context.Context, t *column.Table) error {
+	first := 0
+	for i, s := range r.sheets {
+		rows := t.Slice(first, first+len(s.body))
+		if first += rows.Len; s.totals() < 0 {
+			continue
+		}
+		row := s.body[s.totals()]
+		err := heading.CheckTotals(ctx, func(yield func(*column.Table, error) bool) { yield(rows, nil) }, s.totals(), s.rows[len(s.rows)-1]+1-row)
+		if err != nil {
+			return fmt.Errorf("%s: sheet %q: row %d: %w", r.Files[i].Path, s.name, row+1, err)
+		}
+	}
+	return nil
+}
+
 // place names a row of a column for a message.
 func (r *reader) place(row, position int) string {
 	i := 0
@@ -142,6 +160,8 @@ func (r *reader) column(position int, name string) (column.Column, error) {
 	}
 	if !declared {
 		return r.inferred(v), nil
+	} else if t.IsNumeric() {
+		unmark(v, true)
 	}
 	for i, value := range v.Rows {
 		switch {
@@ -157,64 +177,4 @@ func (r *reader) column(position int, name string) (column.Column, error) {
 		return c, fmt.Errorf("%s: %w: %.80q is no %s", r.place(misfit, position), dtype.ErrType, r.texts.Spell(nil, v.Rows[misfit]), t)
 	}
 	return c, nil
-}
-
-func isBlank(content []byte) bool {
-	content = text.Trim(content)
-	return slices.Contains(loose.Markers, string(content)) || string(content) == "None" || string(content) == "NaT"
-}
-
-// inferred gives a column the type of its cells. Text among other values takes their type if all of it
-// spells such a value or a missing one; otherwise, the others are spelled as text.
-func (r *reader) inferred(v loose.Values) column.Column {
-	kinds := v.Kinds()
-	if kinds&loose.Text != 0 && kinds != loose.Text {
-		if typed := retyped(v); typed.Kinds().Type() != dtype.String {
-			if c := r.inferred(typed); c.Type != dtype.String {
-				return c
-			}
-		}
-	}
-	switch {
-	case kinds == 0:
-		return v.AsFirst(dtype.Float64) // as in pandas
-	case kinds == loose.Date && bool(option.Get[opt.InferDates](r.Options)):
-		return v.AsFirst(dtype.Date)
-	}
-	return v.AsFirst(kinds.Type())
-}
-
-// retyped reads each text as the value that it spells, up to the first that spells none.
-func retyped(v loose.Values) loose.Values {
-	v.Rows = slices.Clone(v.Rows)
-	for i, value := range v.Rows {
-		if value.Kind != loose.Text {
-			continue
-		}
-		content := text.Trim(v.Texts.At(value))
-		if isBlank(content) {
-			v.Rows[i] = loose.Value{}
-		} else if number, ok := spelledNumber(content); ok {
-			v.Rows[i] = number
-		} else if at, ok := isoTime(content); ok {
-			v.Rows[i] = at
-		} else if truth, ok := text.ParseBool(content); !ok {
-			break
-		} else if v.Rows[i] = (loose.Value{Kind: loose.Bool}); truth {
-			v.Rows[i].Bits = 1
-		}
-	}
-	return v
-}
-
-// spelledNumber takes only text that the number gives back, so not 007, 1e3 or more digits than it holds.
-func spelledNumber(content []byte) (loose.Value, bool) {
-	if n, err := strconv.ParseInt(mem.String(content), 10, 64); err == nil {
-		return loose.Value{Kind: loose.Int, Bits: n}, strconv.FormatInt(n, 10) == string(content)
-	}
-	f, ok := text.ParseFloat(mem.String(content), 64)
-	if bytes.IndexByte(content, '.') >= 0 {
-		content = bytes.TrimSuffix(bytes.TrimRight(content, "0"), []byte("."))
-	}
-	return loose.OfFloat(f), ok && (strconv.FormatFloat(f, 'f', -1, 64) == string(content) || bytes.HasSuffix(content, []byte("inf")))
 }

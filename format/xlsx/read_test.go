@@ -68,6 +68,20 @@ func TestCellsAndLayouts(t *testing.T) {
 		"merged labels": {grid("a|b|c\nx|5|1\n||2", "A2:A3", "B2:B3"), nil, "a string [x|x]; b int64 [5|nil]; c int64 [1|2]"},
 		"merged index":  {grid("a|b\n5|1\n|2", "A2:A3"), reading{opt.IndexCol{"a"}}, "a int64 [5|5]; b int64 [1|2]"},
 		"merged header": {grid("id|Sales|\n|2023|2024\nx|1|2", "A1:A2", "B1:C1"), nil, "id string [x]; Sales 2023 int64 [1]; Sales 2024 int64 [2]"},
+		"groups":        {grid("Who||Size\na|b|c\nx|y|1", "A1:B1"), nil, "a string [x]; b string [y]; c int64 [1]"},
+		"alike groups":  {grid("|In||Out|\nid|a|b|a|b\nx|1|2|3|4", "B1:C1", "D1:E1"), nil, "id string [x]; In a int64 [1]; In b int64 [2]; Out a int64 [3]; Out b int64 [4]"},
+		"only groups":   {grid("In||Out|\na|b|a|b\n1|2|3|4", "A1:B1", "C1:D1"), nil, "In a int64 [1]; In b int64 [2]; Out a int64 [3]; Out b int64 [4]"},
+		"years":         {grid("id|Sales|\n|2023|2024\nx|1|2", "B1:C1"), nil, "id string [x]; Sales 2023 int64 [1]; Sales 2024 int64 [2]"},
+		"parts of text": {grid("Name||City\nFirst|Last|\nx|y|z", "A1:B1"), nil, "Name First string [x]; Name Last string [y]; City string [z]"},
+		"no groups":     {grid("Name||Age\nx|y|31\nv|w|2", "A1:B1"), nil, "Name string [x|v]; Name.1 string [y|w]; Age int64 [31|2]"},
+		"marks": {
+			grid("a|b|c|d\n1|0.5|1|0.5\n1,234.5|1,5|1.234,5|(2.25)\n1,234|'1.234|N/A|1 000"), nil,
+			"a float64 [1.0|1234.5|1234.0]; b float64 [0.5|1.5|1234.0]; c float64 [1.0|1234.5|nil]; d float64 [0.5|-2.25|1000.0]",
+		},
+		"doubtful marks": {grid("a|b|c|d\n1|1|1|1,234.5\n1,234|1,5|(5)|'2"), nil, "a string [1|1,234]; b string [1|1,5]; c string [1|(5)]; d string [1,234.5|2]"},
+		"declared marks": {grid("a|b\n1,234.5|1,5\n'007|'2"), reading{opt.Types{"a": dtype.Float64, "b": dtype.Decimal(3, 1)}}, "a float64 [1234.5|7.0]; b decimal(3,1) [1.5|2.0]"},
+		"kept totals":    {grid("a|b\nx|1\ny|2\nTotal|3"), reading{opt.SkipFooter(0)}, "a string [x|y|Total]; b int64 [1|2|3]"},
+		"no totals":      {grid("a|b\nx|1\ny|2\nTotal|4"), nil, "a string [x|y|Total]; b int64 [1|2|4]"},
 		"unusual XML": {
 			"\ufeff<x:worksheet a='>'><x:sheetData>\n<!-- <row> --><x:row r = '3'><x:c r='B3' t='inlineStr'><x:is><x:t><![CDATA[<a>]]>&#233;</x:t></x:is></x:c></x:row>" +
 				"<x:row><x:c r='b4'>\n<x:v> 1 </x:v>\n</x:c></x:row></x:sheetData></x:worksheet>", nil, "<a>é int64 [1]",
@@ -141,6 +155,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{pack(t, grid("a|b\n1|"+formula), nil), nil, `cell B2, in column "b": its formula was saved without a value`},
 		{pack(t, grid("a\n1.5"), nil), reading{opt.Types{"a": dtype.Int64}}, `cell A2, in column "a": wrong type: "1.5" is no int64`},
 		{pack(t, good, nil), reading{opt.Types{"c": dtype.Int64}}, `"c"`},
+		{pack(t, grid("a|b\nx|1\ny|2\n\nTOTAL:|3\n\nSource"), nil), nil, `row 5: a row of totals, with the sum of column "b"; leave it out with opt.SkipFooter(3)`},
 		{pack(t, good, nil), reading{opt.SkipFooter(-1)}, "negative"},
 		{pack(t, good, long), reading{opt.MaxDecompressed(20_000)}, "limit of 20000 bytes"},
 		{pack(t, grid("a"+strings.Repeat("\n"+`<c t="s"><v>0</v></c>`, 10)), long), reading{opt.MaxDecompressed(100_000)}, "limit of 100000 bytes"},

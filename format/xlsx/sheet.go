@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/quolldf/quoll/format/internal/heading"
 	"github.com/quolldf/quoll/internal/loose"
 	"github.com/quolldf/quoll/internal/option"
-	"github.com/quolldf/quoll/internal/text"
 	"github.com/quolldf/quoll/opt"
 )
 
@@ -151,76 +149,11 @@ func (s *sheet) findTable(options []opt.ForRead) error {
 	return nil
 }
 
-func (s *sheet) sample(rows []int) []heading.Row {
-	sample := make([]heading.Row, min(len(rows), heading.Rows))
-	for i := range sample {
-		row := &sample[i]
-		for _, col := range s.used {
-			spelled := text.Trim(s.spelled(rows[i], col))
-			row.Cells, row.Filled = append(row.Cells, spelled), row.Filled+min(len(spelled), 1)
-		}
-		// A title that is merged across the table stands apart, as if a blank row followed it.
-		row.AfterBlank = i > 0 && (rows[i-1] < rows[i]-1 || sample[i-1].Filled == 1 &&
-			slices.ContainsFunc(s.merges, func(m area) bool { return m.top == rows[i-1] && m.right > m.left }))
-	}
-	return sample
-}
-
-// startsWithUnits reports whether the first row has only a few letters or signs, each above cells that are all numbers.
-func (s *sheet) startsWithUnits(rows []int) bool {
-	const longest = 12
-	sample := s.sample(rows)
-	if len(sample) < 2 || sample[0].Filled == 0 || !heading.StartsWithUnits(sample) {
-		return false
-	}
-	for i, unit := range sample[0].Cells {
-		if _, isNumber := spelledNumber(unit); len(unit) > 0 && (len(unit) > longest || isNumber || s.at(rows[0], s.used[i]).Kind != loose.Text ||
-			slices.ContainsFunc(rows[1:len(sample)], func(row int) bool { return s.at(row, s.used[i]).Kind&^(loose.Int|loose.Float) != 0 })) {
-			return false
-		}
-	}
-	return true
-}
-
 // isNote reports whether the sheet has just a few lines of text, as a cover does.
 func (s *sheet) isNote() bool {
 	const mostLines = 5
 	used := s.usedBetween(0, mostRows)
 	return len(s.rows) <= mostLines && len(used) == 1 && !slices.ContainsFunc(s.columns[used[0]], func(c cell) bool { return c.kind != loose.Text })
-}
-
-// findHeader returns the header's rows. There are several if one of its cells is merged down.
-func (s *sheet) findHeader(rows []int, first int, findTitles bool) area {
-	row := rows[0]
-	if findTitles && len(s.used) > 1 {
-		row = rows[heading.CountTitles(s.sample(rows))]
-	}
-	const mostHeaderRows = 4
-	header := area{top: row, bottom: row}
-	for _, m := range s.merges {
-		if first <= m.top && m.top <= row && row <= m.bottom && m.bottom-m.top < mostHeaderRows {
-			header.top, header.bottom = min(header.top, m.top), max(header.bottom, m.bottom)
-		}
-	}
-	return header
-}
-
-// readNames joins what stands above each column, as "Sales 2024" for a Sales that is merged across several years.
-func (s *sheet) readNames(header area) []string {
-	names := make([]string, len(s.used))
-	for row := header.top; row <= header.bottom; row++ {
-		merges := slices.DeleteFunc(slices.Clone(s.merges), func(m area) bool { return m.top != row })
-		for i, col := range s.used {
-			if at := slices.IndexFunc(merges, func(m area) bool { return m.left < col && col <= m.right }); at >= 0 {
-				col = merges[at].left
-			}
-			names[i] = strings.TrimSpace(names[i] + " " + string(s.spelled(row, col)))
-		}
-	}
-	for i, col := range s.used {
-		names[i] = cmp.Or(names[i], "Unnamed: "+strconv.Itoa(col))
-	}
-	return names
 }
 
 // values appends a column of the table. A label that is merged down holds for each of its rows.
@@ -250,4 +183,14 @@ func (s *sheet) values(dst []loose.Value, col int, labels bool) []loose.Value {
 		}
 	}
 	return dst
+}
+
+// totals returns the position in the body of a last row that is labelled as totals, or -1.
+func (s *sheet) totals() int {
+	for i := len(s.body) - 1; i >= max(0, len(s.body)-heading.FooterRows); i-- {
+		if at := slices.IndexFunc(s.used, func(col int) bool { return s.at(s.body[i], col).Kind != 0 }); at >= 0 && heading.IsTotalLabel(s.spelled(s.body[i], s.used[at])) {
+			return i
+		}
+	}
+	return -1
 }

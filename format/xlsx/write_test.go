@@ -44,6 +44,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		{dtype.Decimal(30, 4), "12.5\n12345678901234567890.1234\n-0.0001", true},
 		{dtype.Bool, "True\nFalse", false},
 		{dtype.String, "007\n\"\"\n\"NA\"\n=1+1\n\" a\r\nb \"\n_x0041_x0042_\n<&>😀\n\x01\uffff_x0041\x02", false},
+		{dtype.Binary, "ab\n\x01é", true},
 		{dtype.Date, "2024-01-31\n1900-02-28\n1066-10-14", true},
 		{micros, "2024-01-31 12:00:00.000001\n2024-01-31 23:59:59.999\n1850-01-01 00:00:00\n9999-12-31 23:59:59.999999", false},
 		{dtype.Timestamp(dtype.Nanosecond, ""), "2024-01-31 12:00:00.000000001\n2024-01-31 12:00:00", true},

@@ -1,4 +1,4 @@
-// Package heading tells a table's header from the titles that people put above it.
+// Package heading tells a table's header from the titles that people put above it, and its rows from the totals below them.
 package heading
 
 import (
@@ -86,7 +86,7 @@ func isHeader(rows []Row, h, fullestAbove int) bool {
 		return setOff || aboveFigures || allWords && len(top.Cells) > 2
 	}
 	// Details such as "Exported,2024-01-31", or the names of groups of columns.
-	return aboveFigures && allWords && (setOff || h == 1 && len(top.Cells) == len(header.Cells) && len(top.Cells[len(top.Cells)-1]) == 0 && top.Filled < header.Filled-1)
+	return aboveFigures && allWords && (setOff || h == 1 && len(top.Cells) == len(header.Cells))
 }
 
 // StartsWithUnits reports whether the first row has words above figures, and nothing where all other rows have something.
