@@ -110,6 +110,10 @@ func openFiles(ctx context.Context, path string, options []opt.ForRead, eager bo
 		// The backend counts the rows of files that may not fit, so that it can refuse them.
 		request.MemoryLimit = b.Limit()
 		request.Eager = eager && in.Size() <= max(b.Limit()/4, mostPassedOn)
+		if eager {
+			release := in.Hold(ctx)
+			defer func() { err = release(err) }()
+		}
 	}
 	contents, err := f.Open(ctx, request)
 	if err != nil {

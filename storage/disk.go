@@ -20,7 +20,7 @@ type disk struct{}
 func (disk) Serves(path string) bool { return scheme(path) == "" }
 
 func (disk) List(ctx context.Context, pattern string) ([]File, error) {
-	return tree{os.Stat, filepath.Glob, func(path string) (fs.File, error) { return os.Open(path) }, os.ReadDir, filepath.Join}.list(ctx, pattern)
+	return tree{os.Stat, filepath.Glob, func(path string) (fs.File, error) { return os.Open(path) }, os.ReadDir, filepath.Join, true}.list(ctx, pattern)
 }
 
 // FS returns the storage of a file system, which can only be read. It serves every path that is no URL.
@@ -40,6 +40,7 @@ func (s fileSystem) List(ctx context.Context, pattern string) ([]File, error) {
 		s.Open,
 		func(path string) ([]fs.DirEntry, error) { return fs.ReadDir(s.FS, path) },
 		path.Join,
+		false,
 	}.list(ctx, pattern)
 }
 
@@ -54,6 +55,7 @@ type tree struct {
 	open    func(path string) (fs.File, error)
 	readDir func(path string) ([]fs.DirEntry, error)
 	join    func(parts ...string) string
+	onDisk  bool
 }
 
 // below returns the paths under a folder in order of name, without the hidden ones. It follows no link to a folder.
@@ -127,15 +129,23 @@ func opening(path string, err error) error {
 	return &fs.PathError{Op: "open", Path: path, Err: err}
 }
 
+// ranged reports whether a regular file can be read at any offset.
+func (t tree) ranged(path string) (bool, error) {
+	if t.onDisk {
+		return true, nil
+	}
+	f, err := t.open(path)
+	if err != nil {
+		return false, err
+	}
+	_, ranged := f.(io.ReaderAt)
+	return ranged, f.Close()
+}
+
 // file spools what cannot be read at any offset: pipes, devices, members of archives, and files that claim no size.
 func (t tree) file(ctx context.Context, path string, info fs.FileInfo) (File, error) {
 	if info.Mode().IsRegular() && info.Size() > 0 {
-		f, err := t.open(path)
-		if err != nil {
-			return File{}, err
-		}
-		_, ranged := f.(io.ReaderAt)
-		if err := f.Close(); err != nil || ranged {
+		if ranged, err := t.ranged(path); err != nil || ranged {
 			open := func(context.Context) (Reader, error) { return t.openVersion(path, info) }
 			return File{Path: path, Size: info.Size(), Version: info.ModTime().UTC().Format(time.RFC3339Nano), Open: open}, err
 		}

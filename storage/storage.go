@@ -65,12 +65,17 @@ var ErrChanged = errors.New("has changed since it was opened; read it again")
 func changed(path string) error { return fmt.Errorf("%s %w", path, ErrChanged) }
 
 // Use opens the file, calls read and closes it.
-func (f File) Use(ctx context.Context, read func(io.ReaderAt) error) error {
+func (f File) Use(ctx context.Context, read func(io.ReaderAt) error) (err error) {
 	r, err := f.Open(ctx)
 	if err != nil {
 		return err
 	}
-	err = read(meter.Of(ctx).Counting(r))
+	defer func() { err = closed(r, err) }()
+	return read(meter.Of(ctx).Counting(r))
+}
+
+// closed closes r, whose reading ended with err.
+func closed(r Reader, err error) error {
 	if closing := r.Close(); err == nil || errors.Is(closing, ErrChanged) { // a change explains whatever else went wrong
 		return closing
 	}
@@ -92,6 +97,26 @@ func (in Input) Discard() {
 		f.discard()
 	}
 	in.shelf.discard()
+}
+
+// Hold keeps a few local files open, which spares an opening for each read. After release they can no longer be read,
+// and it returns err unless one of them has changed.
+func (in Input) Hold(ctx context.Context) (release func(err error) error) {
+	const most = 8
+	var held []Reader
+	for i := range in.Files[:min(len(in.Files), most)] {
+		if f := &in.Files[i]; !f.Remote {
+			if r, err := f.Open(ctx); err == nil { // or else the first read fails
+				held, f.Open = append(held, r), alwaysOpen(r)
+			}
+		}
+	}
+	return func(err error) error {
+		for _, r := range held {
+			err = closed(r, err)
+		}
+		return err
+	}
 }
 
 // Options say where files are and how they are packed. The zero Options reach this machine's files and http(s) URLs.

@@ -78,7 +78,7 @@ func (s *scanner) column(ctx context.Context, col int, d *dialect) (*fields, err
 			c.Ends[row] = s.fieldEnds[row*width]
 		}
 	} else {
-		neighbours(c.Starts, c.Ends, s.fieldEnds[col-1:], width)
+		simd.Neighbours(c.Starts, c.Ends, s.fieldEnds[col-1:], width)
 	}
 	if s.in.padded {
 		c.trim()
@@ -116,15 +116,6 @@ func (s *scanner) stripQuotes(rest []uint32) []uint32 {
 		n += quoted & simd.Bit(inner.Before(start) != inner.Before(end))
 	}
 	return rest[:n]
-}
-
-//go:noinline
-func neighbours(starts, ends, grid []uint32, width int) {
-	ends = ends[:len(starts)]
-	for row := range starts {
-		end := grid[row*width+1]
-		starts[row], ends[row] = min(grid[row*width]+1, end), end
-	}
 }
 
 // unquote strips the quotes from data[lo:hi] and undoubles those within, leaving the opening

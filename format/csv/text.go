@@ -43,7 +43,7 @@ func (d *textDraft) add(c *fields, worker, i int) {
 	case !unique:
 		d.encode(c, &out, &d.dictionaries[worker], d.firsts[i])
 	case start >= 0:
-		c.copyTo(d.plain.Data[start:][:d.sizes[i]], start, d.plain.Offsets[d.firsts[i]+1:])
+		c.CopyTo(d.plain.Data[start:][:d.sizes[i]], start, d.plain.Offsets[d.firsts[i]+1:])
 	}
 }
 
@@ -118,21 +118,4 @@ func (c *fields) dropMarkers(out *column.Column) (size int64) {
 		size += int64(n)
 	}
 	return size
-}
-
-// copyTo puts the cells one after another in data, which starts at offset in its column, and sets where they end.
-func (c *fields) copyTo(data []byte, offset int64, ends []int64) {
-	const stride = 64 // short texts move whole, without a branch on their length
-	at := 0
-	for row, start := range c.Starts {
-		n := int(c.Ends[row] - start)
-		if n <= stride && at+stride <= len(data) {
-			whole := [stride]byte(c.Data[start:]) // going through a variable avoids a call
-			*(*[stride]byte)(data[at:]) = whole
-		} else {
-			copy(data[at:], c.At(row))
-		}
-		at += n
-		ends[row] = offset + int64(at)
-	}
 }

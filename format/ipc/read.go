@@ -86,7 +86,11 @@ type reader func(*mem.Arena) (column.Column, error)
 
 // each calls use for each of some columns of a part, while its file is open.
 func (s *source) each(ctx context.Context, part int, cols []int, use func(i int, read reader) error) error {
+	const sharedValues = 1 << 15 // fewer do not repay a goroutine
 	b := s.batches[part]
+	if b.rows*len(cols) < sharedValues {
+		ctx = par.WithThreads(ctx, 1)
+	}
 	return b.file.Use(ctx, func(r io.ReaderAt) (err error) {
 		if b.file.Remote {
 			var ranges []dataset.Range

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -27,6 +28,8 @@ import (
 
 // batchRows is the size of the record batches that pyarrow puts in Feather files too.
 const batchRows = 1 << 16
+
+var buffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 64<<10) }}
 
 type recordWriter interface {
 	Write(arrow.RecordBatch) error
@@ -63,8 +66,13 @@ func write(ctx context.Context, w io.Writer, rows format.Rows, options []opt.For
 	if err = cmp.Or(errOptions, err); err != nil {
 		return err
 	}
+	buffered := buffers.Get().(*bufio.Writer)
+	buffered.Reset(w)
+	defer func() {
+		buffered.Reset(nil)
+		buffers.Put(buffered)
+	}()
 	var (
-		buffered = bufio.NewWriterSize(w, 64<<10)
 		schema   *arrow.Schema
 		out      recordWriter
 		exporter arrowdata.Exporter

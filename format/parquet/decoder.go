@@ -191,14 +191,25 @@ func (d *decoder) readRows(ctx context.Context) error {
 	default:
 		d.runs = runs{data: data[1:], width: int(data[0]), buffer: d.codes[:]}
 	}
+	if err == nil && d.turn != nil && !coded && present > 0 && d.out.plain.Load() {
+		if placed, err := d.placeTexts(ctx, &page); placed || err != nil {
+			return err
+		}
+	}
+	waiting, size := d.turn != nil && d.turn.end < 0, int64(0)
 	for lo := 0; lo < page.Len && err == nil; lo += batchRows {
 		d.perBatch.Reset()
 		hi := min(lo+batchRows, page.Len)
 		batch := column.Column{Type: d.typ, Len: hi - lo, Valid: page.Valid.Slice(lo, hi)}
 		if err = d.readBatch(&batch, coded); err == nil {
 			d.out.Adopt(d.at, &batch)
-			d.at, err = d.at+batch.Len, ctx.Err()
+			if d.at, err = d.at+batch.Len, ctx.Err(); waiting {
+				size += spelledSize(&batch)
+			}
 		}
+	}
+	if waiting && err == nil {
+		_, err = d.turn.take(ctx, size)
 	}
 	return err
 }
@@ -219,12 +230,7 @@ func (d *decoder) readBools(page column.Column, present int, data []byte) (err e
 		return err
 	}
 	if page.Data = mem.Cast[byte](dense); page.Valid != nil {
-		dealt, next := vec.NoBits(&d.perPage, page.Len), 0
-		for row := range page.Valid.Ones() {
-			dealt[row>>6] |= simd.Bit(dense.Get(next)) << (row & 63)
-			next++
-		}
-		page.Data = mem.Cast[byte](dealt)
+		page.Data = mem.Cast[byte](spreadBits(&d.perPage, dense, page.Valid))
 	}
 	d.out.Put(d.at, &page)
 	d.at += page.Len

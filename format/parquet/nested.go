@@ -47,7 +47,7 @@ func readNested(ctx context.Context, r io.ReaderAt, s span) error {
 // read puts the levels in the arena, and the values on the heap.
 func (st *strand) read(ctx context.Context, a *mem.Arena, r io.ReaderAt, c *chunk) error {
 	whole := span{chunk: c, from: c.start, to: c.end, n: c.rows}
-	if _, err := cut(ctx, r, whole); err != nil { // before memory is taken on the footer's word
+	if _, err := cut(ctx, r, whole, spanRows); err != nil { // before memory is taken on the footer's word
 		return err
 	}
 	assemblers, err := vec.NewAssemblers(c.field(), c.rows)

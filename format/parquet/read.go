@@ -31,6 +31,7 @@ type span struct {
 	at, n    int   // in the result
 	earlier  int   // rows of the chunk
 	coded    bool  // whether a cut span needs the dictionary page
+	turn     *turn
 }
 
 // output is one column of the result.
@@ -89,8 +90,12 @@ func (s *source) read(ctx context.Context, a *mem.Arena, parts, cols []int) (*co
 	if streaming { // the scout's second page then outlasts its first
 		slices.SortStableFunc(spans, func(x, y span) int { return cmp.Compare(x.to-x.from, y.to-y.from) })
 	}
-	if err == nil && workers > 1 {
-		spans, err = cutLong(ctx, spans)
+	if err == nil && !streaming {
+		err = chooseQueues(ctx, spans, outputs)
+	}
+	if err == nil && !streaming {
+		spans, err = cutLong(ctx, spans, workers > 1)
+		queue(spans)
 	}
 	if err == nil {
 		err = decodeAll(ctx, spans)
@@ -131,51 +136,6 @@ func (s *source) spans(parts, cols []int, outputs []output) ([]span, error) {
 	return spans, nil
 }
 
-// cutLong replaces the spans of long chunks with several each.
-func cutLong(ctx context.Context, spans []span) ([]span, error) {
-	long := func(s span) bool { return s.n > 2*spanRows && s.hasPages() && !s.file.Remote }
-	if !slices.ContainsFunc(spans, long) {
-		return spans, nil
-	}
-	cuts := make([][]span, len(spans))
-	err := par.Each(ctx, len(spans), func(_, i int) error {
-		if !long(spans[i]) {
-			cuts[i] = spans[i : i+1]
-			return nil
-		}
-		return spans[i].file.Use(ctx, func(r io.ReaderAt) (err error) {
-			if cuts[i], err = cut(ctx, r, spans[i]); err != nil {
-				return spans[i].explain(err)
-			}
-			return nil
-		})
-	})
-	return slices.Concat(cuts...), err
-}
-
-// cut divides a span by its page headers alone.
-func cut(ctx context.Context, r io.ReaderAt, whole span) ([]span, error) {
-	var (
-		pages pageReader
-		cuts  []span
-	)
-	pages.reset(r, whole.chunk, whole.from, whole.from)
-	next := whole
-	next.n = 0
-	for left := whole.n; left > 0; pages.skip() {
-		if err := pages.next(ctx, left); err != nil {
-			return nil, err
-		}
-		next.coded = next.coded || usesDictionary(pages.encoding)
-		next.n, next.to, left = next.n+pages.rows, pages.at+int64(pages.header.Size), left-pages.rows
-		if next.n >= spanRows || left == 0 {
-			cuts = append(cuts, next)
-			next = span{chunk: whole.chunk, out: whole.out, from: next.to, at: next.at + next.n, earlier: whole.n - left}
-		}
-	}
-	return cuts, nil
-}
-
 func usesDictionary(e format.Encoding) bool {
 	return e == format.RLEDictionary || e == format.PlainDictionary //nolint:staticcheck // deprecated for writers only
 }
@@ -193,9 +153,10 @@ func decodeAll(ctx context.Context, spans []span) error {
 	}
 	for len(spans) > 0 {
 		n := 0
-		for size := 0; n < len(spans) && size < least && spans[n].file == spans[0].file; n++ {
+		for size := 0; n < len(spans) && size < least && spans[n].file == spans[0].file && spans[n].turn == nil; n++ {
 			size += spans[n].n
 		}
+		n = max(n, 1) // a page that takes turns is a task of its own
 		if spans[0].file.Remote {
 			n = oneDownload(spans)
 		}
@@ -207,6 +168,7 @@ func decodeAll(ctx context.Context, spans []span) error {
 		defer active[worker].free()
 	}
 	return par.Each(ctx, len(tasks), func(worker, i int) error {
+		defer tasks[i][0].turn.leave()
 		return tasks[i][0].file.Use(ctx, func(r io.ReaderAt) (err error) {
 			if r, err = download(ctx, r, tasks[i]); err != nil {
 				return err

@@ -3,6 +3,7 @@ package parquet
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/parquet-go/bitpack"
@@ -146,4 +147,23 @@ func cutSized(data []byte) (sized, rest []byte, err error) {
 	}
 	end := 4 + int(binary.LittleEndian.Uint32(data))
 	return data[4:end], data[end:], nil
+}
+
+// spreadBits deals the bits of dense to the positions that are set in valid.
+func spreadBits(a *mem.Arena, dense, valid column.Bitmap) column.Bitmap {
+	out, used := mem.Zeros[uint64](a, len(valid)), 0
+	for w, present := range valid {
+		if present == 0 {
+			continue
+		}
+		word := dense[used>>6] >> (used & 63)
+		if used>>6+1 < len(dense) {
+			word |= dense[used>>6+1] << (64 - used&63)
+		}
+		for gaps := ^present; gaps != 0; gaps &= gaps - 1 {
+			word += word & -(gaps & -gaps) // moves up the bits from the gap on
+		}
+		out[w], used = word, used+bits.OnesCount64(present)
+	}
+	return out
 }

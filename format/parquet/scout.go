@@ -88,7 +88,10 @@ func (p *scoutedPage) read(ctx context.Context, maxRows int) error {
 	if err := p.next(ctx, maxRows); err != nil {
 		return err
 	}
-	p.body = p.at
+	if p.body = p.at; p.header.Size > p.header.FullSize-p.header.FullSize/16 { // it is mostly long literals, which gain nothing
+		p.skip()
+		return nil
+	}
 	levels, data, size, err := p.stored()
 	if err != nil || size < 0 {
 		return err

@@ -23,6 +23,9 @@ type texts struct {
 	// pool, if set, passes the one vocabulary from read to read. The parts of a
 	// stream then share codes, and the engine translates each text once.
 	pool *sync.Pool
+	// room, unless 0, is about the bytes of a column whose pages take turns.
+	room int
+	last *turn
 }
 
 // vocabulary numbers the texts of the chunks that one worker reads.
@@ -104,10 +107,10 @@ func (d *decoder) readTexts(batch *column.Column, codes []uint32, stored values)
 		if int(slices.Max(codes)) >= d.entries.Len {
 			return errCode
 		}
-		spreadTexts(batch, vec.Take(d.out.Arena, &d.entries, codes))
+		spreadTexts(nil, batch, vec.Take(d.out.Arena, &d.entries, codes))
 		return nil
 	case codes == nil && d.out.plain.Load():
-		spreadTexts(batch, stored.text(d.out.Arena, d.typ))
+		spreadTexts(nil, batch, stored.text(d.out.Arena, d.typ))
 		return checkUTF8(batch)
 	}
 	v, dense := d.vocabulary(), d.place(batch, present, 4)
@@ -123,11 +126,11 @@ func (d *decoder) readTexts(batch *column.Column, codes []uint32, stored values)
 }
 
 // spreadTexts gives the batch's present rows the texts of dense, and keeps its memory.
-func spreadTexts(batch *column.Column, dense column.Column) {
+func spreadTexts(a *mem.Arena, batch *column.Column, dense column.Column) {
 	if batch.Data, batch.Offsets = dense.Data, dense.Offsets; batch.Valid == nil {
 		return
 	}
-	batch.Valid, batch.Offsets = mem.Clone(batch.Valid), mem.Make[int64](batch.Len+1)
+	batch.Valid, batch.Offsets = mem.Clone(batch.Valid), mem.Take[int64](a, batch.Len+1)
 	next := uint64(0)
 	for row := range batch.Len {
 		batch.Offsets[row] = dense.Offsets[next]

@@ -94,19 +94,18 @@ func splitPlain(a *mem.Arena, data []byte, n int) (values, error) {
 		return values{}, errShort
 	}
 	starts, ends := mem.Take[uint32](a, n), mem.Take[uint32](a, n)
-	at := 0
-	for i := 0; i < n; {
+	// While the first length repeats, the next position does not wait for a load.
+	i, at, first := 0, 0, binary.LittleEndian.Uint32(data)
+	for step := 4 + int(first); i < n && at+4 <= len(data) && binary.LittleEndian.Uint32(data[at:]) == first; i, at = i+1, at+step {
+		starts[i], ends[i] = uint32(at+4), uint32(at+step)
+	}
+	for ; i < n; i++ {
 		if at+4 > len(data) {
 			return values{}, errShort
 		}
-		// While lengths repeat, the next position does not wait for a load.
-		length := binary.LittleEndian.Uint32(data[at:])
-		for step := 4 + int(length); ; {
-			starts[i], ends[i] = uint32(at+4), uint32(at+step)
-			if i, at = i+1, at+step; i == n || at+4 > len(data) || binary.LittleEndian.Uint32(data[at:]) != length {
-				break
-			}
-		}
+		starts[i] = uint32(at + 4)
+		at += 4 + int(binary.LittleEndian.Uint32(data[at:at+4]))
+		ends[i] = uint32(at)
 	}
 	if at > len(data) {
 		return values{}, errShort

@@ -30,13 +30,41 @@ func positionsGo(dst []uint32, mask []uint64) []uint32 {
 	return dst[:n]
 }
 
+// Neighbours sets the ends of a column's fields to grid[row*width+1], and their starts to just after grid[row*width], or to their ends.
+func Neighbours(starts, ends, grid []uint32, width int) {
+	done := 0
+	if ends = ends[:len(starts)]; hasAVX2 && len(starts) >= 8 {
+		done = len(starts) &^ 7
+		_ = grid[(done-1)*width+1]
+		neighbours(&starts[0], &ends[0], &grid[0], done, width)
+	}
+	for row := done; row < len(starts); row++ {
+		end := grid[row*width+1]
+		starts[row], ends[row] = min(grid[row*width]+1, end), end
+	}
+}
+
 // Integers sets dst[i] to the number in data[starts[i]:ends[i]] where that is plainly spelled:
 // an optional minus, then digits without a spare leading zero. It lists the other rows in
 // rest, which is as long as dst, and leaves their values undefined. Every field must lie
 // Margin bytes inside data.
 func Integers(dst []int64, rest []uint32, data []byte, starts, ends []uint32) []uint32 {
-	rest = parseVectors(shortIntegers, longIntegers, dst, rest, data, starts, ends)
+	first := parser[int64](shortIntegers)
+	if mostlyTiny(starts, ends) {
+		first = tinyIntegers
+	}
+	rest = parseVectors(first, longIntegers, dst, rest, data, starts, ends)
 	return integersGo(dst, rest, data, starts, ends)
+}
+
+// mostlyTiny judges by a sample whether fields have at most 8 bytes.
+func mostlyTiny(starts, ends []uint32) bool {
+	const sample = 16
+	long := uint64(0)
+	for row := 0; row < len(starts); row += 1 + len(starts)/sample {
+		long += Bit(ends[row]-starts[row] > 8)
+	}
+	return long <= 1
 }
 
 // Floats is like Integers, and also takes a decimal point. It rounds correctly.

@@ -121,6 +121,103 @@ other:                  \
 	MOVQ rest+8(FP), CX   \
 	MOVL (CX)(R11*4), CX
 
+#define SPREAD64(VALUE, X, Y) \
+	MOVL         $VALUE, AX \
+	VMOVD        AX, X      \
+	VPBROADCASTQ X, Y
+
+// LAST8 fills V with the 8 bytes before the end of field I from the row.
+#define LAST8(I, V) \
+	MOVL         (4*I)(R10)(R11*4), AX \
+	VPBROADCASTQ -8(SI)(AX*1), V
+
+// Four fields go together, one in each lane. Y1 has the bits that precede their digits, and Y3 gathers the faults.
+TEXT ·tinyIntegers(SB), NOSPLIT, $0-64
+	BEGIN
+	SPREAD64(10000, X12, Y12)
+	SPREAD64(0x1D, X13, Y13) // '-' ^ '0'
+	SPREAD64(0xFF, X14, Y14)
+	SPREAD64(8, X7, Y7)
+	SPREAD64(56, X6, Y6)
+	VPXOR Y5, Y5, Y5
+	MOVQ  n+40(FP), R13
+	ANDQ  $-4, R13
+	JEQ   tail
+
+loop:
+	LAST8(0, Y0)
+	LAST8(1, Y1)
+	LAST8(2, Y2)
+	LAST8(3, Y3)
+	VPBLENDD   $0x0C, Y1, Y0, Y0
+	VPBLENDD   $0xC0, Y3, Y2, Y2
+	VPBLENDD   $0xF0, Y2, Y0, Y0
+	VPXOR      Y8, Y0, Y0
+	VMOVDQU    (R9)(R11*4), X1
+	VPSUBD     (R10)(R11*4), X1, X1
+	VPMOVSXDQ  X1, Y1
+	VPADDQ     Y7, Y1, Y1
+	VPSLLQ     $3, Y1, Y3
+	VPSRLVQ    Y3, Y0, Y2
+	VPAND      Y14, Y2, Y2
+	VPCMPEQQ   Y13, Y2, Y4           // a minus
+	VPAND      Y7, Y4, Y2
+	VPADDQ     Y2, Y3, Y1
+	VPOR       Y1, Y3, Y3
+	VPANDN     Y3, Y6, Y3            // too long, or without digits
+	VPSRLVQ    Y1, Y0, Y0
+	VPAND      Y14, Y0, Y2
+	VPSLLVQ    Y1, Y0, Y0
+	VPCMPEQQ   Y5, Y2, Y2
+	VPCMPEQQ   Y6, Y1, Y1
+	VPANDN     Y2, Y1, Y2            // a spare leading zero
+	VPOR       Y2, Y3, Y3
+	VPADDUSB   Y9, Y0, Y2
+	VPCMPGTB   Y2, Y5, Y2            // no digit
+	VPOR       Y2, Y3, Y3
+	VPMADDUBSW Y10, Y0, Y0
+	VPMADDWD   Y11, Y0, Y0
+	VPSRLQ     $32, Y0, Y1
+	VPMULUDQ   Y12, Y0, Y0
+	VPADDQ     Y1, Y0, Y0
+	VPXOR      Y4, Y0, Y0
+	VPSUBQ     Y4, Y0, Y0
+	VMOVDQU    Y0, (DI)(R11*8)
+	PREFETCHT0 2048(DI)(R11*8)
+	VPCMPEQQ   Y5, Y3, Y3
+	VMOVMSKPD  Y3, BX
+	XORL       $15, BX
+	JNZ        other
+
+next:
+	ADDQ $4, R11
+	CMPQ R11, R13
+	JLT  loop
+
+tail:
+	CMPQ R11, n+40(FP)
+	JGE  done
+	MOVL R11, (R8)
+	ADDQ $4, R8
+	INCQ R11
+	JMP  tail
+
+done:
+	SUBQ rest+8(FP), R8
+	SHRQ $2, R8
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+other:
+	TZCNTL BX, AX
+	ADDL   R11, AX
+	MOVL   AX, (R8)
+	ADDQ   $4, R8
+	BLSRL  BX, BX
+	JNZ    other
+	JMP    next
+
 TEXT ·shortIntegers(SB), NOSPLIT, $0-64
 	BEGIN
 
@@ -158,6 +255,7 @@ loop:
 	VDIVSD     X2, X0, X0
 	VMOVQ      X0, AX
 	STORE_FLOAT
+	PREFETCHT0 2048(DI)(CX*8)
 	END
 
 // Multiplying by a truncated reciprocal puts the true value within two units above the
@@ -231,4 +329,41 @@ four:
 	SUBQ dst+0(FP), DI
 	SHRQ $2, DI
 	MOVQ DI, ret+32(FP)
+	RET
+
+// PAIRS fills V with the two positions of rows 0, 1, 4 and 5 from SI, and moves that on by two rows.
+#define PAIRS(V) \
+	VPBROADCASTQ (SI), V          \
+	VPBROADCASTQ (SI)(DX*1), Y2   \
+	VPBROADCASTQ (SI)(DX*4), Y3   \
+	VPBROADCASTQ (SI)(BX*1), Y4   \
+	VPBLENDD     $0x0C, Y2, V, V  \
+	VPBLENDD     $0xC0, Y4, Y3, Y3 \
+	VPBLENDD     $0xF0, Y3, V, V  \
+	LEAQ         (SI)(DX*2), SI
+
+TEXT ·neighbours(SB), NOSPLIT, $0-40
+	MOVQ     starts+0(FP), R9
+	MOVQ     ends+8(FP), R10
+	MOVQ     grid+16(FP), SI
+	MOVQ     width+32(FP), DX
+	SHLQ     $2, DX
+	LEAQ     (DX)(DX*4), BX
+	XORL     CX, CX
+	VPCMPEQD Y5, Y5, Y5
+
+loop:
+	PAIRS(Y0)
+	PAIRS(Y1)
+	LEAQ    (SI)(DX*4), SI
+	VSHUFPS $0x88, Y1, Y0, Y2
+	VSHUFPS $0xDD, Y1, Y0, Y3
+	VPSUBD  Y5, Y2, Y2
+	VPMINUD Y3, Y2, Y2
+	VMOVDQU Y2, (R9)(CX*4)
+	VMOVDQU Y3, (R10)(CX*4)
+	ADDQ    $8, CX
+	CMPQ    CX, rows+24(FP)
+	JLT     loop
+	VZEROUPPER
 	RET

@@ -28,6 +28,21 @@ func TestPositionsListsSetBits(t *testing.T) {
 	}
 }
 
+func TestNeighbours(t *testing.T) {
+	const rows, width = 21, 3
+	r, grid := rand.New(rand.NewPCG(3, 3)), make([]uint32, rows*width)
+	for i := range grid {
+		grid[i] = r.Uint32N(1 << 31)
+	}
+	starts, ends := make([]uint32, rows), make([]uint32, rows)
+	Neighbours(starts, ends, grid[1:], width)
+	for row := range rows {
+		if before, end := grid[row*width+1], grid[row*width+2]; starts[row] != min(before+1, end) || ends[row] != end {
+			t.Errorf("row %d: %d to %d", row, starts[row], ends[row])
+		}
+	}
+}
+
 func numberLikeFields() []string {
 	fields := []string{
 		"", "-", ".", "-.", "-0", "-0.0", "0.", ".5", "00", "9223372036854775807", "9223372036854775808",
@@ -51,10 +66,10 @@ func numberLikeFields() []string {
 }
 
 // checkParser holds a parser and its Go twin to strconv, and to taking every plain number of up to 18 digits.
-func checkParser[T int64 | float64](t *testing.T, plain string, want func(string) (T, error),
+func checkParser[T int64 | float64](t *testing.T, fields []string, plain string, want func(string) (T, error),
 	parse func([]T, []uint32, []byte, []uint32, []uint32) []uint32, twin func([]T, []uint32, []byte, []uint32, []uint32) []uint32,
 ) {
-	fields, isPlain := numberLikeFields(), regexp.MustCompile(plain).MatchString
+	isPlain := regexp.MustCompile(plain).MatchString
 	data := []byte(strings.Repeat("7", Margin))
 	var starts, ends []uint32
 	for _, f := range fields { // digits between the fields show any read past an end
@@ -78,9 +93,13 @@ func checkParser[T int64 | float64](t *testing.T, plain string, want func(string
 }
 
 func TestIntegersAgreeWithStrconv(t *testing.T) {
-	checkParser(t, `^-?(0|[1-9]\d*)$`, func(s string) (int64, error) { return strconv.ParseInt(s, 10, 64) }, Integers, integersGo)
+	long := 0
+	tiny := slices.DeleteFunc(numberLikeFields(), func(f string) bool { long++; return len(f) > 8 && long%200 != 0 })
+	for _, fields := range [][]string{numberLikeFields(), tiny, tiny[:7]} {
+		checkParser(t, fields, `^-?(0|[1-9]\d*)$`, func(s string) (int64, error) { return strconv.ParseInt(s, 10, 64) }, Integers, integersGo)
+	}
 }
 
 func TestFloatsAgreeWithStrconv(t *testing.T) {
-	checkParser(t, `^-?(0|[1-9]\d*)(\.\d*)?$`, func(s string) (float64, error) { return strconv.ParseFloat(s, 64) }, Floats, floatsGo)
+	checkParser(t, numberLikeFields(), `^-?(0|[1-9]\d*)(\.\d*)?$`, func(s string) (float64, error) { return strconv.ParseFloat(s, 64) }, Floats, floatsGo)
 }

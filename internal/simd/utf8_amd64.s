@@ -1,28 +1,32 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
-#define ALL(BYTE) ((BYTE-0x80)*32)(R8)
+#define ALL(BYTE, X, Y) \
+	MOVL         $BYTE, AX \
+	VMOVD        AX, X     \
+	VPBROADCASTB X, Y
 
-// SECOND finds the lead byte LOW before a byte below LIMIT, and HIGH before one that is not.
-#define SECOND(LIMIT, LOW, HIGH) \
-	VMOVDQU  ALL(LIMIT), Y2    \
-	VPCMPGTB Y0, Y2, Y2        \
-	VPCMPEQB ALL(LOW), Y1, Y3  \
-	VPCMPEQB ALL(HIGH), Y1, Y4 \
-	VPAND    Y3, Y2, Y3        \
-	VPANDN   Y4, Y2, Y4        \
-	VPOR     Y3, Y4, Y3        \
-	VPOR     Y3, Y7, Y7
+// BY_HIGH replaces each byte of V by the entry of TABLE for its high half.
+#define BY_HIGH(V, TABLE) \
+	VPSRLW  $4, V, V  \
+	VPAND   Y11, V, V \
+	VPSHUFB V, TABLE, V
 
-// Y0 holds 32 bytes, Y1 the byte before each, and Y7 gathers the faults.
+// Y7 gathers the faults.
 TEXT ·validBlocks(SB), NOSPLIT, $0-25
-	MOVQ    data+0(FP), SI
-	MOVQ    blocks+8(FP), CX
-	MOVQ    vectors+16(FP), R8
-	VPXOR   Y7, Y7, Y7
-	VPXOR   Y6, Y6, Y6
-	VMOVDQU ALL(0xC0), Y5
+	MOVQ           data+0(FP), SI
+	MOVQ           blocks+8(FP), CX
+	MOVQ           pairs+16(FP), R8
+	VPXOR          Y7, Y7, Y7
+	VBROADCASTI128 bytePairs_firstHigh(R8), Y8
+	VBROADCASTI128 bytePairs_firstLow(R8), Y9
+	VBROADCASTI128 bytePairs_secondHigh(R8), Y10
+	ALL(0x0F, X11, Y11)
+	ALL(0x60, X12, Y12)
+	ALL(0x70, X13, Y13)
+	ALL(0x80, X14, Y14)
 
 ascii:
 	VMOVDQU   (SI), Y0
@@ -35,34 +39,27 @@ ascii:
 	JMP       done
 
 mixed:
-	// A byte must be a continuation exactly where a lead byte calls for one.
-	VMOVDQU  (SI), Y0
-	VMOVDQU  -1(SI), Y1
+	VMOVDQU (SI), Y0
+	VMOVDQU -1(SI), Y1
+	VPAND   Y11, Y1, Y2
+	VPSHUFB Y2, Y9, Y2
+	BY_HIGH(Y1, Y8)
+	BY_HIGH(Y0, Y10)
+	VPAND   Y1, Y0, Y0
+	VPAND   Y2, Y0, Y0
+
+	// The high bit is set where a lead byte further back calls for a second continuation.
 	VMOVDQU  -2(SI), Y2
 	VMOVDQU  -3(SI), Y3
-	VPSUBUSB ALL(0xBF), Y1, Y4
-	VPSUBUSB ALL(0xDF), Y2, Y2
-	VPSUBUSB ALL(0xEF), Y3, Y3
+	VPSUBUSB Y12, Y2, Y2
+	VPSUBUSB Y13, Y3, Y3
 	VPOR     Y2, Y3, Y2
-	VPOR     Y2, Y4, Y2
-	VPCMPGTB Y6, Y2, Y2
-	VPCMPGTB Y0, Y5, Y3
-	VPXOR    Y2, Y3, Y2
-	VPOR     Y2, Y7, Y7
-
-	// C0, C1 and bytes above F4 never occur.
-	VPAND    ALL(0xFE), Y0, Y2
-	VPCMPEQB Y5, Y2, Y2
-	VPSUBUSB ALL(0xF4), Y0, Y3
-	VPOR     Y2, Y3, Y2
-	VPOR     Y2, Y7, Y7
-
-	// Overlong forms, surrogates and code points above 10FFFF show in the second byte.
-	SECOND(0xA0, 0xE0, 0xED)
-	SECOND(0x90, 0xF0, 0xF4)
-	ADDQ $32, SI
-	DECQ CX
-	JNZ  mixed
+	VPAND    Y14, Y2, Y2
+	VPXOR    Y2, Y0, Y0
+	VPOR     Y0, Y7, Y7
+	ADDQ     $32, SI
+	DECQ     CX
+	JNZ      mixed
 
 done:
 	VPTEST Y7, Y7

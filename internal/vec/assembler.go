@@ -29,6 +29,7 @@ type Assembler struct {
 	mu      sync.Mutex
 	data    []byte
 	offsets []int64 // of plain text
+	text    []byte  // see TextRoom
 	pieces  []piece
 }
 
@@ -37,6 +38,7 @@ type piece struct {
 	at int
 	column.Column
 	planned int64 // its bytes, if it is plain text without offsets
+	placed  bool  // they are in their final place
 }
 
 // NewAssemblers returns an assembler of n rows for each field.

@@ -129,10 +129,12 @@ func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {
 		return err
 	}
 	starts := b.spanStarts()
-	out.Dict, out.Data, out.Offsets = nil, mem.Take[byte](b.Arena, int(starts[len(b.pieces)])), b.finalOffsets()
+	out.Dict, out.Data, out.Offsets = nil, b.finalText(int(starts[len(b.pieces)])), b.finalOffsets()
 	return par.Each(ctx, len(b.pieces), func(_, i int) error {
 		p := &b.pieces[i]
-		if p.Offsets == nil {
+		if p.placed {
+			return nil
+		} else if p.Offsets == nil {
 			simd.CopySpans(out.Data[:starts[i+1]], starts[i], p.Data, out.Offsets[p.at+1:][:p.Len])
 			return nil
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -31,6 +32,8 @@ type Writer struct {
 
 // Write writes all the text. Work that fails before its first rows leaves nothing written.
 func (w *Writer) Write(ctx context.Context, tables iter.Seq2[*column.Table, error]) error {
+	w.buffers = *spareBuffers.Get().(*[][]byte)
+	defer w.free()
 	for t, err := range tables {
 		if err == nil && w.Head != "" {
 			_, err = io.WriteString(w.To, w.Head)
@@ -48,6 +51,14 @@ func (w *Writer) Write(ctx context.Context, tables iter.Seq2[*column.Table, erro
 	}
 	_, err := io.WriteString(w.To, w.Head+w.Tail)
 	return err
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new([][]byte) }}
+
+// free passes on the buffers, apart from those that huge rows have stretched.
+func (w *Writer) free() {
+	spareBuffers.Put(new(slices.DeleteFunc(w.buffers, func(b []byte) bool { return cap(b) > 1<<20 })))
+	w.buffers = nil
 }
 
 // writeRows has all cores spell a round of pieces while one writes out the round before.
