@@ -64,6 +64,7 @@ func remainder(c *fn.Call) column.Column {
 	out := fn.Mod.Run(c)
 	switch {
 	case c.Type.Storage() == dtype.Int64:
+		out.Bounds.Min = -out.Bounds.Max
 		rests, dividends, divisors := column.Values[int64](&out), column.Values[int64](x), column.Values[int64](y)
 		for i, rest := range rests {
 			if rest != 0 && rest^dividends[i] < 0 {
