@@ -4,14 +4,12 @@ import (
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/internal/window"
 )
-
-// callsByNeed is a window's calls by what a piece of its rows needs of the others.
-type callsByNeed map[window.Need][]window.Call
 
 // window brings each partition's rows together. Without partitions the rows stay spread, in the window's order,
 // unless a call has no summary of the earlier ones.
@@ -40,14 +38,8 @@ func (q *query) window(n *plan.Window, pieces []piece) (_ []piece, err error) {
 	return q.restore(pieces, n.Schema(), position)
 }
 
-// needsOf also reports whether the calls need the rows in another order than their own.
-func needsOf(n *plan.Window) (calls callsByNeed, ordered bool) {
-	calls = callsByNeed{}
-	for _, c := range n.Calls {
-		need := c.Need(n.Input().Schema(), len(n.Order) > 0)
-		calls[need], ordered = append(calls[need], c), ordered || need != window.NeedsAggregate || c.Ordered(n.Input().Schema())
-	}
-	return calls, ordered && len(n.Order) > 0
+func needsOf(n *plan.Window) (calls window.Needs, ordered bool) {
+	return window.NeedsOf(n.Calls, n.Input().Schema(), len(n.Order) > 0)
 }
 
 // onePartition runs a window on pieces that are all of one partition. Its rows and columns come in any order.
@@ -93,7 +85,7 @@ func (q *query) partitioned(n *plan.Window, pieces []piece) (done []piece, _ err
 }
 
 // shares adds the calls' results, in any order, to consecutive pieces of one partition.
-func (q *query) shares(calls callsByNeed, order []plan.SortKey, pieces []piece) ([]piece, error) {
+func (q *query) shares(calls window.Needs, order []plan.SortKey, pieces []piece) ([]piece, error) {
 	schema := pieces[0].node.Schema()
 	parts, err := q.store(pieces)
 	if err != nil {
@@ -110,20 +102,19 @@ func (q *query) shares(calls callsByNeed, order []plan.SortKey, pieces []piece) 
 	if spec := (plan.WindowSpec{Order: order, Calls: calls[window.NeedsContext]}); spec.Calls != nil {
 		err = q.withContext(pieces, spec, parts)
 	}
-	if spec := (plan.WindowSpec{Order: order, Calls: slices.Concat(calls[window.NeedsCarry], calls[window.NeedsPlace])}); spec.Calls != nil && err == nil {
-		err = q.withCarry(pieces, spec, len(calls[window.NeedsCarry]), rows)
+	if len(calls[window.NeedsCarry])+len(calls[window.NeedsPlace]) > 0 && err == nil {
+		err = q.withCarry(pieces, order, calls, rows)
 	}
 	if calls[window.NeedsAggregate] != nil && err == nil {
-		err = q.withAggregates(pieces, calls[window.NeedsAggregate], rows)
+		err = q.withAggregates(pieces, calls.Aggregates(schema), rows)
 	}
 	return pieces, err
 }
 
 // inRole returns the step that gives what calls do in another role, and the fields of that.
 func inRole(input plan.Node, order []plan.SortKey, calls []window.Call, role window.Role) (plan.Node, *dtype.Schema) {
-	calls, fields := slices.Clone(calls), make([]dtype.Field, len(calls))
+	calls, fields := window.InRole(calls, role), make([]dtype.Field, len(calls))
 	for i := range calls {
-		calls[i].Share.Role = role
 		fields[i] = calls[i].Field()
 	}
 	return plan.NewWindow(input, plan.WindowSpec{Order: order, Calls: calls}), dtype.NewSchema(fields...)
@@ -146,39 +137,30 @@ func (q *query) withContext(pieces []piece, spec plan.WindowSpec, parts partList
 	return err
 }
 
-// withCarry tells each piece where its rows stand. The first so many calls also pass their state from one to the next.
-func (q *query) withCarry(pieces []piece, spec plan.WindowSpec, carrying int, rows []piece) error {
+// withCarry tells each piece where its rows stand, and passes the calls' state from one to the next.
+func (q *query) withCarry(pieces []piece, order []plan.SortKey, calls window.Needs, rows []piece) error {
 	rows, starts, err := q.counted(rows)
 	if err != nil {
 		return err
 	}
+	var carries []column.Column
 	for i, p := range rows {
-		spec.Calls = slices.Clone(spec.Calls)
-		for c := range spec.Calls {
-			spec.Calls[c].Share.First, spec.Calls[c].Share.Rows = int64(starts[i]), int64(starts[len(rows)])
-		}
-		if pieces[i].node = plan.NewWindow(pieces[i].node, spec); carrying == 0 || i == len(rows)-1 {
+		placed, carrying := calls.Placed(starts[i], starts[len(rows)], carries), len(calls[window.NeedsCarry])
+		if pieces[i].node = plan.NewWindow(pieces[i].node, plan.WindowSpec{Order: order, Calls: placed}); carrying == 0 || i == len(rows)-1 {
 			continue
 		}
-		summarized, summaries := inRole(p.node, spec.Order, spec.Calls[:carrying], window.Summary)
+		summarized, summaries := inRole(p.node, order, placed[:carrying], window.Summary)
 		t, err := q.collect(selecting([]piece{{p.worker, plan.NewSlice(summarized, 0, 1)}}, summaries))
 		if err != nil {
 			return err
 		}
-		spec.Calls = slices.Clone(spec.Calls)
-		for c := range carrying {
-			spec.Calls[c].Share.Carry = window.ReadCarry(t.Columns[c].Bytes(0))
-		}
+		carries = t.Columns
 	}
 	return nil
 }
 
-// withAggregates sends the one row of the calls' answers to every piece.
-func (q *query) withAggregates(pieces []piece, calls []window.Call, rows []piece) error {
-	aggregates := make([]group.Aggregate, len(calls))
-	for i, c := range calls {
-		aggregates[i] = c.Aggregate(rows[0].node.Schema())
-	}
+// withAggregates sends the one row of the answers to every piece.
+func (q *query) withAggregates(pieces []piece, aggregates []group.Aggregate, rows []piece) error {
 	n := plan.NewAggregate(rows[0].node, nil, aggregates, plan.Whole, 0)
 	answers, err := q.aggregate(n, rows)
 	if err != nil {

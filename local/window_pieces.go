@@ -7,7 +7,6 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/internal/group"
 	"github.com/quolldf/quoll/internal/keys"
 	"github.com/quolldf/quoll/internal/vec"
 	"github.com/quolldf/quoll/internal/window"
@@ -43,21 +42,18 @@ func (e *execution) onePartition(n *plan.Window, take taker) error {
 		}
 		return e.pieces(rows, take)
 	}
-	s := shares{execution: e, order: specs[0].Order, calls: map[window.Need][]window.Call{}}
-	ordered := false
+	calls, sorts := window.NeedsOf(n.Calls, rows.Schema(), len(specs[0].Order) > 0)
+	s := shares{execution: e, order: specs[0].Order, calls: calls}
 	for _, c := range n.Calls {
-		need := c.Need(rows.Schema(), len(s.order) > 0)
-		if need == window.NeedsAllRows || c.Share.Role != window.Answers || c.Share.Rows > 0 {
+		if c.Need(rows.Schema(), len(s.order) > 0) == window.NeedsAllRows || c.Share.Role != window.Answers || c.Share.Rows > 0 {
 			if err := e.indivisible(e.weigh(n).bytes(), "the partition of "+c.Func.String()); err != nil {
 				return err
 			}
 			return take(n)
 		}
-		s.calls[need] = append(s.calls[need], c)
 		s.readsPeers = s.readsPeers || c.Need(rows.Schema(), false) == window.NeedsAllRows
-		ordered = ordered || need != window.NeedsAggregate || c.Ordered(rows.Schema())
 	}
-	if len(s.order) == 0 || !ordered {
+	if !sorts {
 		return s.run(rows, n.Schema(), take)
 	}
 	position := n.Schema().Unused("#position")
@@ -71,7 +67,7 @@ func (e *execution) onePartition(n *plan.Window, take taker) error {
 type shares struct {
 	*execution
 	order      []plan.SortKey
-	calls      map[window.Need][]window.Call
+	calls      window.Needs
 	readsPeers bool
 }
 
@@ -84,8 +80,7 @@ func (s *shares) run(rows plan.Node, schema *dtype.Schema, take taker) error {
 	if err != nil {
 		return err
 	}
-	carrying := len(s.calls[window.NeedsCarry])
-	placed := slices.Concat(s.calls[window.NeedsCarry], s.calls[window.NeedsPlace])
+	var carries []column.Column
 	return s.each(rows, func(t *column.Table, first int) error {
 		out := &column.Table{Schema: schema, Columns: make([]column.Column, len(schema.Fields)), Len: t.Len}
 		put := func(some *column.Table, err error) error {
@@ -94,9 +89,7 @@ func (s *shares) run(rows plan.Node, schema *dtype.Schema, take taker) error {
 			}
 			return err
 		}
-		for i := range placed {
-			placed[i].Share.First, placed[i].Share.Rows = int64(first), int64(rowsOf(rows))
-		}
+		placed := s.calls.Placed(first, rowsOf(rows), carries)
 		if err := put(s.window(t, slices.Concat(placed, s.calls[window.NeedsNothing]))); err != nil {
 			return err
 		}
@@ -109,12 +102,8 @@ func (s *shares) run(rows plan.Node, schema *dtype.Schema, take taker) error {
 		for i, c := range s.calls[window.NeedsAggregate] {
 			out.Columns[schema.Index(c.Result.Name)] = vec.Repeat(nil, &wholes.Columns[i], t.Len)
 		}
-		summaries, err := s.inRole(t, placed[:carrying], window.Summary)
-		if err != nil {
+		if carries, err = s.inRole(t, placed[:len(s.calls[window.NeedsCarry])], window.Summary); err != nil {
 			return err
-		}
-		for i := range summaries {
-			placed[i].Share.Carry = window.ReadCarry(summaries[i].Bytes(0))
 		}
 		return take(plan.NewTable(out))
 	})
@@ -130,11 +119,7 @@ func (s *shares) window(t *column.Table, calls []window.Call) (*column.Table, er
 
 // inRole returns what the calls give in another role.
 func (s *shares) inRole(t *column.Table, calls []window.Call, role window.Role) ([]column.Column, error) {
-	calls = slices.Clone(calls)
-	for i := range calls {
-		calls[i].Share.Role = role
-	}
-	out, err := s.window(t, calls)
+	out, err := s.window(t, window.InRole(calls, role))
 	if err != nil {
 		return nil, err
 	}
@@ -154,10 +139,7 @@ func (s *shares) between(before, t, after *column.Table) (*column.Table, error) 
 }
 
 func (s *shares) aggregates(rows plan.Node) (*column.Table, error) {
-	var aggregates []group.Aggregate
-	for _, c := range s.calls[window.NeedsAggregate] {
-		aggregates = append(aggregates, c.Aggregate(rows.Schema()))
-	}
+	aggregates := s.calls.Aggregates(rows.Schema())
 	if aggregates == nil {
 		return vec.Empty(dtype.NewSchema()), nil
 	}

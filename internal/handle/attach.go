@@ -60,38 +60,57 @@ func (f *Frame) Attach(link Link, other *Frame, carried ...ast.Expr) ([]ast.Expr
 		base, ours = Lower(f.base, ours)
 		f.extend(base)
 	}
-	spec := plan.JoinSpec{Kind: link.Kind, IfRightRepeats: link.IfRepeats}
-	for _, term := range ours {
-		name := term.Name
-		if !term.IsColumn() {
-			name = f.computeInBase("#key", term)
-		}
-		spec.Keys = append(spec.Keys, plan.JoinKey{Left: name, MissingMatches: true})
-	}
-	names, number := make([]string, len(theirs)), unusedNumber(f.base.Schema().Fields)
-	for i := range theirs {
-		if names[i], theirs[i] = naming.Numbered(theirs[i].Source(), number+i), theirs[i].Strong(); i < len(ours) {
-			spec.Keys[i].Right = names[i]
-		}
-	}
-	if last := len(ours) - 1; link.Kind == plan.AsOf {
-		spec.AsOf, spec.Keys = plan.AsOfKey{Left: spec.Keys[last].Left, Right: spec.Keys[last].Right, Search: link.Search}, spec.Keys[:last]
-	}
-	results := make([]ast.Expr, len(carried))
-	for i, e := range carried {
-		results[i] = ast.Bound(e.Name(), fn.Column(dtype.Field{Name: names[len(ours)+i], Type: theirs[len(ours)+i].Type}))
-	}
-	if link.Kind == plan.Mark {
-		spec.Mark = naming.Numbered("", number+len(names))
-		results = []ast.Expr{ast.Bound("found", fn.Column(dtype.Field{Name: spec.Mark, Type: dtype.Bool}))}
-	}
-	joined := plan.NewJoin(f.base, right.planOf(columns{names: names, written: theirs}), spec)
-	if f.scans = f.scans || other.scans; sameRows {
+	joined, read := f.joinWith(plan.JoinSpec{Kind: link.Kind, IfRightRepeats: link.IfRepeats, AsOf: plan.AsOfKey{Search: link.Search}}, ours, &right, theirs)
+	if sameRows {
 		f.extend(joined)
 	} else {
 		f.changeRows(joined)
 	}
+	if link.Kind == plan.Mark {
+		return []ast.Expr{ast.Bound("found", read[len(theirs)])}, nil
+	}
+	results := make([]ast.Expr, len(carried))
+	for i, e := range carried {
+		results[i] = ast.Bound(e.Name(), read[len(ours)+i])
+	}
 	return results, nil
+}
+
+// joinWith returns the join of f's base with terms of another frame, the first of which are keys that equal ours.
+// It also returns what reads each of those terms from the join, and then the mark of a mark join.
+func (f *Frame) joinWith(spec plan.JoinSpec, ours []*fn.Term, other *Frame, theirs []*fn.Term) (plan.Node, []*fn.Term) {
+	keys := make([]string, len(ours))
+	for i, term := range ours {
+		if keys[i] = term.Name; !term.IsColumn() {
+			keys[i] = f.computeInBase("#key", term)
+		}
+	}
+	sent := columns{names: make([]string, len(theirs)), written: make([]*fn.Term, len(theirs))}
+	number := unusedNumber(f.base.Schema().Fields)
+	for i, term := range theirs {
+		sent.names[i], sent.written[i] = naming.Numbered(term.Source(), number+i), term.Strong()
+	}
+	right := other.planOf(sent)
+	read := fn.ColumnsOf(right.Schema().Fields)
+	if spec.Kind == plan.Mark {
+		spec.Mark = naming.Numbered("", number+len(theirs))
+		read = append(read, fn.Column(dtype.Field{Name: spec.Mark, Type: dtype.Bool}))
+	}
+	f.scans = f.scans || other.scans
+	return joinOn(f.base, keys, right, spec), read
+}
+
+// joinOn returns the join where some columns of left equal the first ones of right, missing values included.
+// In an as-of join the last need only be near.
+func joinOn(left plan.Node, keys []string, right plan.Node, spec plan.JoinSpec) *plan.Join {
+	for i, key := range keys {
+		if theirs := right.Schema().Fields[i].Name; spec.Kind == plan.AsOf && i == len(keys)-1 {
+			spec.AsOf.Left, spec.AsOf.Right = key, theirs
+		} else {
+			spec.Keys = append(spec.Keys, plan.JoinKey{Left: key, Right: theirs, MissingMatches: true})
+		}
+	}
+	return plan.NewJoin(left, right, spec)
 }
 
 // computeAll moves f's columns and labels, and keys, into the base, so that they are missing in rows that a join adds.

@@ -173,7 +173,7 @@ func (f *Frame) find(name string) (int, error) {
 		return i, nil
 	}
 	_, err := f.columns.schema().Lookup(name)
-	if slices.ContainsFunc(f.labels, func(l label) bool { return l.named && l.name == name }) {
+	if f.level(name) >= 0 {
 		err = fmt.Errorf("%w; it is an index level, which ResetIndex turns into a column", err)
 	}
 	return -1, err
@@ -194,10 +194,15 @@ func (f *Frame) outputs() columns {
 
 // rebase moves f onto a node whose first fields are f's outputs.
 func (f *Frame) rebase(base plan.Node) {
-	fields := base.Schema().Fields
 	f.changeRows(base)
-	f.windowed, f.columns, f.labels = false, reading(f.columns.names, fields), slices.Clone(f.labels)
+	f.readFrom(fn.ColumnsOf(base.Schema().Fields[:len(f.columns.names)+len(f.labels)]))
+}
+
+// readFrom makes the first of some terms, which hold no window, f's outputs.
+func (f *Frame) readFrom(terms []*fn.Term) {
+	width := len(f.columns.names)
+	f.windowed, f.columns, f.labels = false, newColumns(f.columns.names, terms[:width]), slices.Clone(f.labels)
 	for i := range f.labels {
-		f.labels[i].term = fn.Column(fields[len(f.columns.names)+i])
+		f.labels[i].term = terms[width+i]
 	}
 }

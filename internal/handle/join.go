@@ -9,6 +9,7 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Joining says how [Join] pairs the rows of two frames. Missing keys match.
@@ -30,45 +31,41 @@ type Joined struct {
 	Left, Right *Frame
 	// Keys has the keys of whichever side has the row, in a type that holds both. LeftKeys has the left's as they were.
 	Keys, LeftKeys []*fn.Term
-	// HasLeft and HasRight are true where that side has the row, and else missing. In a mark join HasRight is the mark.
+	// HasLeft and HasRight are true where that side has the row, and else missing.
 	HasLeft, HasRight *fn.Term
 }
 
-// Join pairs the rows of two frames, which stay as they are.
+// Join pairs the rows of two frames, which stay as they are. Unlike [Frame.Attach], it computes the columns of both first.
 func Join(left, right *Frame, how Joining) (*Joined, error) {
 	if err := left.sameBackend(right); err != nil {
 		return nil, err
 	}
-	var names columns // of both inputs
-	l, r := &joinSide{Frame: *left, names: &names}, &joinSide{Frame: *right, names: &names}
-	l.addOwn()
-	r.addOwn()
-	spec, j := how.JoinSpec, &Joined{Left: &l.Frame, Right: &r.Frame, HasLeft: l.add("#left", present), HasRight: r.add("#right", present)}
-	for i := range how.Left {
-		key, err := j.addKey(l, r, how, i)
-		if err != nil {
-			return nil, err
-		}
-		if spec.Kind == plan.AsOf && i == len(how.Left)-1 {
-			spec.AsOf.Left, spec.AsOf.Right = key.Left, key.Right
-		} else {
-			spec.Keys = append(spec.Keys, key)
-		}
+	j, n := &Joined{Left: new(*left), Right: new(*right)}, len(how.Left)
+	ours, theirs, err := j.bindKeys(how)
+	if err != nil {
+		return nil, err
 	}
-	if spec.Kind == plan.Mark {
-		spec.Mark = names.unused("#mark")
-		j.HasRight = fn.Column(dtype.Field{Name: spec.Mark, Type: dtype.Bool})
-	}
-	first, second := l, r
+	ours, theirs = append(ours, present), append(theirs, present)
+	first, second, firsts, seconds := j.Left, j.Right, ours, theirs
 	if how.Swapped {
-		first, second, spec.Keys = r, l, spec.Swapped()
+		first, second, firsts, seconds = j.Right, j.Left, theirs, ours
 	}
-	var base plan.Node = plan.NewJoin(first.planOf(first.input), second.planOf(second.input), spec)
-	if how.Sorted && len(j.Keys) > 0 {
+	first.keepLabels()
+	second.keepLabels()
+	first.computeOnly(firsts)
+	base, read := first.joinWith(how.JoinSpec, firsts[:n], second, slices.Concat(seconds, second.outputs().terms()))
+	second.readFrom(read[copy(seconds, read):])
+
+	j.Keys, j.LeftKeys, j.HasLeft, j.HasRight = slices.Clone(firsts[:n]), ours[n:2*n], ours[2*n], theirs[n]
+	for i := 0; how.Kind == plan.Full && i < n; i++ {
+		j.Keys[i], _ = fn.Apply(fn.FillNA, ours[i], theirs[i]) // they have one type
+	}
+	if how.Sorted && n > 0 {
 		base = j.sorted(base)
 	}
-	l.finish(base, left.scans || right.scans)
-	if r.finish(base, l.scans); !spec.Kind.HasRight() {
+	first.changeRows(base)
+	second.changeRows(base)
+	if second.scans = first.scans; !how.Kind.HasRight() {
 		j.Right = nil
 	}
 	return j, nil
@@ -76,68 +73,38 @@ func Join(left, right *Frame, how Joining) (*Joined, error) {
 
 var present = fn.Literal(column.OfBits(1, column.Bitmap{1}, nil))
 
-// joinSide is a frame on its way into a join.
-type joinSide struct {
-	Frame
-	input columns // over its base
-	names *columns
-	read  map[*fn.Term]*fn.Term // for each term of input, the one that reads it from the join
+// bindKeys returns each side's keys in the types in which they meet. The left's follow again, as they were.
+func (j *Joined) bindKeys(how Joining) (ours, theirs []*fn.Term, err error) {
+	if ours, err = (rowScope{frame: j.Left}).bindAll(how.Left); err != nil {
+		return nil, nil, fmt.Errorf("the left frame: %w", err)
+	}
+	if theirs, err = (rowScope{frame: j.Right}).bindAll(how.Right); err != nil {
+		return nil, nil, fmt.Errorf("the right frame: %w", err)
+	}
+	ours = slices.Concat(ours, ours)
+	for i := range theirs {
+		t, ok := keyType(ours[i].Type, theirs[i].Type)
+		if !ok {
+			return nil, nil, fmt.Errorf("%w: key %q (%s) cannot match key %q (%s); convert one with AsType", dtype.ErrType,
+				how.Left[i].Name(), ours[i].Type, how.Right[i].Name(), theirs[i].Type)
+		}
+		ours[i], theirs[i] = fn.Converted(ours[i], t), fn.Converted(theirs[i], t)
+	}
+	return ours, theirs, nil
 }
 
-func (s *joinSide) add(name string, t *fn.Term) *fn.Term {
-	if s.read[t] == nil {
-		name = s.names.unused(name)
-		*s.names, s.input = s.names.with(name, t), s.input.with(name, t.Strong())
-		s.read[t] = fn.Column(dtype.Field{Name: name, Type: t.Type})
+// computeOnly moves f onto a base of just its outputs and some more terms, which it changes in place to read from there.
+func (f *Frame) computeOnly(more []*fn.Term) {
+	all, at := f.outputs(), make([]int, len(more))
+	for i, term := range more {
+		if at[i] = slices.Index(all.terms(), term); at[i] < 0 {
+			at[i], all = len(all.names), all.with(all.unused(naming.Result(term.Source(), "")), term.Strong())
+		}
 	}
-	return s.read[t]
-}
-
-func (s *joinSide) addOwn() {
-	s.read = map[*fn.Term]*fn.Term{}
-	s.keepLabels()
-	all := s.outputs()
-	for i, t := range all.terms() {
-		s.add(all.names[i], t)
+	f.rebase(f.planOf(all))
+	for i := range more {
+		more[i] = fn.Column(f.base.Schema().Fields[at[i]])
 	}
-}
-
-func (s *joinSide) finish(base plan.Node, scans bool) {
-	terms := make([]*fn.Term, len(s.columns.terms()))
-	for i, t := range s.columns.terms() {
-		terms[i] = s.read[t]
-	}
-	s.columns, s.labels = newColumns(s.columns.names, terms), slices.Clone(s.labels)
-	for i, l := range s.labels {
-		s.labels[i].term = s.read[l.term]
-	}
-	s.changeRows(base)
-	s.windowed, s.scans = false, scans
-}
-
-func (j *Joined) addKey(l, r *joinSide, how Joining, i int) (key plan.JoinKey, err error) {
-	var terms [2]*fn.Term
-	if terms[0], err = l.Bind(how.Left[i]); err != nil {
-		return key, fmt.Errorf("the left frame: %w", err)
-	}
-	if terms[1], err = r.Bind(how.Right[i]); err != nil {
-		return key, fmt.Errorf("the right frame: %w", err)
-	}
-	t, ok := keyType(terms[0].Type, terms[1].Type)
-	if !ok {
-		return key, fmt.Errorf("%w: key %q (%s) cannot match key %q (%s); convert one with AsType", dtype.ErrType,
-			how.Left[i].Name(), terms[0].Type, how.Right[i].Name(), terms[1].Type)
-	}
-	x, y := l.add(how.Left[i].Name(), fn.Converted(terms[0], t)), r.add(how.Right[i].Name(), fn.Converted(terms[1], t))
-	either := x
-	if how.Swapped {
-		either = y
-	}
-	if how.Kind == plan.Full {
-		either, err = fn.Apply(fn.FillNA, x, y)
-	}
-	j.Keys, j.LeftKeys = append(j.Keys, either), append(j.LeftKeys, l.add(how.Left[i].Name(), terms[0]))
-	return plan.JoinKey{Left: x.Name, Right: y.Name, MissingMatches: true}, err
 }
 
 // keyType returns the type in which keys of two types meet.

@@ -202,11 +202,7 @@ func (f *Frame) unlessAlike(link Link, other *Frame) (_ Link, none ast.Expr, _ e
 	if err != nil {
 		return link, none, err
 	}
-	agree := expr.Expr(ast.Bound("", at)).Eq(expr.Expr(theirs[0]))
-	for i, level := range link.Ours {
-		ours, theirs := expr.Expr(level), expr.Expr(theirs[i+1])
-		agree = agree.And(ours.Eq(theirs).Or(ours.IsNA().And(theirs.IsNA())))
-	}
+	agree := expr.Expr(ast.Bound("", at)).Eq(expr.Expr(theirs[0])).And(expr.Expr(Matching(link.Ours, theirs[1:])))
 	if err := alike.Aggregate(Grouping{}, []ast.Expr{ast.Expr(agree.Not().Sum().Eq(0).As("alike"))}); err != nil {
 		if _, mismatch := new(*f).Attach(link, other); mismatch != nil {
 			err = mismatch

@@ -139,16 +139,10 @@ func (f *Frame) Reindex(target *Frame, levels []string, method opt.Direction, fi
 
 func (f *Frame) lookupNear(other *Frame, carried []ast.Expr, method opt.Direction) ([]ast.Expr, error) {
 	link := Link{Kind: plan.AsOf, Ours: []ast.Expr{ast.Label(0)}, Theirs: []ast.Expr{ast.Label(0)}}
-	switch {
-	case f.Depth() > 1 || other.Depth() > 1:
+	direction, known := searches[method]
+	if link.Search.Direction = direction; f.Depth() > 1 || other.Depth() > 1 {
 		return nil, errors.New("only labels of one level have neighbours")
-	case method == opt.Forward:
-		link.Search.Direction = plan.Backward
-	case method == opt.Backward:
-		link.Search.Direction = plan.Forward
-	case method == opt.Nearest && !other.LevelType(0).IsText():
-		link.Search.Direction = plan.NearestOrLater
-	default:
+	} else if !known || method == opt.Nearest && other.LevelType(0).IsText() {
 		return nil, errors.New("the direction must be opt.Forward, opt.Backward or, for numbers and times, opt.Nearest")
 	}
 	return f.Attach(link, other, carried...)

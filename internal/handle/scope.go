@@ -34,10 +34,8 @@ func (f *Frame) Column(name string) (*fn.Term, error) {
 	if i := f.columns.index(name); i >= 0 {
 		return f.columns.term(i), nil
 	}
-	for _, l := range f.labels {
-		if l.named && l.name == name {
-			return l.term, nil
-		}
+	if i := f.level(name); i >= 0 {
+		return f.labels[i].term, nil
 	}
 	_, err := f.find(name)
 	return nil, err

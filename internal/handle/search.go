@@ -54,9 +54,9 @@ func (s rowScope) search(name string, key *fn.Term, other *Frame, result dtype.T
 // join adds the search's result for a key to base. The table's own keys come under another name.
 func (s search) join(base plan.Node, key, result, among string) plan.Node {
 	fields := s.table.Schema().Fields
-	spec := plan.JoinSpec{Kind: plan.Mark, Mark: result, Keys: []plan.JoinKey{{Left: key, Right: among, MissingMatches: true}}}
+	spec := plan.JoinSpec{Kind: plan.Mark, Mark: result}
 	if len(fields) > 1 {
 		spec.Kind, spec.Mark, spec.IfRightRepeats = plan.Left, "", "the Series of Map has a label twice"
 	}
-	return plan.NewJoin(base, reading([]string{among, result}[:len(fields)], fields).over(s.table), spec)
+	return joinOn(base, []string{key}, reading([]string{among, result}[:len(fields)], fields).over(s.table), spec)
 }

@@ -72,7 +72,7 @@ const repeatedTime = "two rows have the same time; aggregate them with Resample,
 // If the list has wall times, they are read in the zone of that key.
 func (f *Frame) atTimes(names []string, keys []ast.Expr, list func(first, last ast.Expr) ast.Expr, walls bool, options []opt.ForAsFreq) error {
 	method, at := option.Get[opt.Direction](options), len(keys)-1
-	if method > opt.Nearest || method == opt.Both {
+	if _, known := searches[method]; !known && method != 0 {
 		return errors.New("the method is opt.Forward, opt.Backward or opt.Nearest")
 	} else if method != 0 {
 		alone := expr.Expr(ast.Size().Over(ast.Over{Partition: keys})).Eq(1).Or(expr.Expr(keys[at]).IsNA())
@@ -97,12 +97,15 @@ func (f *Frame) atTimes(names []string, keys []ast.Expr, list func(first, last a
 	terms[at] = fn.Converted(terms[at], labels[at].Type)
 	wanted, own = numbered("#wanted", labels).over(wanted), f.planOf(numbered("#own", terms))
 	left, right := wanted.Schema().Fields, own.Schema().Fields
-	spec := plan.JoinSpec{Kind: plan.Left, Keys: pairedKeys(left, right), IfRightRepeats: repeatedTime}
-	if spec.Keys[at].MissingMatches = false; method != 0 {
-		spec = plan.JoinSpec{Kind: plan.AsOf, Keys: spec.Keys[:at], AsOf: plan.AsOfKey{Left: left[at].Name, Right: right[at].Name}}
-		spec.AsOf.Direction = searches[method]
+	spec := plan.JoinSpec{Kind: plan.Left, IfRightRepeats: repeatedTime}
+	if method != 0 {
+		spec = plan.JoinSpec{Kind: plan.AsOf, AsOf: plan.AsOfKey{Search: join.Search{Direction: searches[method]}}}
 	}
-	f.changeRows(plan.NewJoin(wanted, own, spec))
+	joined := joinOn(wanted, wanted.Schema().Names(), own, spec)
+	if method == 0 {
+		joined.Keys[at].MissingMatches = false
+	}
+	f.changeRows(joined)
 	f.columns, f.labels, f.windowed = reading(names, right[at+1:]), make([]label, len(keys)), false
 	for i, key := range keys {
 		f.labels[i] = label{key.Name(), key.Name() != "", fn.Column(left[i])}
@@ -111,7 +114,7 @@ func (f *Frame) atTimes(names []string, keys []ast.Expr, list func(first, last a
 }
 
 // searches says where each method of filling looks.
-var searches = []join.Direction{opt.Forward: plan.Backward, opt.Backward: plan.Forward, opt.Nearest: plan.NearestOrLater}
+var searches = map[opt.Direction]join.Direction{opt.Forward: plan.Backward, opt.Backward: plan.Forward, opt.Nearest: plan.NearestOrLater}
 
 // fillUnmatched gives the fill value to the rows that took no row's values, or took them from beyond the limit.
 func (f *Frame) fillUnmatched(takenFrom *fn.Term, options []opt.ForAsFreq) error {
@@ -147,13 +150,4 @@ func numbered(prefix string, terms []*fn.Term) columns {
 		names[i] = prefix + strconv.Itoa(i)
 	}
 	return newColumns(names, terms)
-}
-
-// pairedKeys matches fields by position, missing values included.
-func pairedKeys(left, right []dtype.Field) []plan.JoinKey {
-	keys := make([]plan.JoinKey, len(left))
-	for i := range keys {
-		keys[i] = plan.JoinKey{Left: left[i].Name, Right: right[i].Name, MissingMatches: true}
-	}
-	return keys
 }

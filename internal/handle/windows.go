@@ -39,9 +39,5 @@ func (f *Frame) settle(terms []*fn.Term) {
 	}
 	base, all := Lower(f.base, all)
 	f.extend(base)
-	all = all[copy(terms, all):]
-	f.columns, f.labels, f.windowed = newColumns(f.columns.names, all[:len(f.columns.names)]), slices.Clone(f.labels), false
-	for i := range f.labels {
-		f.labels[i].term = all[len(f.columns.names)+i]
-	}
+	f.readFrom(all[copy(terms, all):])
 }
