@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/naming"
 )
 
@@ -23,8 +24,11 @@ type Node interface {
 
 type leaf struct{ schema *dtype.Schema }
 
+// Schema returns the columns of the rows.
 func (l *leaf) Schema() *dtype.Schema { return l.schema }
-func (l *leaf) Inputs() []Node        { return nil }
+
+// Inputs returns none.
+func (l *leaf) Inputs() []Node { return nil }
 
 type unary struct {
 	schema *dtype.Schema
@@ -33,8 +37,11 @@ type unary struct {
 
 func over(input Node, schema *dtype.Schema) unary { return unary{schema, [1]Node{input}} }
 
+// Schema returns the columns that the step gives.
 func (u *unary) Schema() *dtype.Schema { return u.schema }
-func (u *unary) Inputs() []Node        { return u.input[:] }
+
+// Inputs returns the only input.
+func (u *unary) Inputs() []Node { return u.input[:] }
 
 // Input returns the node's only input.
 func (u *unary) Input() Node { return u.input[0] }
@@ -92,4 +99,17 @@ func Rows(n Node) (int, bool) {
 		return Rows(n.Inputs()[0])
 	}
 	return 0, false
+}
+
+// Terms returns what a step computes row by row. Steps of other kinds only name their input's columns.
+func Terms(n Node) []*fn.Term {
+	switch n := n.(type) {
+	case *Project:
+		return n.Terms
+	case *Filter:
+		return n.Conditions
+	case *Join:
+		return n.Conditions
+	}
+	return nil
 }

@@ -6,10 +6,8 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/fn"
-	"github.com/quolldf/quoll/internal/fn/rows"
 	"github.com/quolldf/quoll/internal/join"
 	"github.com/quolldf/quoll/internal/naming"
 )
@@ -159,19 +157,4 @@ func (f *Frame) Near(values *Frame) *Frame {
 	moved := *values
 	moved.backend = f.backend
 	return &moved
-}
-
-// Require returns the condition that is true, and fails with a message and some values where holds is not.
-func Require(holds expr.Expr, message string, values ...ast.Expr) ast.Expr {
-	return ast.Call(rows.Require, append([]ast.Expr{ast.Expr(holds), ast.Literal(message)}, values...)...)
-}
-
-// check fails the run on a row where a condition fails. The rows keep their identity.
-func (f *Frame) check(required ast.Expr) error {
-	term, err := f.Bind(required)
-	if err == nil {
-		base, terms := Lower(f.base, []*fn.Term{term})
-		f.extend(plan.NewFilter(base, terms...))
-	}
-	return err
 }

@@ -1,9 +1,12 @@
 package handle
 
 import (
+	"context"
+	"slices"
 	"strconv"
 
 	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 )
 
@@ -18,4 +21,34 @@ func (f *Frame) ExportLabelled() (plan.Node, *dtype.Schema) {
 		all.labels = append(all.labels, label{"level_" + strconv.Itoa(i), true, l.term})
 	}
 	return all.Export(), dtype.NewSchema(append(fields, f.Schema().Fields...)...)
+}
+
+// Export returns the plan of [Frame.Levels] and then the columns.
+func (f *Frame) Export() plan.Node {
+	named := *f
+	named.labels = nil
+	for i, l := range f.labels {
+		if !l.isNumbering() {
+			named.labels = append(named.labels, label{f.levelName(i), true, l.term})
+		}
+	}
+	all, width := named.outputs(), len(f.columns.names)
+	return f.planOf(columns{names: slices.Concat(all.names[width:], all.names[:width]), written: slices.Concat(all.terms()[width:], all.terms()[:width])})
+}
+
+// ExportSchema returns the fields of Export under the user's names, which may repeat.
+func (f *Frame) ExportSchema() *dtype.Schema {
+	return dtype.NewSchema(slices.Concat(f.Levels(), f.Schema().Fields)...)
+}
+
+// CollectExport runs the plan of Export.
+func (f *Frame) CollectExport(ctx context.Context) (*column.Table, error) {
+	if err := f.Err(); err != nil {
+		return nil, err
+	}
+	t, err := f.collect(ctx, f.Export())
+	if err != nil {
+		return nil, err
+	}
+	return &column.Table{Schema: f.ExportSchema(), Columns: t.Columns, Len: t.Len}, nil
 }

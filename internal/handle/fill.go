@@ -41,9 +41,3 @@ func FillWhere(e, gap expr.Expr, value any) expr.Expr {
 		return filled, nil
 	}, ast.Expr(e), ast.Expr(gap), ast.Expr(expr.Lit(value))))
 }
-
-// knownComplete reports whether a term is a column in memory without a missing value.
-func (f *Frame) knownComplete(term *fn.Term) bool {
-	c := f.inMemory(term)
-	return c != nil && c.Valid == nil
-}

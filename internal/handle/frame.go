@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/backend/plan"
@@ -205,4 +206,18 @@ func (f *Frame) readFrom(terms []*fn.Term) {
 	for i := range f.labels {
 		f.labels[i].term = terms[width+i]
 	}
+}
+
+// InProcess reports whether a backend computes tables in this process.
+func InProcess(b backend.Backend) bool { return strings.HasPrefix(b.Name(), local.Backend{}.Name()) }
+
+func (f *Frame) inProcess() bool { return InProcess(f.backend) }
+
+// OfPlan returns the frame of a plan that was built from the exports of some frames, which are on that backend.
+func OfPlan(n plan.Node, b backend.Backend, from []*Frame) *Frame {
+	f := New(n, b)
+	for _, source := range from {
+		f.scans = f.scans || source.scans
+	}
+	return f
 }

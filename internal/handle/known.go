@@ -103,3 +103,14 @@ func distinct(n plan.Node, names []string) bool {
 		n = n.Inputs()[0]
 	}
 }
+
+// IsComplete reports whether a column is known to have no missing value.
+func (f *Frame) IsComplete(name string) bool {
+	term, err := f.Column(name)
+	return err == nil && f.knownComplete(term)
+}
+
+func (f *Frame) knownComplete(term *fn.Term) bool {
+	c := f.inMemory(term)
+	return c != nil && c.Missing() == 0
+}

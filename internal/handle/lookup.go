@@ -225,3 +225,13 @@ func (f *Frame) unlessAlike(link Link, other *Frame) (_ Link, none ast.Expr, _ e
 	}
 	return link, link.Ours[len(link.Ours)-1], nil
 }
+
+// Matching is true where each key equals its value, or both are missing.
+func Matching(keys, values []ast.Expr) ast.Expr {
+	all := expr.Lit(true)
+	for i, key := range keys {
+		key, value := expr.Expr(key), expr.Expr(values[i])
+		all = all.And(key.Eq(value).Or(key.IsNA().And(value.IsNA())))
+	}
+	return ast.Expr(all)
+}

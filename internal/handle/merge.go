@@ -59,11 +59,6 @@ func (k KeyName) Expr() ast.Expr {
 	return ast.Column(k.Name)
 }
 
-// level returns the position of the level with that name, or -1.
-func (f *Frame) level(name string) int {
-	return slices.IndexFunc(f.labels, func(l label) bool { return l.named && l.name == name })
-}
-
 // Merge joins f with right, and gives it the columns and labels that pandas would.
 func (f *Frame) Merge(right *Frame, m Merging) error {
 	for _, key := range m.Keys {

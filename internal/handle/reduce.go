@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/agg"
@@ -124,13 +123,6 @@ func listOf(values []ast.Expr) ast.Expr {
 		}
 		return fn.Apply(nested.ListOf, args...)
 	}, values...)
-}
-
-// IsComplete reports whether a column is known to have no missing value, without running anything.
-func (f *Frame) IsComplete(name string) bool {
-	t, inMemory := f.base.(*plan.Table)
-	term, err := f.Column(name)
-	return err == nil && inMemory && term.IsColumn() && t.Data.Columns[t.Schema().Index(term.Name)].Missing() == 0
 }
 
 // QuantileGrid has a row for each share and a column for each name.

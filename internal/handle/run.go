@@ -129,36 +129,6 @@ func (f *Frame) Len(ctx context.Context) (int, error) {
 	return int(column.Values[int64](&t.Columns[0])[0]), nil
 }
 
-// Export returns the plan of [Frame.Levels] and then the columns.
-func (f *Frame) Export() plan.Node {
-	named := *f
-	named.labels = nil
-	for i, l := range f.labels {
-		if !l.isNumbering() {
-			named.labels = append(named.labels, label{f.levelName(i), true, l.term})
-		}
-	}
-	all, width := named.outputs(), len(f.columns.names)
-	return f.planOf(columns{names: slices.Concat(all.names[width:], all.names[:width]), written: slices.Concat(all.terms()[width:], all.terms()[:width])})
-}
-
-// ExportSchema returns the fields of Export under the user's names, which may repeat.
-func (f *Frame) ExportSchema() *dtype.Schema {
-	return dtype.NewSchema(slices.Concat(f.Levels(), f.Schema().Fields)...)
-}
-
-// CollectExport runs the plan of Export.
-func (f *Frame) CollectExport(ctx context.Context) (*column.Table, error) {
-	if err := f.Err(); err != nil {
-		return nil, err
-	}
-	t, err := f.collect(ctx, f.Export())
-	if err != nil {
-		return nil, err
-	}
-	return &column.Table{Schema: f.ExportSchema(), Columns: t.Columns, Len: t.Len}, nil
-}
-
 // CollectLabelled runs f and returns its labels and columns. Labels have no fields while they are row numbers.
 // A level without a name has an empty one.
 func (f *Frame) CollectLabelled(ctx context.Context) (labels, data *column.Table, err error) {
@@ -172,4 +142,29 @@ func (f *Frame) CollectLabelled(ctx context.Context) (labels, data *column.Table
 	}
 	return &column.Table{Schema: dtype.NewSchema(levels...), Columns: t.Columns[width:], Len: t.Len},
 		&column.Table{Schema: f.Schema(), Columns: t.Columns[:width], Len: t.Len}, nil
+}
+
+// ComputeAll is [Frame.Compute] for frames on one backend, which share the work that they have in common.
+func ComputeAll(ctx context.Context, frames []*Frame) ([]*Frame, error) {
+	if len(frames) == 0 {
+		return nil, ctx.Err()
+	}
+	plans := make([]plan.Node, len(frames))
+	for i, f := range frames {
+		if err := f.Err(); err != nil {
+			return nil, err
+		} else if err := frames[0].sameBackend(f); err != nil {
+			return nil, err
+		}
+		plans[i] = f.Plan()
+	}
+	leaves, err := frames[0].backend.Compute(ctx, plans...)
+	if err != nil {
+		return nil, err
+	}
+	frames = slices.Clone(frames)
+	for i, f := range frames {
+		frames[i] = f.onLeaf(leaves[i], f.backend)
+	}
+	return frames, nil
 }

@@ -3,17 +3,13 @@ package handle
 import (
 	"context"
 	"strconv"
-	"strings"
 
-	"github.com/quolldf/quoll/backend"
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
-	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/internal/agg"
 	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/internal/vec"
-	"github.com/quolldf/quoll/local"
 )
 
 // Split is the rows of each group of a view, once they have been computed.
@@ -80,11 +76,6 @@ func (v View) Split(ctx context.Context, names []string) (*Split, error) {
 	return s, err
 }
 
-// InProcess reports whether a backend computes tables in this process.
-func InProcess(b backend.Backend) bool { return strings.HasPrefix(b.Name(), local.Backend{}.Name()) }
-
-func (f *Frame) inProcess() bool { return InProcess(f.backend) }
-
 // Key returns the keys of group i as Go values.
 func (s *Split) Key(i int) (key []any) {
 	for _, c := range s.Keys.Columns {
@@ -103,22 +94,4 @@ func (s *Split) Group(i int) *Frame {
 		}
 		return nil
 	})
-}
-
-// Matching is true where each key equals its value, or both are missing.
-func Matching(keys, values []ast.Expr) ast.Expr {
-	all := expr.Lit(true)
-	for i, key := range keys {
-		key, value := expr.Expr(key), expr.Expr(values[i])
-		all = all.And(key.Eq(value).Or(key.IsNA().And(value.IsNA())))
-	}
-	return ast.Expr(all)
-}
-
-// WithKeys returns the names of the selected columns, or else of all.
-func (v View) WithKeys() []string {
-	if v.Selected != nil {
-		return v.Selected
-	}
-	return v.Frame.Schema().Names()
 }

@@ -132,3 +132,11 @@ func (v View) Select(call string, names []string) View {
 	v.Selected = append([]string{}, names...)
 	return v
 }
+
+// WithKeys returns the names of the selected columns, or else of all.
+func (v View) WithKeys() []string {
+	if v.Selected != nil {
+		return v.Selected
+	}
+	return v.Frame.Schema().Names()
+}

@@ -8,19 +8,6 @@ import (
 	"github.com/quolldf/quoll/internal/fn"
 )
 
-// termsOf returns the terms of a step. All other steps read only columns that store has put in their input.
-func termsOf(n plan.Node) []*fn.Term {
-	switch n := n.(type) {
-	case *plan.Project:
-		return n.Terms
-	case *plan.Filter:
-		return n.Conditions
-	case *plan.Join:
-		return n.Conditions
-	}
-	return nil
-}
-
 func (l *lowerer) freeColumns(n plan.Node) []dtype.Field {
 	free, known := l.free[n]
 	if known {
@@ -29,7 +16,8 @@ func (l *lowerer) freeColumns(n plan.Node) []dtype.Field {
 	for _, input := range n.Inputs() {
 		free = append(free, l.freeColumns(input)...)
 	}
-	fn.Rewrite(termsOf(n), func(t *fn.Term) *fn.Term {
+	// All other steps read only columns that store has put in their input.
+	fn.Rewrite(plan.Terms(n), func(t *fn.Term) *fn.Term {
 		if t.IsColumn() && !slices.ContainsFunc(n.Inputs(), func(input plan.Node) bool { return input.Schema().Index(t.Name) >= 0 }) {
 			free = append(free, dtype.Field{Name: t.Name, Type: t.Type})
 		}

@@ -143,7 +143,7 @@ func (c *compiler) mention(n plan.Node, seen map[plan.Node]bool) {
 			c.read[name] = true
 		}
 	}
-	fn.Columns(termsOf(n), func(name string) { add(name) })
+	fn.Columns(plan.Terms(n), func(name string) { add(name) })
 	switch n := n.(type) {
 	case *plan.Sort, *plan.Union, *plan.Join, *plan.Window, *plan.Explode: // the optimizer has narrowed their inputs
 		for _, input := range n.Inputs() {
@@ -158,18 +158,6 @@ func (c *compiler) mention(n plan.Node, seen map[plan.Node]bool) {
 	for _, input := range n.Inputs() {
 		c.mention(input, seen)
 	}
-}
-
-func termsOf(n plan.Node) []*fn.Term {
-	switch n := n.(type) {
-	case *plan.Project:
-		return n.Terms
-	case *plan.Filter:
-		return n.Conditions
-	case *plan.Join:
-		return n.Conditions
-	}
-	return nil
 }
 
 // share computes many rows once. Few are computed again, in one partition and so to the same last bit.

@@ -167,7 +167,7 @@ func Check(p plan.Node) error {
 			return
 		}
 		nodes[n] = true
-		for _, t := range termsOf(n) {
+		for _, t := range plan.Terms(n) {
 			checkTerm(t)
 		}
 		switch n := n.(type) {
