@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"series", "flow/internal/store"},
 	{"convert", "spark", "sql"},
 	{"stream", "bag", "flow", "chart", "format/xlsx", "convert/arrow17", "convert/gota", "convert/gonum", "database"},
-	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/bags", "examples/workflow", "examples/export", "examples/service"},
+	{"backend/backendtest", "internal/sqltest", "cmd/quoll", "examples/fruit", "examples/totals", "examples/cleaning", "examples/analyses", "examples/streams", "examples/bags", "examples/workflow", "examples/export", "examples/service", "examples/daylight"},
 	{"internal/randomtest", "internal/conformance"},
 }
 

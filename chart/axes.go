@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"time"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg/draw"
 )
 
 // roundStep returns the least of 1, 2 or 5 times a power of ten that is at least rough.
@@ -39,8 +37,14 @@ func widened(lo, hi float64) (_, _ float64, _ error) {
 
 const mostTicks = 9
 
-func numberTicks(lo, hi float64) (ticks []plot.Tick) {
-	step := roundStep((hi - lo) / mostTicks)
+func numberTicks(lo, hi float64) []plot.Tick { return ticksEvery(roundStep((hi-lo)/mostTicks), lo, hi) }
+
+// wholeTicks is for integers.
+func wholeTicks(lo, hi float64) []plot.Tick {
+	return ticksEvery(max(1, roundStep((hi-lo)/mostTicks)), lo, hi)
+}
+
+func ticksEvery(step, lo, hi float64) (ticks []plot.Tick) {
 	for i := range mostTicks + 1 {
 		if v := (math.Ceil(lo/step) + float64(i)) * step; v <= hi+step/1e6 {
 			ticks = append(ticks, plot.Tick{Value: v, Label: spell(v, step)})
@@ -63,20 +67,26 @@ func spell(v, step float64) string {
 	return strconv.FormatFloat(v, 'f', max(0, int(math.Ceil(-math.Log10(step)-1e-9))), 64) + []string{"", "k", "M", "B", "T", "Q"}[unit]
 }
 
+// Lengths of time in seconds. A month is the mean one.
+const minute, hour, day, month = 60, 3600, 86400, 365.2425 / 12 * 86400
+
+var clockSteps = []float64{1, 2, 5, 15, 30, minute, 2 * minute, 5 * minute, 15 * minute, 30 * minute, hour, 3 * hour, 6 * hour, 12 * hour, day, 2 * day, 7 * day, 14 * day}
+
+// timeStep is roundStep for seconds.
+func timeStep(rough float64) float64 {
+	steps := append(slices.Clip(clockSteps), month, 2*month, 3*month, 6*month)
+	if i, _ := slices.BinarySearch(steps, rough); i < len(steps) {
+		return steps[i]
+	}
+	return 12 * month * max(1, roundStep(rough/12/month))
+}
+
 // timeTicks is for seconds from 1970 on a wall clock.
 func timeTicks(lo, hi float64) (ticks []plot.Tick) {
-	const minute, hour, day, month = 60, 3600, 86400, 30.4 * 86400
-	rough := (hi - lo) / (mostTicks - 1)
-	atLeast := func(steps ...float64) float64 {
-		if i := slices.IndexFunc(steps, func(step float64) bool { return step >= rough }); i >= 0 {
-			return steps[i]
-		}
-		return 0
-	}
 	first := time.Unix(int64(lo), 0).UTC()
 	var at func(i int) time.Time
 	var layout, larger string
-	if step := atLeast(1, 2, 5, 15, 30, minute, 2*minute, 5*minute, 15*minute, 30*minute, hour, 3*hour, 6*hour, 12*hour, day, 2*day, 7*day, 14*day); step > 0 {
+	if step := timeStep((hi - lo) / (mostTicks - 1)); step < month {
 		length := time.Duration(step) * time.Second
 		at = func(i int) time.Time { return first.Truncate(length).Add(time.Duration(i) * length) }
 		if layout, larger = "15:04", "2006-01-02"; step < minute {
@@ -85,9 +95,9 @@ func timeTicks(lo, hi float64) (ticks []plot.Tick) {
 			layout, larger = "Jan 2", "2006"
 		}
 	} else {
-		months := int(math.Round(atLeast(month, 2*month, 3*month, 6*month) / month))
-		if layout, larger = "Jan", "2006"; months == 0 {
-			months, layout, larger = 12*int(max(1, roundStep(rough/12/month))), "2006", ""
+		months := int(math.Round(step / month))
+		if layout, larger = "Jan", "2006"; months >= 12 {
+			layout, larger = "2006", ""
 		}
 		start := (first.Year()*12 + int(first.Month()) - 1) / months * months
 		at = func(i int) time.Time { return time.Date(0, time.Month(1+start+i*months), 1, 0, 0, 0, 0, time.UTC) }
@@ -104,23 +114,4 @@ func timeTicks(lo, hi float64) (ticks []plot.Tick) {
 		}
 	}
 	return ticks
-}
-
-// name labels the places 0, 1 and so on across the chart, or 0, -1 and so on down it, leaving out those that would collide.
-func (f *figure) name(names []string, down bool) {
-	axis, room, direction, widest := &f.X, f.size[0]-100, 1.0, 0.0
-	if down {
-		axis, room, direction = &f.Y, f.size[1]-80, -1
-	}
-	const lineHeight = 18
-	var ticks plot.ConstantTicks
-	for i := 0; i < len(names); i += 1 + len(names)*lineHeight/(room+1) {
-		label := cmp.Or(printable(names[i], 32), " ")
-		ticks, widest = append(ticks, plot.Tick{Value: direction * float64(i), Label: label}), max(widest, float64(axis.Tick.Label.Width(label)/pixel))
-	}
-	if axis.Tick.Marker = ticks; !down && (widest+10)*float64(len(ticks)) > float64(room) {
-		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
-	}
-	ends := []float64{-0.5 * direction, (float64(len(names)) - 0.5) * direction}
-	axis.Min, axis.Max = slices.Min(ends), slices.Max(ends)
 }

@@ -103,9 +103,12 @@ func (f *figure) histogram(ctx context.Context) error {
 	}
 	bins, given := option.Find[opt.Bins](f.options)
 	if !given {
-		step := roundStep((hi - lo) / min(40, 5+2*math.Sqrt(float64(all.N))))
+		rough := (hi - lo) / min(40, 5+2*math.Sqrt(float64(all.N)))
+		step := roundStep(rough)
 		if fields, _ := f.drawn(); fields[0].Type.IsInteger() {
 			step, hi = max(step, 1), hi+1 // so that the greatest integer does not share its neighbour's bin
+		} else if fields[0].Type.IsTemporal() && rough > 1 {
+			step = timeStep(rough)
 		}
 		lo, hi = math.Floor(lo/step)*step, math.Ceil(hi/step)*step
 		bins = opt.Bins(max(1, math.Round((hi-lo)/step)))
@@ -125,7 +128,7 @@ func (f *figure) histogram(ctx context.Context) error {
 		f.Add(bars)
 		f.list(names, i, swatch{shade(i, opacity)})
 	}
-	f.Y.Label.Text = "count"
+	f.X.Min, f.X.Max, f.Y.Label.Text, f.Y.Tick.Marker = lo, hi, "count", plot.TickerFunc(wholeTicks)
 	return err
 }
 
@@ -157,7 +160,7 @@ func (f *figure) boxes(ctx context.Context) error {
 	for i, name := range names {
 		s, ok := summaries[name]
 		at, ink := float64(i), color.Gray{60}
-		if ok {
+		if s.Low, s.High = min(s.Low, s.Q1), max(s.High, s.Q3); ok { // no whisker ends inside its box
 			parts = append(parts, block{at, at, s.Low, s.High, ink}, block{at - 0.3, at + 0.3, s.Q1, s.Q3, hue(4, 255)}, block{at - 0.3, at + 0.3, s.Q2, s.Q2, ink},
 				block{at - 0.12, at + 0.12, s.Low, s.Low, ink}, block{at - 0.12, at + 0.12, s.High, s.High, ink})
 		}

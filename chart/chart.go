@@ -15,7 +15,6 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -49,15 +48,17 @@ func newChart[D convert.Data](call string, data D, options []opt.ForChart, fill 
 // figure is a chart being drawn.
 type figure struct {
 	*plot.Plot
-	df      *frame.DataFrame
-	options []opt.ForChart
-	size    opt.Size
-	legend  []legendEntry
+	df       *frame.DataFrame
+	options  []opt.ForChart
+	size     opt.Size
+	grows    bool // the user has chosen no size
+	overhang int  // how many pixels slanted labels reach to the left of the rest
+	legend   []legendEntry
 }
 
 type legendEntry struct {
-	name  string
-	thumb plot.Thumbnailer
+	name   string
+	thumbs []plot.Thumbnailer // none for a heading
 }
 
 // The bounds of each side in pixels, and the length of a pixel.
@@ -73,6 +74,8 @@ func (c Chart) figure(ctx context.Context) (*figure, error) {
 	} else if min(f.size[0], f.size[1]) < smallest || max(f.size[0], f.size[1]) > largest {
 		return nil, fmt.Errorf("each side must have %d to %d pixels, not %v", smallest, largest, f.size)
 	}
+	_, sized := option.Find[opt.Size](c.options)
+	f.grows = !sized
 	f.style()
 	if err := c.fill(f, ctx); err != nil {
 		return nil, err
@@ -105,25 +108,11 @@ func (f *figure) grid(vertical, horizontal bool) {
 	f.Add(g)
 }
 
-// printable returns a user's text on one line of at most so many characters.
-func printable(text string, most int) string {
-	letters := []rune(text)
-	for i, r := range letters {
-		if !unicode.IsGraphic(r) {
-			letters[i] = ' '
-		}
-	}
-	if len(letters) > most {
-		letters = append(letters[:most-1], '…')
-	}
-	return string(letters)
-}
-
 // addLegend returns the width that it takes.
 func (f *figure) addLegend(to *plot.Legend) (width vg.Length) {
 	for _, entry := range f.legend {
 		name := printable(entry.name, 32)
-		to.Add(name, entry.thumb)
+		to.Add(name, entry.thumbs...)
 		width = max(width, to.TextStyle.Width(name)+to.ThumbnailWidth+20)
 	}
 	return width
@@ -150,7 +139,17 @@ func (c Chart) Save(ctx context.Context, path string) error {
 
 // WriteSVG runs the work and writes the picture to w.
 func (c Chart) WriteSVG(ctx context.Context, w io.Writer) error {
-	return handle.Named(c.call, c.write(ctx, w, func(width, height vg.Length) vg.CanvasWriterTo { return vgsvg.New(width, height) }))
+	return handle.Named(c.call, c.write(ctx, w, func(width, height vg.Length) vg.CanvasWriterTo { return portableSVG{vgsvg.New(width, height)} }))
+}
+
+// portableSVG names fonts of the same widths for viewers that lack Liberation, which would otherwise choose one with serifs.
+type portableSVG struct{ *vgsvg.Canvas }
+
+func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
+	const face = `style="font-family:Liberation Sans` // users' text has its quotes escaped
+	var svg strings.Builder
+	_, _ = c.Canvas.WriteTo(&svg) // into memory
+	return strings.NewReader(strings.ReplaceAll(svg.String(), face, face+",Arial,Helvetica,sans-serif")).WriteTo(w)
 }
 
 // WritePNG runs the work and writes the picture to w.
@@ -174,8 +173,9 @@ func (c Chart) write(ctx context.Context, w io.Writer, newCanvas func(width, hei
 	whole.SetColor(color.White)
 	whole.Fill(whole.Path())
 	const margin = 10
-	inner := draw.Crop(whole, margin, -margin, margin, -margin)
+	inner := draw.Crop(whole, margin+vg.Length(min(f.overhang, f.size[0]/4))*pixel, -margin, margin, -margin)
 	width := min(f.addLegend(&legend), inner.Size().X/2) // beside the data, never over it
+	f.Title.Text = wrapped(f.Title.Text, f.Title.TextStyle, inner.Size().X-width)
 	f.Draw(draw.Crop(inner, 0, -width, 0, 0))
 	legend.Draw(draw.Crop(inner, inner.Size().X-width+12, 0, 0, -f.Title.TextStyle.Height(f.Title.Text)-margin))
 	_, err = canvas.WriteTo(w)

@@ -27,18 +27,25 @@ var seriesName, x, y = expr.Col("series"), expr.Col("x"), expr.Col("y")
 
 var errNothing = errors.New("there are no values to draw")
 
-// across returns what the horizontal axis shows, and its name and type.
+// across returns what the horizontal axis shows, and its name and type. By default that is the levels that make no series.
 func (f *figure) across() (expr.Expr, dtype.Field, error) {
-	e, name := expr.Index(), strings.Join((*handle.Frame)(f.df).LevelNames(), ", ")
-	if column, ok := option.Find[opt.X](f.options); ok {
-		e, name = expr.Col(string(column)), string(column)
-	} else if levels := (*handle.Frame)(f.df).Depth(); levels > 1 {
-		for level := 1; level < levels; level++ {
+	e, names := expr.Index(), []string(nil)
+	for level, name := range (*handle.Frame)(f.df).LevelNames() {
+		if slices.Contains(option.Get[opt.By](f.options), name) {
+			continue
+		} else if names = append(names, name); len(names) == 1 {
+			e = expr.Level(level)
+		} else {
 			e = asText(e).Add(", ").Add(asText(expr.Level(level)))
 		}
 	}
+	if column, ok := option.Find[opt.X](f.options); ok {
+		e, names = expr.Col(string(column)), []string{string(column)}
+	} else if names == nil {
+		names = (*handle.Frame)(f.df).LevelNames()[:1]
+	}
 	s := f.df.Assign("x", e).Col("x")
-	return e, dtype.Field{Name: name, Type: s.Type()}, s.Err()
+	return e, dtype.Field{Name: strings.Join(names, ", "), Type: s.Type()}, s.Err()
 }
 
 func asText(e expr.Expr) expr.Expr { return e.AsType(dtype.String).FillNA("missing") }
@@ -98,6 +105,9 @@ func (f *figure) long(ctx context.Context, across any, values *plot.Axis, limit 
 		columns := append([]ast.Expr{ast.Expr(name.As("series")), ast.Expr(expr.Lit(across).As("x")), ast.Expr(value.As("y"))}, f.rank(len(parts))...)
 		parts = append(parts, (*frame.DataFrame)((*handle.Frame)(f.df).Step("chart", func(h *handle.Frame) error { return h.Project(columns) })))
 	}
+	if !slices.ContainsFunc(fields, func(f dtype.Field) bool { return !f.Type.IsInteger() }) {
+		values.Tick.Marker = plot.TickerFunc(wholeTicks)
+	}
 	if len(fields) == 1 {
 		values.Label.Text = fields[0].Name
 	}
@@ -156,8 +166,13 @@ func pointsOf(ctx context.Context, long *frame.DataFrame) (map[string][]point, e
 	return bySeries, err
 }
 
+// list adds series i to the legend, if there is more to say than the axis does.
 func (f *figure) list(names []string, i int, thumb plot.Thumbnailer) {
-	if len(names) > 1 || option.Get[opt.By](f.options) != nil {
-		f.legend = append(f.legend, legendEntry{names[i], thumb})
+	by := option.Get[opt.By](f.options)
+	if i == 0 && len(by) > 0 {
+		f.legend = append(f.legend, legendEntry{name: strings.Join(by, ", ")})
+	}
+	if len(names) > 1 || len(by) > 0 {
+		f.legend = append(f.legend, legendEntry{names[i], []plot.Thumbnailer{thumb}})
 	}
 }

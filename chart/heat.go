@@ -102,13 +102,13 @@ func (f *figure) heatMap(ctx context.Context) error {
 			values.XYs, values.Labels, values.TextStyle = append(values.XYs, at), append(values.Labels, spell(*v, step)), append(values.TextStyle, style)
 		}
 	}
+	f.name(columns, false)
+	f.name(rows, true)
 	if f.Add(all); 50*len(columns) < f.size[0]-150 && 20*len(rows) < f.size[1]-100 {
 		f.Add(&values)
 	}
-	f.name(columns, false)
-	f.name(rows, true)
 	for _, tick := range slices.Backward(numberTicks(lo, hi)) {
-		f.legend = append(f.legend, legendEntry{tick.Label, swatch{colorOf(tick.Value)}})
+		f.legend = append(f.legend, legendEntry{tick.Label, []plot.Thumbnailer{swatch{colorOf(tick.Value)}}})
 	}
 	return nil
 }

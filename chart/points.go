@@ -3,8 +3,10 @@ package chart
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -13,8 +15,6 @@ import (
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
-	"github.com/quolldf/quoll/internal/agg"
-	"github.com/quolldf/quoll/internal/ast"
 	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 )
@@ -37,7 +37,7 @@ const maxPlaces = 1000
 func (f *figure) places(ctx context.Context, e expr.Expr) (names []string, place expr.Expr, _ error) {
 	names, err := series.Values[string](ctx, f.df.Assign("x", asText(e)).Col("x").Unique().Head(maxPlaces+1))
 	if err == nil && len(names) > maxPlaces {
-		err = fmt.Errorf("there are more than %d labels to draw; aggregate or filter the rows first", maxPlaces)
+		err = fmt.Errorf("there are more than %d labels to draw; aggregate or filter the rows first, or if they spell times use ToDatetime", maxPlaces)
 	}
 	return names, asText(e).AsType(dtype.Category(names...)).Cat().Codes().AsType(dtype.Float64), err
 }
@@ -50,7 +50,9 @@ func (f *figure) plane(ctx context.Context) (long *frame.DataFrame, names []stri
 		labels, e, err = f.places(ctx, e)
 		f.name(labels, false)
 	} else if err == nil {
-		e, err = measured(e, field, &f.X)
+		if e, err = measured(e, field, &f.X); field.Type.IsInteger() {
+			f.X.Tick.Marker = plot.TickerFunc(wholeTicks)
+		}
 	}
 	if err == nil {
 		long, names, err = f.long(ctx, e, &f.Y, maxSeries)
@@ -81,7 +83,7 @@ func (f *figure) line(ctx context.Context) error {
 		end := func(at, value expr.Expr) *frame.DataFrame {
 			return ends.Agg(at.FillNA(x.Min()).As("x"), value).ResetIndex()
 		}
-		long = frame.Concat([]*frame.DataFrame{end(where(agg.MinBy), y.Min()), end(where(agg.MaxBy), y.Max())}).SortValues("x")
+		long = frame.Concat([]*frame.DataFrame{end(x.MinBy(y), y.Min()), end(x.MaxBy(y), y.Max())}).SortValues("x")
 	}
 	points, err := pointsOf(ctx, long)
 	for i, name := range names {
@@ -98,11 +100,6 @@ func (f *figure) line(ctx context.Context) error {
 		f.list(names, i, &plotter.Line{LineStyle: style})
 	}
 	return err
-}
-
-// where returns x on the row whose y an aggregate picks.
-func where(pick *agg.Func) expr.Expr {
-	return expr.Expr(ast.Aggregate(pick, agg.Params{}, ast.Expr(x), ast.Expr(y)))
 }
 
 func dots(at plotter.XYs, series int, opacity uint8, radius vg.Length) *plotter.Scatter {
@@ -126,9 +123,18 @@ func (f *figure) scatter(ctx context.Context) error {
 			DropDuplicates(opt.Subset{"series", "across", "up"})
 	}
 	points, err := pointsOf(ctx, long)
+	var (
+		at     plotter.XYs
+		styles []draw.GlyphStyle
+	)
 	for i, name := range names {
-		f.Add(dots(xys(points[name]), i, opacity, radius))
+		at = append(at, xys(points[name])...)
+		styles = append(styles, slices.Repeat([]draw.GlyphStyle{dots(nil, i, opacity, radius).GlyphStyle}, len(points[name]))...)
 		f.list(names, i, dots(nil, i, 255, 3))
 	}
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(at), func(i, j int) { // so that the last series does not hide the others
+		at[i], at[j], styles[i], styles[j] = at[j], at[i], styles[j], styles[i]
+	})
+	f.Add(&plotter.Scatter{XYs: at, GlyphStyleFunc: func(i int) draw.GlyphStyle { return styles[i] }})
 	return err
 }
