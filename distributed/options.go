@@ -1,11 +1,3 @@
-// Package distributed runs frames on a few machines. Workers find each other by gossip and need no master:
-//
-//	cluster, err := distributed.Connect(ctx, "10.0.0.1:7946") // any worker
-//	defer cluster.Close()
-//	spread, err := convert.ToDistributed(ctx, sales, cluster)
-//
-// The caller coordinates its own queries. Each worker runs the local engine on its partitions,
-// and rows pass from worker to worker. A query survives the loss of a worker. Only holders of the cluster's key get in.
 package distributed
 
 import (

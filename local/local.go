@@ -1,8 +1,3 @@
-// Package local runs plans in this process, on all cores. It is where a frame lives unless it is moved.
-//
-// Rows pass in batches of a few thousand through fused row-by-row steps, into state
-// that belongs to one goroutine. Small inputs start no goroutine.
-// A plan that is too large for the memory limit is cut into pieces that fit, which wait on disk where they must.
 package local
 
 import (

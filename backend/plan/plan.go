@@ -1,6 +1,10 @@
 // Package plan describes work on tables as immutable data, and rewrites it to do less.
 // Plans know columns only by name and type; row labels are columns like any other.
 // The front end has checked names and types, so building a node cannot fail.
+//
+// [Optimize] prunes unread columns and unobserved sorts, and applies the rules, which have a file each. Inner joins whose order
+// nothing observes are rebuilt, smallest estimated result first. Only conditions that cannot fail move below a join that drops rows.
+// Work that is reached or spelled twice runs once.
 package plan
 
 import (

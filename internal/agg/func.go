@@ -1,5 +1,8 @@
 // Package agg defines the aggregate functions, each in one place with its name, type rule
 // and accumulator. Partial state is ordinary columns, so one merge serves goroutines and machines.
+//
+// Quantiles and distinct counts order the values by group, a cache's worth at a time. Each group then takes a selection without
+// branches, or a bitmap or hash table of its own; a large one is first narrowed by a sample, or dealt by hash.
 package agg
 
 import (

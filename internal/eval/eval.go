@@ -2,6 +2,9 @@
 //
 // A function runs on every row of a batch, even where its value is not needed. A row
 // that fails is only marked, and becomes an error if the mark reaches a row that counts.
+//
+// Scratch memory stays in cache. Functions of dictionary text run on the dictionary, and a comparison with a sorted one compares
+// codes.
 package eval
 
 import (

@@ -33,8 +33,7 @@ func withEmptyGroups(groups *plan.Aggregate, keys plan.Node, match []*fn.Term, s
 			}
 		}
 	}
-	spec := plan.JoinSpec{Kind: plan.Left, Keys: pairedKeys(left[:n], right[:n])}
-	return plan.NewProject(plan.NewJoin(wanted, found, spec), schema.Names(), terms), nil
+	return plan.NewProject(joinOn(wanted, wanted.Schema().Names()[:n], found, plan.JoinSpec{Kind: plan.Left}), schema.Names(), terms), nil
 }
 
 // withUnobserved adds the groups that make every category meet every other, and every value that the other keys have.

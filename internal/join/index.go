@@ -1,4 +1,6 @@
 // Package join finds, for the keys of a batch of rows, the rows of a table that match them.
+//
+// A key becomes one word, found by position, by rank in a bitmap or by hash, as its range allows.
 package join
 
 import (

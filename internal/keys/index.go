@@ -1,5 +1,8 @@
 // Package keys turns the values of key columns into numbers: dense ids for
 // grouping, hashes for partitioning and words for sorting.
+//
+// Keys are packed into as few words as their ranges allow. A small word is its own id; otherwise a hash table gives one. A list or
+// struct is packed into bytes that compare as it does.
 package keys
 
 import (

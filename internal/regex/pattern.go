@@ -3,6 +3,9 @@
 //
 // A pattern that starts with [Python] behaves as Python's do: \w, \d, \s and \b know all of Unicode, $ also
 // matches before a final newline, and an empty match may directly follow another match.
+//
+// A literal that every match needs is first sought in the whole batch. The remaining rows go through the automaton four stretches at
+// a time, and groups are found by retracing its moves.
 package regex
 
 import (

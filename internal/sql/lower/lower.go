@@ -2,6 +2,9 @@
 //
 // Every column of the plan gets a name that no other has. So any two parts can be joined, and a subquery
 // can read an outer column as if it were its own until correlate.go rewrites that as a join.
+//
+// A subquery's conditions on outer columns move up into that join where they can; otherwise it is computed for all distinct outer
+// values at once.
 package lower
 
 import (

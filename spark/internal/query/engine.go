@@ -1,7 +1,3 @@
-// Package query compiles plans to Spark SQL, and runs them.
-//
-// Spark's rows have no order, so each step carries keys that put them in Quoll's, if anything observes it.
-// A step that needs the rows' numbers has the executors keep and count them first; few rows go through one partition instead.
 package query
 
 import (
