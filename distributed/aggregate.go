@@ -75,11 +75,48 @@ func (q *query) aroundHot(n *plan.Aggregate, pieces []piece, h hot) (groups []pi
 	return selecting(groups, n.Schema()), nil
 }
 
-func (q *query) partial(n *plan.Aggregate, pieces []piece) (dealt, error) {
-	partials := make([]piece, len(pieces))
-	for i, p := range pieces {
-		partials[i] = piece{p.worker, plan.NewAggregate(p.node, n.Keys, n.Aggregates, plan.Partial, piecePosition(i))}
+// sortedGroups returns the aggregation that n puts in order of all its keys, if the size of its states does not depend on the rows.
+func sortedGroups(n *plan.Sort) *plan.Aggregate {
+	groups, ok := n.Input().(*plan.Aggregate)
+	if !ok || n.Limit != plan.End || len(n.Keys) != len(groups.Keys) {
+		return nil
 	}
+	unsorted := func(key dtype.Field) bool {
+		return !slices.ContainsFunc(n.Keys, func(by plan.SortKey) bool { return by.Column == key.Name })
+	}
+	grows := func(state dtype.Field) bool { return state.Type.IsText() || state.Type.IsNested() }
+	if slices.ContainsFunc(groups.Keys, unsorted) || slices.ContainsFunc(groups.Spec.Partial().Fields[len(groups.Keys):], grows) {
+		return nil
+	}
+	return groups
+}
+
+// aggregateInOrder merges the states by ranges of keys instead of by hash, so that one exchange serves the sort too.
+func (q *query) aggregateInOrder(order *plan.Sort, n *plan.Aggregate) ([]piece, error) {
+	pieces, err := q.spread(n.Input())
+	if err != nil || q.stayAlone(pieces) {
+		return each(pieces, n, order), err
+	}
+	if pieces, err = q.byRanges(n.Spec.Partial(), order.Keys, statesOf(n, pieces), keepTies); err != nil {
+		return nil, err
+	}
+	return each(merging(n, pieces), order), nil
+}
+
+func statesOf(n *plan.Aggregate, pieces []piece) []piece {
+	states := make([]piece, len(pieces))
+	for i, p := range pieces {
+		states[i] = piece{p.worker, plan.NewAggregate(p.node, n.Keys, n.Aggregates, plan.Partial, piecePosition(i))}
+	}
+	return states
+}
+
+func merging(n *plan.Aggregate, states []piece) []piece {
+	return each(states, plan.NewAggregate(states[0].node, n.Keys, n.Aggregates, plan.Final, 0))
+}
+
+func (q *query) partial(n *plan.Aggregate, pieces []piece) (dealt, error) {
+	partials := statesOf(n, pieces)
 	if len(n.Keys) == 0 {
 		return q.deal(partials[0].node.Schema(), partials, wire.Split{})
 	}
@@ -90,8 +127,7 @@ func (q *query) final(n *plan.Aggregate, states dealt) (_ []piece, err error) {
 	if len(n.Keys) == 0 {
 		err = q.mayGather(n.String(), states.all())
 	}
-	pieces := q.received(states, q.stride(states))
-	return each(pieces, plan.NewAggregate(pieces[0].node, n.Keys, n.Aggregates, plan.Final, 0)), err
+	return merging(n, q.received(states, q.stride(states))), err
 }
 
 // beside gives every row the columns of one more.

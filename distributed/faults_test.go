@@ -43,7 +43,7 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}()
 	if role[0] == "caller" {
-		df := must(convert.ToDistributed(ctx, orders(1, 50_000), must(Connect(ctx, role[1]))))
+		df := must(convert.ToDistributed(ctx, orders(1, 2_000_000), must(Connect(ctx, role[1]))))
 		fmt.Println("ready")
 		for ctx.Err() == nil {
 			must(df.SortValues("v").Compute(ctx))
@@ -186,6 +186,7 @@ func TestAnswersAreExactWhateverHappensToAWorker(t *testing.T) {
 		}
 		restore()
 		f.settle()
+		eventually(t, "no draft is left", func() bool { return must(filepath.Glob(out+"*/.quoll-*")) == nil })
 	}
 	t.Log("faults that began in mid-query: ", hits)
 }
@@ -209,17 +210,14 @@ func TestWorkersReturnToTheirBaseline(t *testing.T) {
 	back := func(after string) {
 		eventually(t, "the workers are idle after "+after, func() bool {
 			runtime.GC()
-			partitions, callers, now, _ := usage()
-			return partitions == 0 && callers == 3 && now <= goroutines+6
+			partitions, callers, now, nowBytes := usage()
+			return partitions == 0 && callers == 3 && now <= goroutines+6 && nowBytes <= bytes+16<<20
 		})
 		_, _, now, nowBytes := usage()
 		t.Logf("after %s: %d goroutines and at most %d MB, from %d and %d", after, now, nowBytes>>20, goroutines, bytes>>20)
 	}
 	queries(1000)
 	back("1,000 queries")
-	if _, _, _, now := usage(); now > bytes+32<<20 {
-		t.Errorf("a worker has grown from %d bytes to %d", bytes, now)
-	}
 	spawn(t, "caller", f.workers[0].address).end(syscall.SIGKILL)
 	back("a caller's death")
 }

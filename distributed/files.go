@@ -101,12 +101,15 @@ type workerDraft struct {
 func (d workerDraft) Abort() error { return d.Close() }
 
 func (d workerDraft) Commit() error {
-	c := d.files.cluster
-	return errors.Join(d.files.withAny(d.ctx, func(l *link) error {
+	c, lost := d.files.cluster, false
+	return errors.Join(d.files.withAny(d.ctx, func(l *link) (err error) {
+		if lost {
+			_, _ = call[wire.Nothing](d.ctx, c.peers, l.address, wire.Sweep, []string{d.path}) // no reader sees a draft that stays
+		}
+		defer func() { lost = lost || passing(err) }()
 		h, buffer := c.newHome(l), make([]byte, rangeBytes/4)
 		defer c.drop(h)
 		for path, offset, n := d.path, int64(0), len(buffer); n == len(buffer); path, offset = "", offset+int64(n) {
-			var err error
 			if n, err = d.ReadAt(buffer, offset); err == nil || errors.Is(err, io.EOF) {
 				_, err = call[wire.Nothing](d.ctx, c.peers, l.address, wire.Append, wire.Bytes{Key: h.key, Path: path, Data: buffer[:n]})
 			}
@@ -114,7 +117,7 @@ func (d workerDraft) Commit() error {
 				return err
 			}
 		}
-		_, err := call[wire.Nothing](d.ctx, c.peers, l.address, wire.Commit, h.key)
+		_, err = call[wire.Nothing](d.ctx, c.peers, l.address, wire.Commit, h.key)
 		return err
 	}), d.Close())
 }

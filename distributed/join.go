@@ -9,11 +9,7 @@ import (
 
 // join sends a small side to the pieces of the other. Otherwise it deals both out by key.
 func (q *query) join(n *plan.Join) ([]piece, error) {
-	left, err := q.spread(n.Inputs()[0])
-	if err != nil {
-		return nil, err
-	}
-	right, err := q.spread(n.Inputs()[1])
+	left, right, err := q.spreadSides(n)
 	if err != nil {
 		return nil, err
 	}

@@ -141,15 +141,15 @@ func (q *query) try(ctx context.Context, t *task, l *link) (h home, sizes []wire
 			to := c.newHome(l)
 			uploaded = append(uploaded, to)
 			size, err := q.upload(ctx, n, to)
-			return &wire.Leaf{Parts: []wire.Part{{Worker: l.address, Key: to.key, Size: size}}}, err
+			return &wire.Leaf{Parts: []wire.Part{{Worker: l.address, Key: to.key, Size: size}}, Bytes: size.Bytes}, err
 		}
 		switch n := n.(type) {
 		case *plan.Scan:
 			source, _ := q.attached(ctx, n, l)
-			return &wire.Leaf{Source: source, Columns: n.Columns, Chunks: n.Parts, Position: n.Position}, nil
+			return &wire.Leaf{Source: source, Columns: n.Columns, Chunks: n.Parts, Position: n.Position, Bytes: sizeOf(piece{node: n}).Bytes}, nil
 		case *plan.Held:
 			parts := slices.DeleteFunc(slices.Clone(n.Ref.(partList)), func(p part) bool { return p.Rows == 0 })
-			leaf = &wire.Leaf{Parts: make([]wire.Part, len(parts))}
+			leaf = &wire.Leaf{Parts: make([]wire.Part, len(parts)), Bytes: parts.size().Bytes}
 			for i := 0; err == nil && i < len(parts); i++ {
 				leaf.Parts[i], err = q.locate(ctx, parts[i], l)
 			}

@@ -11,10 +11,10 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/distributed/internal/wire"
-	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/format"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/spill"
 	"github.com/quolldf/quoll/local"
 	"github.com/quolldf/quoll/storage"
 )
@@ -22,14 +22,16 @@ import (
 // scanBytes is about the most that a partition holds if the caller reads it.
 const scanBytes = 64 << 20
 
-// rowBytes guesses the size of a row.
-func rowBytes(schema *dtype.Schema) (bytes int) {
-	for _, f := range schema.Fields {
-		if bytes += 8; f.Type.IsText() || f.Type.IsNested() {
-			bytes += 16
-		}
+// scanSize guesses the size of a scan's rows. It asks the source about texts, lists and structs, which may be of any length.
+func scanSize(n *plan.Scan) (size wire.Size) {
+	const valueBytes = 8
+	size.Rows, _ = plan.Rows(n)
+	size.Bytes = size.Rows * valueBytes * max(len(n.Schema().Fields), 1)
+	varying := slices.DeleteFunc(slices.Clone(n.Columns), func(col int) bool { return !spill.Varies(n.Source.Schema().Fields[col].Type) })
+	for i := 0; len(varying) > 0 && i < len(n.Parts); i++ {
+		size.Bytes += int(plan.Weigh(n.Source, n.Parts[i], varying))
 	}
-	return max(bytes, 1)
+	return size
 }
 
 // spreadScan cuts a scan into runs of parts, which go to whichever worker has time.

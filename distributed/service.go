@@ -11,6 +11,7 @@ import (
 
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/storage"
 )
 
 // service is a worker's Flight server.
@@ -45,10 +46,17 @@ func (s *service) DoAction(action *flight.Action, stream flight.FlightService_Do
 			w.store.drop(spent.Keys)
 			w.activity.end(spent.Queries...)
 			w.store.end(func(id string, _ *session) bool { return id == spent.Session })
+			w.noteGarbage()
 			return nil
 		})
 	case wire.Attach:
-		return obey(action, stream, func(source wire.Source) error { return w.attach(ctx, source) })
+		return obey(action, stream, func(source wire.Source) error {
+			err := w.attach(ctx, source)
+			if err != nil && ctx.Err() == nil {
+				w.logger.Info("the caller must send files that this worker cannot read", "files", storage.Shown(source.Pattern), "cause", err)
+			}
+			return err
+		})
 	case wire.List:
 		return answer(action, stream, func(pattern string) ([]wire.Stamp, error) { return w.list(ctx, pattern) })
 	case wire.Read:
@@ -57,6 +65,8 @@ func (s *service) DoAction(action *flight.Action, stream flight.FlightService_Do
 		return obey(action, stream, func(b wire.Bytes) error { return w.append(ctx, b) })
 	case wire.Commit:
 		return obey(action, stream, w.commit)
+	case wire.Sweep:
+		return obey(action, stream, w.sweep)
 	case wire.Status:
 		return answer(action, stream, func(wire.Nothing) (WorkerStatus, error) { return w.Status(), nil })
 	}

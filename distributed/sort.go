@@ -29,29 +29,34 @@ func (q *query) sort(n *plan.Sort, pieces []piece, ties ties) ([]piece, error) {
 	if n.Limit != plan.End {
 		pieces = each(pieces, n)
 	}
+	pieces, err := q.byRanges(n.Schema(), n.Keys, pieces, ties)
+	if err != nil {
+		return nil, err
+	}
+	if pieces = each(pieces, n); n.Limit == plan.End || len(pieces) == 1 {
+		return pieces, nil
+	}
+	return q.slice(plan.NewSlice(n, 0, n.Limit), pieces)
+}
+
+// byRanges returns pieces of about one size, each with the rows of the next range of keys in their old order.
+func (q *query) byRanges(schema *dtype.Schema, order []plan.SortKey, pieces []piece, ties ties) ([]piece, error) {
 	parts, err := q.store(pieces)
 	if err != nil {
 		return nil, err
 	}
-	size := parts.size()
-	if q.few(size) || q.buckets(size.Bytes) == 1 {
-		return each(q.together(n.Schema(), parts), n), nil
+	if size := parts.size(); q.few(size) || q.buckets(size.Bytes) == 1 {
+		return q.together(schema, parts), nil
 	}
 	parts = parts.slice(0, plan.End)
-	bounds, by, err := q.bounds(n.Schema(), n.Keys, parts, ties)
+	bounds, by, err := q.bounds(schema, order, parts, ties)
 	if err != nil {
 		return nil, err
 	}
-	if pieces = q.cluster.piecesOf(n.Schema(), parts); len(by) > len(n.Keys) {
-		pieces = withPositions(pieces, by[len(n.Keys)].Column)
+	if pieces = q.cluster.piecesOf(schema, parts); len(by) > len(order) {
+		pieces = withPositions(pieces, by[len(order)].Column)
 	}
-	if pieces, err = q.ranges(n.Schema(), pieces, by, bounds); err != nil {
-		return nil, err
-	}
-	if pieces = each(pieces, n); n.Limit == plan.End {
-		return pieces, nil
-	}
-	return q.slice(plan.NewSlice(n, 0, n.Limit), pieces)
+	return q.ranges(schema, pieces, by, bounds)
 }
 
 // ranges returns a piece with the columns of schema for the rows before the first bound, and for those from each on.

@@ -31,6 +31,10 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 		return q.union(n)
 	case *plan.Join:
 		return q.join(n)
+	case *plan.Sort:
+		if groups := sortedGroups(n); groups != nil {
+			return q.aggregateInOrder(n, groups)
+		}
 	}
 	pieces, err := q.spread(n.Inputs()[0])
 	if err != nil {
@@ -39,7 +43,7 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 	if n, ok := n.(*plan.Repartition); ok {
 		return q.repartition(n, pieces)
 	}
-	if size := sizeOf(pieces...); len(pieces) == 1 && (size.Rows <= q.cluster.fewRows || len(q.workers) == 1 && size.Bytes <= q.taskBytes()) {
+	if q.stayAlone(pieces) {
 		return each(pieces, n), nil
 	}
 	switch n := n.(type) {
@@ -57,6 +61,12 @@ func (q *query) spread(n plan.Node) ([]piece, error) {
 		return q.sort(n, pieces, splitTies)
 	}
 	return nil, fmt.Errorf("a cluster cannot run this step: %s", n)
+}
+
+// stayAlone reports whether the rows are in one piece, and would gain nothing from an exchange.
+func (q *query) stayAlone(pieces []piece) bool {
+	size := sizeOf(pieces...)
+	return len(pieces) == 1 && (size.Rows <= q.cluster.fewRows || len(q.workers) == 1 && size.Bytes <= q.taskBytes())
 }
 
 // once gives every step that reads something the same parts, and holds them to the end.

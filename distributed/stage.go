@@ -68,8 +68,7 @@ func sizeOf(pieces ...piece) (total wire.Size) {
 		case *plan.Table:
 			size = wire.SizeOf(n.Data)
 		case *plan.Scan:
-			size.Rows, _ = plan.Rows(n)
-			size.Bytes = size.Rows * rowBytes(n.Schema())
+			size = scanSize(n)
 		default:
 			for _, input := range n.Inputs() {
 				below := sizeOf(piece{node: input})

@@ -81,6 +81,9 @@ func (w *Worker) gather(ctx context.Context, schema *dtype.Schema, parts []wire.
 	if err != nil {
 		return nil, err
 	}
+	for i := range columns {
+		columns[i].MergeCodes = true
+	}
 	fetches, fetching := errgroup.WithContext(ctx)
 	fetches.SetLimit(atOnce)
 	for i, part := range parts {
@@ -104,9 +107,13 @@ func (w *Worker) gather(ctx context.Context, schema *dtype.Schema, parts []wire.
 	return vec.Finish(ctx, schema, columns, starts[len(parts)])
 }
 
+// place leaves the rows as if they had been fetched: with the dictionaries and bounds of their own values alone.
 func place(columns []vec.Assembler, at int, t *column.Table) {
-	for i := range columns {
-		columns[i].Adopt(at, &t.Columns[i])
+	for i, c := range wire.Trimmed(t.Columns) {
+		if c.Bounds.Known {
+			c.Bounds = vec.Measure(&c)
+		}
+		columns[i].Adopt(at, &c)
 	}
 }
 

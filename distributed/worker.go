@@ -42,6 +42,9 @@ type Worker struct {
 	activity activity
 	started  time.Time
 	draining atomic.Bool
+	// dropped wakes collectGarbage, and endCollecting ends it.
+	dropped       chan struct{}
+	endCollecting context.CancelFunc
 
 	stopping sync.Once
 	stopErr  error
@@ -53,6 +56,9 @@ func StartWorker(ctx context.Context, options ...ForStartWorker) (*Worker, error
 	if err != nil {
 		return nil, fmt.Errorf("distributed: StartWorker: %w", err)
 	}
+	// The workers of StartLocal leave the collector to their caller, whose heap they share.
+	ctx, w.endCollecting = context.WithCancel(context.Background())
+	go w.collectGarbage(ctx)
 	return w, nil
 }
 
@@ -61,12 +67,13 @@ func startWorker(ctx context.Context, s settings) (*Worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Worker{peers: newPeers(credentials, s.patience), logger: s.logger, engine: s.engine, started: time.Now()}
+	w := &Worker{peers: newPeers(credentials, s.patience), logger: s.logger, engine: s.engine, started: time.Now(), dropped: make(chan struct{}, 1)}
 	w.memory, w.activity.logger = int(min(s.engine.Limit(), math.MaxInt)), s.logger
 	w.engine.MemoryLimit, w.store.dir = max(s.engine.Limit()/2, 1), s.engine.SpillDir
 	w.store.limit, w.store.sessions, w.working = w.memory/3, map[string]*session{}, semaphore.NewWeighted(int64(w.workBytes()))
 	w.store.ended = func(id string) {
 		w.activity.endWhere("its caller has gone", func(q *watched) bool { return q.session == id })
+		w.noteGarbage()
 	}
 	if w.functions, err = s.functions.checked(); err != nil {
 		return nil, err
@@ -127,6 +134,9 @@ func (w *Worker) stop(announce bool) error {
 	w.stopping.Do(func() {
 		if announce {
 			w.node.Leave()
+		}
+		if w.endCollecting != nil {
+			w.endCollecting()
 		}
 		err := w.node.Close()
 		if w.page != nil {

@@ -159,3 +159,15 @@ func (w *Worker) commit(key wire.Key) error {
 	}
 	return d.end(d.Commit)
 }
+
+// sweep leaves the unfinished uploads of other storages to their own rules of expiry.
+func (w *Worker) sweep(paths []string) error {
+	for i := range paths {
+		paths[i] = onWorkers(paths[i])
+	}
+	s, err := w.places.serving(paths[0])
+	if folder, ok := s.(*storage.Folder); ok {
+		return folder.RemoveDrafts(paths)
+	}
+	return err
+}

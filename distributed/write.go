@@ -34,12 +34,16 @@ func (c *Cluster) WriteParts(ctx context.Context, p plan.Node, s format.Parts) e
 		if err != nil {
 			return err
 		}
-		drafts := make([]*output, len(pieces))
-		err = q.all(len(pieces), func(ctx context.Context, i int) (err error) {
-			w := &wire.Write{Format: s.Format, Options: options, Fields: s.Schema.Fields, Levels: s.Levels}
-			if w.Path, err = absolute(s.Path(i)); err == nil {
-				drafts[i], err = q.run(ctx, &task{node: pieces[i].node, write: w, writers: writers}, pieces[i].worker)
+		drafts, paths := make([]*output, len(pieces)), make([]string, len(pieces))
+		for i := range paths {
+			if paths[i], err = absolute(s.Path(i)); err != nil {
+				return err
 			}
+		}
+		defer writers.sweep(q, paths)
+		err = q.all(len(pieces), func(ctx context.Context, i int) (err error) {
+			w := &wire.Write{Path: paths[i], Format: s.Format, Options: options, Fields: s.Schema.Fields, Levels: s.Levels}
+			drafts[i], err = q.run(ctx, &task{node: pieces[i].node, write: w, writers: writers}, pieces[i].worker)
 			return err
 		})
 		if err != nil {
@@ -65,6 +69,23 @@ type writers struct {
 	mu     sync.Mutex
 	reach  map[string]bool // by session
 	fault  error
+}
+
+// sweep has a writer remove the drafts of those that were killed. No reader sees a draft, so a failure here fails no write.
+func (w *writers) sweep(q *query, paths []string) {
+	err := q.persist(q.ctx, func(int) error {
+		links, err := q.available(q.ctx)
+		if err == nil {
+			links, err = w.among(q.ctx, q.cluster, links)
+		}
+		if err == nil {
+			_, err = call[wire.Nothing](q.ctx, q.cluster.peers, links[0].address, wire.Sweep, paths)
+		}
+		return err
+	})
+	if err != nil {
+		q.cluster.logger.Debug("drafts may be left", "query", q.info.ID, "cause", err)
+	}
 }
 
 func (w *writers) among(ctx context.Context, c *Cluster, links []*link) ([]*link, error) {

@@ -3,10 +3,13 @@ package storage
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // OnDisk reports whether a path is no URL.
@@ -78,7 +81,7 @@ func (f *Folder) Create(_ context.Context, path string) (Draft, error) {
 	if err := f.root.MkdirAll(filepath.Dir(rest), 0o777); err != nil {
 		return nil, opening(path, err)
 	}
-	d := folderDraft{root: f.root, target: rest, temporary: filepath.Join(filepath.Dir(rest), ".quoll-"+rand.Text())}
+	d := folderDraft{root: f.root, target: rest, temporary: filepath.Join(filepath.Dir(rest), draftOf(rest)+"."+rand.Text())}
 	var err error
 	if d.File, err = f.root.OpenFile(d.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
 		return nil, opening(path, err)
@@ -89,6 +92,27 @@ func (f *Folder) Create(_ context.Context, path string) (Draft, error) {
 		}
 	}
 	return d, nil
+}
+
+// draftOf returns the name of a file's drafts, without its random extension.
+func draftOf(path string) string {
+	return fmt.Sprintf(".quoll-%x", sha256.Sum224([]byte(filepath.Base(path))))
+}
+
+// RemoveDrafts removes what killed processes have left of their drafts of some files, which lie side by side.
+func (f *Folder) RemoveDrafts(paths []string) error {
+	drafts := map[string]bool{}
+	for _, path := range paths {
+		drafts[draftOf(path)] = true
+	}
+	_, rest := f.inside(paths[0])
+	entries, err := fs.ReadDir(f.root.FS(), filepath.ToSlash(filepath.Dir(rest)))
+	for _, entry := range entries {
+		if drafts[strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))] {
+			err = errors.Join(err, f.root.Remove(filepath.Join(filepath.Dir(rest), entry.Name())))
+		}
+	}
+	return err
 }
 
 type folderDraft struct {

@@ -18,6 +18,8 @@ import (
 type Assembler struct {
 	// KeepCodes leaves text whose pieces share one dictionary unsorted, for results that are used once.
 	KeepCodes bool
+	// MergeCodes keeps text as codes even if it hardly repeats, where the pieces' dictionaries are sorted and so quick to merge.
+	MergeCodes bool
 	// Arena, if set, holds the values. Only one goroutine may then deliver them.
 	Arena *mem.Arena
 

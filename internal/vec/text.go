@@ -2,6 +2,8 @@ package vec
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/hashtab"
@@ -15,9 +17,10 @@ import (
 func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 	ctx = serialIfSmall(ctx, b.n)
 	longest := map[*column.Dictionary]*column.Dictionary{} // by family
-	entries := 0
+	entries, merges := 0, b.MergeCodes
 	for i := range b.pieces {
 		p := &b.pieces[i]
+		merges = merges && (p.Dict == nil || p.Dict.Sorted)
 		switch {
 		case p.Dict == nil && p.Missing() < p.Len:
 			return b.joinPlain(ctx, out)
@@ -30,16 +33,20 @@ func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 			longest[p.Dict.Family()], out.Dict = p.Dict, p.Dict
 		}
 	}
-	if len(longest) == 0 || len(longest) > 1 && entries > b.n/2 && (b.oneBatch || entries > chunkRows) {
+	merges = merges && len(longest) > 1 && entries <= 2*b.n
+	if len(longest) == 0 || len(longest) > 1 && !merges && entries > b.n/2 && (b.oneBatch || entries > chunkRows) {
 		return b.joinPlain(ctx, out)
 	}
 	var recode map[*column.Dictionary][]uint32
-	// Readers' dictionaries are sorted once here, so that queries can compare codes.
-	if len(longest) > 1 || !b.KeepCodes && !out.Dict.Sorted && entries <= b.n {
-		var err error
-		if out.Dict, recode, err = unify(ctx, longest); err != nil {
-			return err
-		}
+	var err error
+	if merges {
+		out.Dict, recode, err = mergeSorted(ctx, slices.Collect(maps.Values(longest)))
+	} else if len(longest) > 1 || !b.KeepCodes && !out.Dict.Sorted && entries <= b.n {
+		// Readers' dictionaries are sorted once here, so that queries can compare codes.
+		out.Dict, recode, err = unify(ctx, longest)
+	}
+	if err != nil {
+		return err
 	}
 	return par.Each(ctx, len(b.pieces), func(_, i int) error {
 		p := &b.pieces[i]
@@ -82,11 +89,7 @@ func unify(ctx context.Context, families map[*column.Dictionary]*column.Dictiona
 	if err != nil {
 		return nil, nil, err
 	}
-	for family, codes := range recode {
-		if Gather(codes, ranks, codes); codes == nil {
-			recode[family] = ranks
-		}
-	}
+	follow(recode, ranks)
 	return sorted, recode, nil
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever a message or the meaning of a plan does.
-const Version = 3
+const Version = 4
 
 // The Flight actions, each with its request and reply.
 const (
@@ -26,6 +26,8 @@ const (
 	List, Read = "list", "read"
 	// Append takes Bytes and gives nothing. Commit takes the Key of a draft and gives nothing.
 	Append, Commit = "append", "commit"
+	// Sweep takes the paths of files in one folder, and removes the drafts of them that are left. It gives nothing.
+	Sweep = "sweep"
 	// Status takes nothing and gives the worker's status.
 	Status = "status"
 )

@@ -76,15 +76,15 @@ type Leaf struct {
 	Source          Key
 	Columns, Chunks []int
 	Position        string
+	// Bytes is the size of the parts, or a guess of the source's rows.
+	Bytes int
 }
 
-// Bytes returns the size of the parts that p reads.
+// Bytes returns the size of the rows that p reads.
 func (p Plan) Bytes() (bytes int) {
 	for _, n := range p.Nodes {
 		if n.Leaf != nil {
-			for _, part := range n.Leaf.Parts {
-				bytes += part.Bytes
-			}
+			bytes += n.Leaf.Bytes
 		}
 	}
 	return bytes

@@ -14,6 +14,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/arrowdata"
+	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -31,26 +32,37 @@ type header struct {
 	Key    Key
 	Fields []dtype.Field
 	Rows   int
+	// Sent has the type in which each column travels.
+	Sent []dtype.Type
 }
 
 // Send writes t to a Flight stream. The key is for uploads.
 func Send(stream flight.DataStreamWriter, key Key, t *column.Table) error {
-	encoded, err := Encode(header{key, t.Schema.Fields, t.Len})
+	h := header{key, t.Schema.Fields, t.Len, make([]dtype.Type, len(t.Columns))}
+	for i := range t.Columns {
+		h.Sent[i] = sentType(&t.Columns[i])
+	}
+	encoded, err := Encode(h)
 	if err != nil {
 		return err
 	}
 	if err := stream.Send(&flight.FlightData{AppMetadata: encoded}); err != nil || t.Len == 0 || len(t.Columns) == 0 {
 		return err
 	}
-	t = &column.Table{Schema: t.Schema, Columns: fitToSend(t.Columns), Len: t.Len}
+	t = &column.Table{Schema: t.Schema, Columns: Trimmed(t.Columns), Len: t.Len}
 	records, writer := arrowdata.Exporter{KeepCodes: true}, flight.NewRecordWriter(stream)
-	target := max(batchBytes, columnBytes*len(t.Columns))
+	target, a := max(batchBytes, columnBytes*len(t.Columns)), mem.NewArena()
+	defer a.Free()
 	for lo, rows := 0, 1<<16; lo < t.Len; {
 		batch := t.Slice(lo, min(lo+rows, t.Len))
 		bytes := SizeOf(batch).Bytes
 		if bytes > 2*target && batch.Len > 1 {
 			rows = batch.Len / 2
 			continue
+		}
+		a.Reset()
+		for i := range batch.Columns {
+			batch.Columns[i] = narrowed(a, &batch.Columns[i], h.Sent[i])
 		}
 		if err := writer.Write(records.Record(batch)); err != nil {
 			return err
@@ -62,7 +74,7 @@ func Send(stream flight.DataStreamWriter, key Key, t *column.Table) error {
 	return writer.Close()
 }
 
-// SizeOf returns the size of t, without the dictionaries that it may share with others.
+// SizeOf returns the size of t, with as much of each dictionary as its rows may use.
 func SizeOf(t *column.Table) Size {
 	s := Size{Rows: t.Len}
 	for i := range t.Columns {
@@ -78,29 +90,48 @@ func size(c *column.Column) int {
 		return size(&elements) + 8*c.Len
 	case c.Type.IsStruct():
 		return SizeOf(&column.Table{Columns: c.Children}).Bytes
+	case c.Dict != nil:
+		values := &c.Dict.Values
+		return len(c.Data) + size(values)/values.Len*min(values.Len, c.Len)
 	case c.Offsets != nil:
 		return int(c.Offsets[c.Len]-c.Offsets[0]) + 8*c.Len
 	}
 	return len(c.Data)
 }
 
-// fitToSend trims the columns' dictionaries, each of which travels whole.
-func fitToSend(columns []column.Column) []column.Column {
+// Trimmed returns the columns without much that their rows do not use, since a dictionary travels and is merged whole.
+func Trimmed(columns []column.Column) []column.Column {
 	columns = slices.Clone(columns)
 	for i := range columns {
 		c := &columns[i]
 		if c.Type.IsList() && c.Offsets[c.Len]-c.Offsets[0] < int64(c.Children[0].Len) {
 			c.Children, c.Offsets = []column.Column{c.Elements()}, vec.Rebased(nil, c)
 		}
-		c.Children = fitToSend(c.Children)
+		c.Children = Trimmed(c.Children)
 		if c.Dict != nil && c.Dict.Values.Len > c.Len/4 {
-			*c = vec.Compact(c)
+			*c = withUsedEntries(c)
 		}
 		if c.Dict != nil && size(&c.Dict.Values) > LargestBatch/2 {
 			*c = vec.Plain(nil, c)
 		}
 	}
 	return columns
+}
+
+// withUsedEntries copies no text if the codes lie close together, as those of one range of a sort do.
+func withUsedEntries(c *column.Column) column.Column {
+	used := vec.Measure(new(column.Of(dtype.Uint32, c.Codes(), nil)))
+	first, end := int(used.Min), int(used.Max)+1
+	if c.Len == 0 || end-first > c.Len+c.Len/4 {
+		return vec.Compact(c)
+	} else if end-first == c.Dict.Values.Len {
+		return *c
+	}
+	codes := mem.Make[uint32](c.Len)
+	for i, code := range c.Codes() {
+		codes[i] = code - uint32(first)
+	}
+	return column.OfCodes(codes, &column.Dictionary{Values: c.Dict.Values.Slice(first, end), Sorted: c.Dict.Sorted}, c.Valid)
 }
 
 func receiveHeader(stream flight.DataStreamReader) (header, error) {
@@ -152,16 +183,18 @@ func receiveRows(stream flight.DataStreamReader, h header, columns []vec.Assembl
 		return err
 	}
 	defer reader.Release()
-	arrays, at := &arrowdata.Importer{OwnData: true}, 0
+	arrays, at, a := &arrowdata.Importer{OwnData: true}, 0, mem.NewArena()
+	defer a.Free()
 	for reader.Next() {
 		batch := reader.RecordBatch()
 		rows := int(batch.NumRows())
 		for i := 0; i < len(columns) && at+rows <= h.Rows; i++ {
-			c, err := arrays.Column(h.Fields[i].Type, batch.Column(i).Data())
+			c, err := arrays.Column(h.Sent[i], batch.Column(i).Data())
 			if err != nil {
 				return err
 			}
-			columns[i].Put(first+at, &c)
+			a.Reset()
+			columns[i].Put(first+at, new(widened(a, c, h.Fields[i].Type)))
 		}
 		at += rows
 	}
