@@ -65,8 +65,8 @@ func TestTheKeysOfASmallSideSpareTheOtherItsExchange(t *testing.T) {
 	c := three(t)
 	df := numbers(t, c, rows)
 	for query, want := range map[string]int{
-		"SELECT n * c AS n FROM t JOIN (SELECT n AS m, count(*) AS c FROM t GROUP BY n) ON n = m WHERE n * 2 < 20": 45,
-		"SELECT n FROM t a WHERE n < 10 AND n * 2 < 20 AND EXISTS (SELECT 1 FROM t b WHERE b.n = a.n)":             45,
+		"SELECT n * c AS n FROM t JOIN (SELECT n AS m, count(*) AS c FROM t GROUP BY n) ON n = m WHERE n < 10": 45,
+		"SELECT n FROM t a WHERE n < 10 AND EXISTS (SELECT 1 FROM t b WHERE b.n = a.n)":                        45,
 	} {
 		before := c.exchanged()
 		expectSum(t, sql.Query(t.Context(), query, sql.Table("t", df)), want)
