@@ -44,7 +44,7 @@ func raceCluster(ctx context.Context, w peers.Workspace, folder string) error {
 	if *withDask {
 		python, err := w.Environment(ctx, "dask", "python=3.12", "dask", "distributed", "pyarrow")
 		if err == nil {
-			timings, err = python.Time(ctx, w.Path("yardstick", "dask_peer.py"), []string{"dask"}, folder, "--only", strings.Join(names, ","), "--runs", fmt.Sprint(min(*race.Runs, 2)))
+			timings, err = python.Time(ctx, w.Path("yardstick", "dask_peer.py"), []string{"dask"}, folder, "--only", strings.Join(names, ","), "--runs", fmt.Sprint(*race.Runs))
 		}
 		if err != nil {
 			return err
@@ -74,11 +74,13 @@ func raceCluster(ctx context.Context, w peers.Workspace, folder string) error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
-			results = append(results, r)
+			if results = append(results, r); !*withDask && !slices.Contains(nearLocal, name) {
+				notes = append(notes, fmt.Sprintf("%s: %v", name, r.Best().Round(time.Millisecond)))
+			}
 		}
 		trivial, err := trivialQuery(ctx, cluster)
 		if err == nil && *withDask {
-			err = race.Report(os.Stdout, "two one-core workers", results, race.Target{Name: "geometric mean", Queries: daskQueries, Ratio: 5})
+			err = race.Report(os.Stdout, "two one-core workers; Dask repeats no query after 12 s", results, race.Target{Name: "geometric mean", Queries: daskQueries, Ratio: 5})
 		}
 		fmt.Printf("%s\na trivial query: %v, target 10ms %s\n", strings.Join(notes, "\n"), trivial, race.Verdict(trivial < 10*time.Millisecond))
 		return err

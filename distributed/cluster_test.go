@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"runtime"
 	"runtime/debug"
@@ -102,6 +103,8 @@ func TestAnUnreachableClusterIsNamed(t *testing.T) {
 		_, err = StartWorker(t.Context(), key, anyPort, Join{seed})
 		expectError(t, err, nil, "want HOST:PORT")
 	}
+	_, err = StartWorker(t.Context(), key, anyPort, Engine{SpillDir: t.TempDir() + "/absent"})
+	expectError(t, err, fs.ErrNotExist, "cannot spill to")
 	_, err = Connect(t.Context(), "no-port", key)
 	expectError(t, err, nil, "distributed: Connect: address no-port: missing port")
 }

@@ -138,11 +138,12 @@ func (q *query) partsOf(d *dataset) (partList, error) {
 		return parts, nil
 	}
 	err := c.do(q.ctx, []plan.Node{lineage}, func(q *query, plans []plan.Node) error {
+		q.info.Plan = "Compute lost partitions again"
 		err := q.all(len(lost), func(ctx context.Context, i int) error { return q.remake(ctx, lost[i].output) })
 		if !errors.Is(err, errUnrepeatable) {
 			return err
 		}
-		pieces, err := q.spread(plan.Optimize(plans...)[0])
+		pieces, err := q.spread(q.optimized(plans)[0])
 		if err != nil {
 			return err
 		}

@@ -64,12 +64,13 @@ func TestTheKeysOfASmallSideSpareTheOtherItsExchange(t *testing.T) {
 	const rows = 300_000
 	c := three(t)
 	df := numbers(t, c, rows)
-	for query, want := range map[string]int{
-		"SELECT n * c AS n FROM t JOIN (SELECT n AS m, count(*) AS c FROM t GROUP BY n) ON n = m WHERE n < 10": 45,
-		"SELECT n FROM t a WHERE n < 10 AND EXISTS (SELECT 1 FROM t b WHERE b.n = a.n)":                        45,
+	few := numbers(t, c, 10)
+	for _, query := range []string{
+		"SELECT n * c AS n FROM few JOIN (SELECT n AS m, count(*) AS c FROM t GROUP BY n) ON n = m",
+		"SELECT n FROM few WHERE EXISTS (SELECT 1 FROM t WHERE t.n = few.n)",
 	} {
 		before := c.exchanged()
-		expectSum(t, sql.Query(t.Context(), query, sql.Table("t", df)), want)
+		expectSum(t, sql.Query(t.Context(), query, sql.Table("t", df), sql.Table("few", few)), 45)
 		if bytes := c.exchanged() - before; bytes > rows {
 			t.Errorf("%s exchanged %d bytes", query, bytes)
 		}

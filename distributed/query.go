@@ -10,13 +10,14 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/distributed/internal/wire"
+	"github.com/quolldf/quoll/internal/naming"
 )
 
 // Compute runs the plans and leaves their rows on the workers.
 func (c *Cluster) Compute(ctx context.Context, plans ...plan.Node) ([]plan.Node, error) {
 	results := slices.Clone(plans)
 	err := c.do(ctx, plans, func(q *query, plans []plan.Node) error {
-		for i, p := range plan.Optimize(plans...) {
+		for i, p := range q.optimized(plans) {
 			if _, held := plans[i].(*plan.Held); held {
 				continue
 			}
@@ -82,7 +83,6 @@ func (c *Cluster) do(ctx context.Context, plans []plan.Node, work func(*query, [
 		if admitted[i], err = q.admit(p, seen); err != nil {
 			return err
 		}
-		q.info.Plan = describe(p)
 	}
 	for _, l := range c.members() {
 		if err := q.refusal(l); err != nil {
@@ -140,6 +140,14 @@ func (q *query) admit(n plan.Node, seen map[plan.Node]plan.Node) (_ plan.Node, e
 	return admitted, nil
 }
 
+// optimized returns the plans as they will run, which is also how the workers show the query.
+func (q *query) optimized(plans []plan.Node) []plan.Node {
+	if plans = plan.Optimize(plans...); len(plans) > 0 {
+		q.info.Plan = describe(plans[0])
+	}
+	return plans
+}
+
 // describe returns a plan's first steps that tell something, for the status page.
 func describe(n plan.Node) string {
 	const mostSteps, longest = 12, 160
@@ -150,7 +158,7 @@ func describe(n plan.Node) string {
 			steps = append(steps, fmt.Sprintf("%.*s", longest, next[0]))
 		}
 	}
-	return strings.Join(steps, "\n")
+	return naming.Plain(strings.Join(steps, "\n"))
 }
 
 // muster takes in the workers that have joined, and leaves out those that have gone.

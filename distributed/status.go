@@ -3,6 +3,8 @@ package distributed
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"runtime"
 	"runtime/metrics"
@@ -107,6 +109,9 @@ func statusOf(ctx context.Context, p *peers, addresses []string) []WorkerStatus 
 		asking.Go(func() {
 			var err error
 			if all[i], err = call[WorkerStatus](ctx, p, address, wire.Status, wire.Nothing{}); err != nil {
+				if errors.Is(err, context.DeadlineExceeded) {
+					err = fmt.Errorf("it gave no answer within %v", p.patience/4)
+				}
 				all[i] = WorkerStatus{Address: address, Fault: err.Error()}
 			}
 		})

@@ -22,7 +22,7 @@ const fetchBytes = 32 << 20
 func (c *Cluster) Stream(ctx context.Context, p plan.Node) iter.Seq2[*column.Table, error] {
 	return func(yield func(*column.Table, error) bool) {
 		err := c.do(ctx, []plan.Node{p}, func(q *query, plans []plan.Node) error {
-			pieces, err := q.spread(plan.Optimize(plans...)[0])
+			pieces, err := q.spread(q.optimized(plans)[0])
 			if err != nil {
 				return err
 			}

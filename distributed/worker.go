@@ -20,6 +20,7 @@ import (
 	"github.com/quolldf/quoll/distributed/internal/gossip"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/local"
+	"github.com/quolldf/quoll/storage"
 )
 
 // joinWithin is how long a worker tries to reach the others.
@@ -77,6 +78,13 @@ func startWorker(ctx context.Context, s settings) (*Worker, error) {
 	}
 	if w.functions, err = s.functions.checked(); err != nil {
 		return nil, err
+	}
+	if dir := s.engine.SpillDir; dir != "" { // rather now than in the middle of the first large query
+		file, err := storage.TemporaryIn(dir)
+		if err != nil {
+			return nil, fmt.Errorf("cannot spill to %s: %w", dir, err)
+		}
+		_ = file.Close() // it is empty
 	}
 	if w.places, err = openPlaces(s); err != nil {
 		return nil, err

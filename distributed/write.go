@@ -27,7 +27,7 @@ func (c *Cluster) WriteParts(ctx context.Context, p plan.Node, s format.Parts) e
 		if _, err := writers.among(ctx, c, q.workers); err != nil {
 			return fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
 		}
-		pieces, err := q.spread(plan.Optimize(plans...)[0])
+		pieces, err := q.spread(q.optimized(plans)[0])
 		if err == nil {
 			pieces, err = q.assured(pieces)
 		}

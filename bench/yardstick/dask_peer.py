@@ -8,6 +8,8 @@ from pathlib import Path
 import dask.dataframe as dd
 from distributed import Client, LocalCluster, wait
 
+ENOUGH_SECONDS = 12  # after which a query gets no further run
+
 
 def kept(frame):
     frame = frame.persist()
@@ -49,6 +51,8 @@ def main():
                 start = time.perf_counter()
                 answer = kept(plan())
                 times.append(time.perf_counter() - start)
+                if sum(times) > ENOUGH_SECONDS:
+                    break
             total = sum(float(answer[v].sum().compute()) for v in answer.columns if v.startswith("v"))
             print(json.dumps({"peer": args.peer, "query": name, "seconds": min(times), "rows": len(answer), "check": total}), flush=True)
             answer = None

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -27,6 +28,8 @@ type output struct {
 	cmd          *cobra.Command
 	format, path string
 	rows         int
+	// places are further storages that path may name.
+	places []opt.ForWrite
 }
 
 func newOutput(cmd *cobra.Command) *output {
@@ -66,7 +69,7 @@ func (out *output) check() error {
 
 // write runs df. It calls begin before each write to standard output.
 func (out *output) write(ctx context.Context, df *frame.DataFrame, begin func()) error {
-	var options []opt.ForWrite
+	options := slices.Clone(out.places)
 	for _, o := range fileOptions() {
 		options = append(options, o)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/quolldf/quoll/distributed"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/internal/sql/syntax"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 	"github.com/quolldf/quoll/spark"
 	"github.com/quolldf/quoll/sql"
@@ -62,7 +63,7 @@ func sqlCommand() *cobra.Command {
 				return err
 			}
 			defer cluster.Close() //nolint:errcheck // the workers drop what is left when its lease ends
-			s.in.backend = cluster
+			s.in.backend, s.out.places = cluster, []opt.ForWrite{frame.Via(cluster.Files())}
 		}
 		if *server != "" {
 			remote, err := spark.Connect(cmd.Context(), *server)

@@ -45,7 +45,7 @@ func statusText(status distributed.Status) string {
 	row("WORKER\tSTATE\tMEMORY\tPARTITIONS\tHELD\tON DISK\tTASKS\tPAGE")
 	for _, w := range status.Workers {
 		if w.Fault != "" {
-			row("%s\t%s\t\t\t\t\t\t", w.Address, w.State())
+			row("%s\t%s\t\t\t\t\t\t%s", w.Address, w.State(), w.Fault)
 			continue
 		}
 		row("%s\t%s\t%d of %d MB\t%d\t%d MB\t%d MB\t%d\t%s", w.Address, w.State(), w.MemoryBytes/1e6, w.MemoryLimit/1e6,
