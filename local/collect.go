@@ -6,10 +6,39 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/vec"
 )
+
+func (e *execution) collected(n plan.Node) (*column.Table, error) {
+	p, err := e.pipeline(n, nil)
+	if err != nil {
+		return nil, err
+	}
+	return p.collect()
+}
+
+// project spares small queries a pipeline where it would only pick columns.
+func (e *execution) project(n *plan.Project) (*column.Table, error) {
+	switch n.Input().(type) {
+	case *plan.Scan, *plan.Filter, *plan.RowNumber, *plan.Join:
+		return e.collected(n)
+	}
+	if e.meter != nil || slices.ContainsFunc(n.Terms, func(t *fn.Term) bool { return !t.IsColumn() }) {
+		return e.collected(n)
+	}
+	t, err := e.run(n.Input())
+	if err != nil {
+		return nil, err
+	}
+	out := &column.Table{Schema: n.Schema(), Columns: make([]column.Column, len(n.Terms)), Len: t.Len}
+	for i, term := range n.Terms {
+		out.Columns[i] = t.Columns[n.Input().Schema().Index(term.Name)]
+	}
+	return out, nil
+}
 
 // collect returns all of a pipeline's rows.
 func (p *pipeline) collect() (*column.Table, error) {

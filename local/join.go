@@ -19,14 +19,6 @@ import (
 // lopsided is how many times as large as the left input the right must be, for the left keys to thin it out first.
 const lopsided = 2
 
-func (e *execution) join(n *plan.Join) (*column.Table, error) {
-	p, err := e.pipeline(n, nil)
-	if err != nil {
-		return nil, err
-	}
-	return p.collect()
-}
-
 // readBy returns the fields of schema that the terms read.
 func readBy(terms []*fn.Term, schema *dtype.Schema) *dtype.Schema {
 	var read []int

@@ -114,19 +114,16 @@ func (e *execution) runStep(n plan.Node) (t *column.Table, err error) {
 	switch n := n.(type) {
 	case *plan.Table:
 		t = n.Data
-	case *plan.Scan, *plan.Project, *plan.Filter, *plan.RowNumber:
-		var rows *pipeline
-		if rows, err = e.pipeline(n, nil); err == nil {
-			t, err = rows.collect()
-		}
+	case *plan.Project:
+		t, err = e.project(n)
+	case *plan.Scan, *plan.Filter, *plan.RowNumber, *plan.Join:
+		t, err = e.collected(n)
 	case *plan.Slice:
 		t, err = e.slice(n)
 	case *plan.Sort:
 		t, err = e.sort(n)
 	case *plan.Aggregate:
 		t, err = e.aggregate(n)
-	case *plan.Join:
-		t, err = e.join(n)
 	case *plan.Window:
 		t, err = e.window(n)
 	case *plan.Union:

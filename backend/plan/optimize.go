@@ -41,8 +41,11 @@ func Optimize(plans ...Node) []Node {
 
 // optimized prunes first too, since unread row numbers would stand in the rules' way.
 func optimized(n Node, ordered bool) Node {
-	if n = rewrite(pruned(n, ordered)); branches(n) {
+	lean := pruned(n, ordered)
+	if n = rewrite(lean); branches(n) {
 		n = rewrite(new(Estimator).reordered(pruned(n, ordered)))
+	} else if n == lean {
+		return n
 	}
 	return pruned(n, ordered)
 }

@@ -36,9 +36,9 @@ func Column(f dtype.Field) *Term { return &Term{Type: f.Type, Name: f.Name} }
 
 // ColumnsOf returns the terms that read the fields.
 func ColumnsOf(fields []dtype.Field) []*Term {
-	terms := make([]*Term, len(fields))
+	terms, all := make([]*Term, len(fields)), make([]Term, len(fields))
 	for i, f := range fields {
-		terms[i] = Column(f)
+		all[i].Type, all[i].Name, terms[i] = f.Type, f.Name, &all[i]
 	}
 	return terms
 }

@@ -33,6 +33,7 @@ type Assembler struct {
 	offsets []int64 // of plain text
 	text    []byte  // see TextRoom
 	pieces  []piece
+	laying
 }
 
 // piece is what remains to be joined of the rows that start at a position.
@@ -75,8 +76,11 @@ func (b *Assembler) Put(at int, c *column.Column) {
 		b.Adopt(at, c)
 		return
 	}
-	clone := Clone(c)
-	b.Adopt(at, &clone)
+	if plannable(c, c.Len) && b.n >= fewestLaid && c.Len < b.n && b.Arena == nil {
+		b.lay(at, c)
+		return
+	}
+	b.Adopt(at, new(Clone(c)))
 }
 
 // Adopt is Put for a column whose memory stays unchanged until Finish.
@@ -129,6 +133,9 @@ func (b *Assembler) PutFound(a *mem.Arena, at int, c *column.Column, rows []uint
 
 // Finish returns the column. Every row must have been put once.
 func (b *Assembler) Finish(ctx context.Context) (_ column.Column, err error) {
+	for _, p := range b.waiting {
+		b.pieces = append(b.pieces, p.piece)
+	}
 	if len(b.pieces) == 0 {
 		return Missing(nil, b.typ, 0), nil
 	}

@@ -19,9 +19,7 @@ func (b *Assembler) TextRoom(size int) []byte {
 func (b *Assembler) PutPlaced(at int, c *column.Column) {
 	copy(b.finalOffsets()[at+1:], c.Offsets[1:])
 	rest := column.Column{Type: c.Type, Len: c.Len, Valid: mem.Clone(c.Valid)}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.pieces = append(b.pieces, piece{at: at, Column: rest, planned: c.Offsets[c.Len] - c.Offsets[0], placed: true})
+	b.add(piece{at: at, Column: rest, planned: c.Offsets[c.Len] - c.Offsets[0], placed: true})
 }
 
 // finalText returns the memory for all bytes, with those of placed pieces.

@@ -141,7 +141,7 @@ func (b *Assembler) joinPlain(ctx context.Context, out *column.Column) error {
 			simd.CopySpans(out.Data[:starts[i+1]], starts[i], p.Data, out.Offsets[p.at+1:][:p.Len])
 			return nil
 		}
-		copy(out.Data[starts[i]:], p.Data[p.Offsets[0]:p.Offsets[p.Len]])
+		copy(out.Data[starts[i]:], p.bytes())
 		p.putOffsets(out.Offsets, starts[i])
 		return nil
 	})
