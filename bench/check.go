@@ -32,7 +32,7 @@ func summary(ctx context.Context, answer *frame.DataFrame) (rows int, total floa
 	return rows, total, err
 }
 
-// check compares an answer with the row count and total of every peer, and value by value with Polars' answer.
+// check compares an answer with the row count and total of every peer, and value by value with Polars' answer if there is one.
 func check(ctx context.Context, answer *frame.DataFrame, timings []peers.Timing, polars string) error {
 	answer = answer.ResetIndex(opt.Drop(len(answer.IndexNames()) == 0))
 	rows, total, err := summary(ctx, answer)
@@ -43,6 +43,9 @@ func check(ctx context.Context, answer *frame.DataFrame, timings []peers.Timing,
 		if t.Rows != rows || !near(t.Check, total) {
 			return fmt.Errorf("%d rows with a total of %v, but %s has %d with %v", rows, total, t.Peer, t.Rows, t.Check)
 		}
+	}
+	if polars == "" {
+		return nil
 	}
 	want := frame.ScanParquet(ctx, polars)
 	if !slices.Equal(answer.Columns(), want.Columns()) {

@@ -4,7 +4,10 @@ go 1.26.0
 
 replace github.com/quolldf/quoll => ../
 
-require github.com/quolldf/quoll v0.0.0-00010101000000-000000000000
+require (
+	github.com/go-gota/gota v0.12.0
+	github.com/quolldf/quoll v0.0.0-00010101000000-000000000000
+)
 
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2 // indirect
@@ -49,6 +52,7 @@ require (
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/term v0.49.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
+	gonum.org/v1/gonum v0.17.0 // indirect
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260921155816-b14227669459 // indirect
 	google.golang.org/grpc v1.86.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect

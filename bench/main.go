@@ -1,7 +1,7 @@
 // Bench times Quoll beside Polars, DuckDB and pandas, checks its answers against theirs and prints the ratios.
 // It installs the peers with micromamba and generates the data, once, in the user's cache folder.
 //
-//	go run -C bench . [-rows 1e7] [-sparse -nulls 0.05] [-only seed,g1] [-cluster | -scaling] [-sql]
+//	go run -C bench . [-rows 1e7] [-sparse -nulls 0.05] [-only seed,g1] [-peak | -growth | -gota | -sql | -cluster | -scaling]
 package main
 
 import (
@@ -38,8 +38,8 @@ func main() {
 	}
 }
 
-func dataArguments() []string {
-	args := []string{fmt.Sprint("--rows=", int(*rows)), fmt.Sprint("--k=", *k), fmt.Sprint("--nulls=", *nulls), fmt.Sprint("--seed=", *seed)}
+func dataArguments(rows float64) []string {
+	args := []string{fmt.Sprint("--rows=", int(rows)), fmt.Sprint("--k=", *k), fmt.Sprint("--nulls=", *nulls), fmt.Sprint("--seed=", *seed)}
 	if *sparse {
 		args = append(args, "--sparse")
 	}
@@ -47,6 +47,15 @@ func dataArguments() []string {
 		args = append(args, "--sorted")
 	}
 	return args
+}
+
+// generate returns the folder of the tables with so many rows.
+func generate(ctx context.Context, w peers.Workspace, python peers.Python, rows float64) (string, error) {
+	args := dataArguments(rows)
+	return w.Once("tables"+strings.ReplaceAll(strings.Join(args, ""), "--", "-"), func(folder string) error {
+		_, err := python.Run(ctx, append([]string{w.Path("yardstick", "generate.py"), folder}, args...)...)
+		return err
+	})
 }
 
 func run(ctx context.Context) error {
@@ -61,6 +70,10 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	chosen := slices.DeleteFunc(slices.Clone(queries), func(q query) bool { return !slices.Contains(names, q.name) })
+	if *weighs != "" {
+		return weigh(ctx, chosen[0])
+	}
 	w, err := peers.Open(yardstick)
 	if err != nil {
 		return err
@@ -70,20 +83,26 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	folder, err := w.Once("tables"+strings.ReplaceAll(strings.Join(dataArguments(), ""), "--", "-"), func(folder string) error {
-		_, err := python.Run(ctx, append([]string{w.Path("yardstick", "generate.py"), folder}, dataArguments()...)...)
+	folder, err := generate(ctx, w, python, *rows)
+	switch {
+	case err != nil:
 		return err
-	})
-	if err != nil {
-		return err
-	}
-	if *inSQL {
+	case *inSQL:
 		return compareForms(ctx, &input{folder: folder}, names)
-	}
-	if *onCluster {
+	case *onCluster:
 		return raceCluster(ctx, w, folder)
-	} else if *scaling {
+	case *scaling:
 		return showScaling(ctx, folder)
+	case *besideGota:
+		return raceGota(ctx, folder, chosen)
+	case *showsPeaks:
+		return showPeaks(ctx, python, w.Path("yardstick", "peers.py"), folder, chosen)
+	case *showsGrowth:
+		tenth, err := generate(ctx, w, python, *rows/10)
+		if err != nil {
+			return err
+		}
+		return showGrowth(ctx, tenth, folder, chosen)
 	}
 	timings, err := python.Time(ctx, w.Path("yardstick", "peers.py"), engines,
 		folder, "--only", strings.Join(names, ","), "--runs", fmt.Sprint(*race.Runs), "--answers", w.Path("answers"))
@@ -92,17 +111,14 @@ func run(ctx context.Context) error {
 	}
 	var results []race.Result
 	in := &input{folder: folder}
-	for _, q := range queries {
-		if !slices.Contains(names, q.name) {
-			continue
-		}
+	for _, q := range chosen {
 		r := race.Result{Name: q.name, Peers: timings[q.name]}
 		if err := q.measure(ctx, in, &r, w.Path("answers", q.name+".parquet")); err != nil {
 			return fmt.Errorf("%s: %w", q.name, err)
 		}
 		results = append(results, r)
 	}
-	err = race.Report(os.Stdout, strings.Join(dataArguments(), " ")+"; "+versions, results, targets()...)
+	err = race.Report(os.Stdout, strings.Join(dataArguments(*rows), " ")+"; "+versions, results, targets()...)
 	reportLatency(results[0])
 	return err
 }

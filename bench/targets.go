@@ -11,18 +11,23 @@ import (
 const smallRows, largeRows = 1e3, 1e7
 
 func targets() (all []race.Target) {
+	whole := race.Target{Name: "all queries", Ratio: 2}
+	for _, q := range queries {
+		whole.Queries = append(whole.Queries, q.name)
+	}
 	groupBys := []string{"seed", "g1", "g2", "g3", "g4", "g5"}
 	switch {
-	case *rows != largeRows || *k != 100 || *sorted:
-	case *sparse && *nulls == 0.05:
-		return []race.Target{{Queries: groupBys, Ratio: 1.5}}
-	case !*sparse && *nulls == 0:
-		all = []race.Target{{Queries: groupBys, Ratio: 3}, {Queries: []string{"sort"}, Ratio: 1.5}}
-		for _, name := range []string{"g6", "g7", "g8", "g9", "g10", "sort2", "j1", "j2", "j3", "j4", "j5", "filter", "csv", "parquet"} {
+	case *rows != largeRows:
+		return nil
+	case *k == 100 && !*sorted && !*sparse && *nulls == 0:
+		whole.Ratio, all = 3, []race.Target{{Queries: groupBys, Ratio: 3}, {Queries: []string{"sort"}, Ratio: 1.5}}
+		for _, name := range whole.Queries {
 			all = append(all, race.Target{Queries: []string{name}, Ratio: 1})
 		}
+	case *sparse:
+		all = []race.Target{{Queries: groupBys, Ratio: 1.5}}
 	}
-	return all
+	return append(all, whole)
 }
 
 func reportLatency(r race.Result) {

@@ -105,6 +105,13 @@ func run(ctx context.Context) (err error) {
 
 func chosen(in *input) ([]*row, error) {
 	all := slices.Concat(textRows(in), timeRows(in), numberRows(in), windowRows(in), groupRows(in), shapeRows(in), goRows(in), fileRows(in), sqlRows(in))
+	if *public != "" {
+		folder, err := filepath.Abs(*public)
+		if err != nil {
+			return nil, err
+		}
+		all = publicRows(folder)
+	}
 	var names []string
 	for _, r := range all {
 		if names = append(names, r.Name); r.pandasIsSlow && *size > pandasLimit {

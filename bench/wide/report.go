@@ -53,7 +53,7 @@ func report(w io.Writer, title string, rows []*row) (wrong error) {
 		fmt.Fprintln(table, note)
 	}
 	mean, target, floor := math.Exp(logs/counted), 2.0, 1/1.5
-	if *size <= 1000 {
+	if *size <= 1000 && *public == "" {
 		target = 5
 	}
 	fmt.Fprintf(table, "\ngeometric mean of %g rows: %.2fx, target %gx %s\n", counted, mean, target, race.Verdict(mean >= target))

@@ -147,8 +147,15 @@ def main() -> None:
     parser.add_argument("--only", default=",".join([*SQL, "csv", "parquet"]), help="query names, comma separated")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--answers", type=Path, help="folder for Polars' answers")
+    parser.add_argument("--weigh", metavar="ENGINE", help="run one query once with this engine of Polars, and print the peak memory")
+    parser.add_argument("--tables", default="", help="the tables to load for that")
     args = parser.parse_args()
 
+    if args.weigh:
+        queries, _ = polars_peer(args.dir, [name for name in args.tables.split(",") if name])
+        queries.get(args.only, queries.get(f"{args.only}/{args.weigh}"))()
+        print(1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]))
+        return
     wanted = args.only.split(",")
     tables = ["x", "small", "medium", "big"] if any(n.startswith("j") for n in wanted) else []
     tables += ["g"] if any(n in SQL and not n.startswith("j") for n in wanted) else []
