@@ -18,16 +18,16 @@ func textRows(in *input) []*row {
 	city, note := col("city").Str(), col("note").Str()
 	return []*row{
 		in.column("upper-repeated", city.Upper(), `c.city.str.to_uppercase()`, `upper(city)`, `t.city.str.upper()`),
-		in.column("regex-repeated", city.Contains("[aeiou]{2}.*T"), `c.city.str.contains("[aeiou]{2}.*T")`, `regexp_matches(city, '[aeiou]{2}.*T')`, `t.city.str.contains("[aeiou]{2}.*T")`),
+		in.column("regex-repeated", city.Contains("[aeiou]{2}.*T"), `c.city.str.contains("[aeiou]{2}.*T").fill_null(False)`, `coalesce(regexp_matches(city, '[aeiou]{2}.*T'), false)`, `t.city.str.contains("[aeiou]{2}.*T")`),
 		in.column("lower", note.Lower(), `c.note.str.to_lowercase()`, `lower(note)`, `t.note.str.lower()`),
 		in.column("length", note.Len(), `c.note.str.len_chars()`, `length(note)`, `t.note.str.len()`),
 		in.column("strip", note.Strip(), `c.note.str.strip_chars()`, `trim(note)`, `t.note.str.strip()`),
 		in.column("slice", note.Slice(2, 9), `c.note.str.slice(2, 7)`, `note[3:9]`, `t.note.str[2:9]`),
 		in.column("cat", col("code").Str().Cat("-", col("city")), `c.code + "-" + c.city`, `code || '-' || city`, `t.code + "-" + t.city`),
-		in.column("contains", note.Contains("ab", opt.Regex(false)), `c.note.str.contains("ab", literal=True)`, `contains(note, 'ab')`, `t.note.str.contains("ab", regex=False)`),
+		in.column("contains", note.Contains("ab", opt.Regex(false)), `c.note.str.contains("ab", literal=True).fill_null(False)`, `coalesce(contains(note, 'ab'), false)`, `t.note.str.contains("ab", regex=False)`),
 		in.column("replace", note.Replace("mail", "post"), `c.note.str.replace_all("mail", "post", literal=True)`, `replace(note, 'mail', 'post')`, `t.note.str.replace("mail", "post")`),
 		in.column("split-get", note.Split(" ").Str().Get(2), `c.note.str.split(" ").list.get(2)`, `split_part(note, ' ', 3)`, `t.note.str.split(" ").str[2]`).slowInPandas(),
-		in.column("regex-contains", note.Contains(`#\d*7 [a-m]`), `c.note.str.contains(r"#\d*7 [a-m]")`, `regexp_matches(note, '#\d*7 [a-m]')`, `t.note.str.contains(r"#\d*7 [a-m]")`),
+		in.column("regex-contains", note.Contains(`#\d*7 [a-m]`), `c.note.str.contains(r"#\d*7 [a-m]").fill_null(False)`, `coalesce(regexp_matches(note, '#\d*7 [a-m]'), false)`, `t.note.str.contains(r"#\d*7 [a-m]")`),
 		in.column("regex-extract", note.Extract(`([a-z]+)@`), `c.note.str.extract("([a-z]+)@")`, `regexp_extract(note, '([a-z]+)@', 1)`, `t.note.str.extract("([a-z]+)@")`).slowInPandas(),
 		in.column("regex-replace", note.Replace(`[0-9]+`, "N", opt.Regex(true)), `c.note.str.replace_all("[0-9]+", "N")`, `regexp_replace(note, '[0-9]+', 'N', 'g')`, `t.note.str.replace("[0-9]+", "N", regex=True)`).slowInPandas(),
 	}

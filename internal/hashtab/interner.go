@@ -66,6 +66,9 @@ var keepBytes = func() (masks [inline + 1][2]uint64) {
 func Intern[O uint32 | int64](in *Interner, codes []uint32, data []byte, starts, ends []O) {
 	var a, b [block]uint64
 	for lo := 0; lo < len(codes); lo += block {
+		if len(in.table.slots) <= cachedSlots {
+			lo += known(in.table, codes[lo:], data, starts[lo:], ends[lo:])
+		}
 		hi := min(lo+block, len(codes))
 		codes, starts, ends := codes[lo:hi], starts[lo:hi], ends[lo:hi]
 		hashed := textKeys(&a, &b, data, starts, ends, in.table.seed)

@@ -68,88 +68,10 @@ func (t *Table) Assign(ids []uint32, words ...[]uint64) {
 		if len(t.keys) == 0 {
 			t.find(words, lo) // an empty slot guesses id 0, so there must be one
 		}
-		wrong := t.guess(ids, words, lo, &misses)
-		if t.width == 2 {
-			t.find2(ids[lo:], words[0][lo:], words[1][lo:], wrong)
-			continue
-		}
-		for _, i := range wrong {
+		for _, i := range t.guess(ids, words, lo, &misses) {
 			ids[lo+int(i)] = t.find(words, lo+int(i))
 		}
 	}
-}
-
-// find2 is find for some keys of two words, as texts are.
-func (t *Table) find2(ids []uint32, a, b []uint64, rows []uint16) {
-	for _, i := range rows {
-		slots, keys, first, second := t.slots, t.keys, a[i], b[i]
-		at := Mix(Mix(t.seed, first), second) >> (t.shift & 63)
-		for ; slots[at] != 0; at = (at + 1) & uint64(len(slots)-1) {
-			if key := keys[2*int(slots[at]&^taken):]; key[1] == second && key[0] == first {
-				break
-			}
-		}
-		if ids[i] = slots[at] &^ taken; slots[at] == 0 {
-			ids[i], slots[at] = uint32(len(keys)/2), uint32(len(keys)/2)|taken
-			if t.keys = append(t.keys, first, second); len(t.keys) == cap(t.keys) {
-				t.grow()
-			}
-		}
-	}
-}
-
-// guess gives the block of keys from lo the ids in their home slots, and returns those for which that is wrong.
-// It takes no branch, so the cache misses of many keys overlap.
-func (t *Table) guess(ids []uint32, words [][]uint64, lo int, misses *[block]uint16) []uint16 {
-	hi := min(lo+block, len(ids))
-	switch t.width {
-	case 1:
-		return t.guess1(ids[lo:hi], words[0][lo:hi], misses)
-	case 2:
-		return t.guess2(ids[lo:hi], words[0][lo:hi], words[1][lo:hi], misses)
-	}
-	return t.guessWide(ids[lo:hi], words, lo, misses)
-}
-
-func nonZero(x uint64) uint { return uint((x | -x) >> 63) }
-
-func (t *Table) guess1(ids []uint32, a []uint64, misses *[block]uint16) []uint16 {
-	slots, keys, seed, shift, n := t.slots, t.keys, t.seed, t.shift&63, uint(0)
-	ids = ids[:len(a)]
-	for i, word := range a {
-		ids[i] = slots[Mix(seed, word)>>shift] &^ taken
-	}
-	for i, word := range a {
-		misses[n%block] = uint16(i)
-		n += nonZero(keys[ids[i]] ^ word)
-	}
-	return misses[:n]
-}
-
-func (t *Table) guess2(ids []uint32, a, b []uint64, misses *[block]uint16) []uint16 {
-	slots, keys, seed, shift, n := t.slots, mem.Cast[[2]uint64](t.keys), t.seed, t.shift&63, uint(0)
-	ids, b = ids[:len(a)], b[:len(a)]
-	for i, word := range a {
-		ids[i] = slots[Mix(Mix(seed, word), b[i])>>shift] &^ taken
-	}
-	for i, word := range a {
-		key := &keys[ids[i]]
-		misses[n%block] = uint16(i)
-		n += nonZero((key[0] ^ word) | (key[1] ^ b[i]))
-	}
-	return misses[:n]
-}
-
-func (t *Table) guessWide(ids []uint32, words [][]uint64, lo int, misses *[block]uint16) []uint16 {
-	for i := range ids {
-		ids[i] = t.slots[t.home(words, lo+i)] &^ taken
-	}
-	n := uint(0)
-	for i, id := range ids {
-		misses[n%block] = uint16(i)
-		n += nonZero(t.differs(id, words, lo+i))
-	}
-	return misses[:n]
 }
 
 func (t *Table) home(words [][]uint64, i int) uint64 {

@@ -3,7 +3,6 @@ package keys
 import (
 	"context"
 	"math/bits"
-	"sync"
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
@@ -87,10 +86,10 @@ func (p *keyPart) fit(ctx context.Context, c *column.Column) (column.Column, err
 		}
 		return p.fit(ctx, &packed)
 	case c.Type.IsText():
-		p.texts = &textCodes{interner: hashtab.NewInterner(c.Type)}
-		codes, err := p.texts.learn(ctx, c)
-		p.span = uint64(max(p.texts.interner.Len(), 1))
-		return codes, err
+		p.texts = new(textCodes)
+		codes, span, err := p.texts.learn(ctx, c)
+		p.span = uint64(max(span, 1))
+		return column.Of(dtype.Uint32, codes, c.Valid), err
 	case c.Type == dtype.Bool:
 		b = column.Bounds{Max: 1, Known: true}
 	case c.Type.IsFloat() || kind == dtype.KindDecimal:
@@ -176,72 +175,4 @@ func (c *Coder) Words(a *mem.Arena, keys []*column.Column, n int) (words []uint6
 	ids := mem.Take[uint32](a, n)
 	c.table.Lookup(ids, packed...)
 	return vec.Convert[uint64](a, ids), usable
-}
-
-// textCodes numbers the texts of one column, and finds those of others among them.
-type textCodes struct {
-	interner *hashtab.Interner
-
-	mu           sync.Mutex
-	translations map[*column.Dictionary]*translation // by family
-}
-
-// translation has our code for each code of a dictionary, once enough rows have come to repay that.
-type translation struct {
-	rows  int
-	codes []uint32
-}
-
-func (t *textCodes) learn(ctx context.Context, c *column.Column) (column.Column, error) {
-	codes := mem.Make[uint32](c.Len)
-	err := par.Ranges(par.WithThreads(ctx, 1), c.Len, orderRows, func(_, lo, hi int) error {
-		a, part := mem.NewArena(), c.Slice(lo, hi)
-		defer a.Free()
-		if c.Dict != nil && c.Dict.Values.Len > 2*c.Len {
-			part = vec.Plain(a, &part)
-		}
-		if part = t.interner.Encode(a, &part); c.Dict == nil && lo == 0 && t.interner.Len() > hi-hi/1024 {
-			t.interner.Reserve(min(c.Len, 1<<21)) // they hardly repeat
-		}
-		copy(codes[lo:], part.Codes())
-		return nil
-	})
-	return column.Of(dtype.Uint32, codes, c.Valid), err
-}
-
-func (t *textCodes) find(a *mem.Arena, c *column.Column) []uint32 {
-	codes := mem.Take[uint32](a, c.Len)
-	if ours := t.translation(c); ours != nil {
-		vec.Gather(codes, ours, c.Codes())
-	} else {
-		plain := vec.Plain(a, c)
-		t.interner.Lookup(codes, &plain)
-	}
-	return codes
-}
-
-func (t *textCodes) translation(c *column.Column) []uint32 {
-	if c.Dict == nil {
-		return nil
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	known, size := t.translations[c.Dict.Family()], c.Dict.Values.Len
-	if known == nil {
-		// A scan may bring a new dictionary with each part; do not keep them all alive.
-		if t.translations == nil || len(t.translations) >= 256 {
-			t.translations = map[*column.Dictionary]*translation{}
-		}
-		known = new(translation)
-		t.translations[c.Dict.Family()] = known
-	}
-	if known.rows += c.Len; known.rows < size/4 {
-		return nil
-	}
-	if done := len(known.codes); done < size {
-		rest := c.Dict.Values.Slice(done, size)
-		known.codes = mem.Extend(known.codes, size)
-		t.interner.Lookup(known.codes[done:], &rest)
-	}
-	return known.codes
 }

@@ -2,7 +2,6 @@ package keys
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/quolldf/quoll/column"
@@ -22,11 +21,21 @@ type Distinct struct {
 	Firsts column.Bitmap
 	// Leaders has for each row the first that equals it.
 	Leaders []uint32
+
+	keys   []column.Column
+	hashed hashedRows
+	// Rows that share only a hash with an earlier one are compared among themselves.
+	mistaken []uint32
+	among    *Distinct
 }
 
 // NewDistinct compares the rows of t by all its columns. The answer lies in the arena.
-func NewDistinct(ctx context.Context, a *mem.Arena, t *column.Table) (d *Distinct, err error) {
-	const partRows, mostParts = 1 << 13, 1 << 10
+func NewDistinct(ctx context.Context, a *mem.Arena, t *column.Table) (*Distinct, error) {
+	return newDistinct(ctx, a, t, false)
+}
+
+// newDistinct keeps its hash tables if find will need them.
+func newDistinct(ctx context.Context, a *mem.Arena, t *column.Table, finds bool) (_ *Distinct, err error) {
 	n, keys := t.Len, slices.Clone(t.Columns)
 	for i := 0; i < len(keys) && err == nil; i++ {
 		if c := &keys[i]; c.Type.IsNested() {
@@ -35,7 +44,12 @@ func NewDistinct(ctx context.Context, a *mem.Arena, t *column.Table) (d *Distinc
 			*c = column.Of(dtype.Uint32, c.Codes(), c.Valid)
 		}
 	}
-	s := hashedRows{items: mem.Take[uint64](a, n), chunk: min(max(n/8&^63, partRows), 1<<17), parts: min(n/partRows+1, mostParts)}
+	d := &Distinct{Firsts: vec.NewBitmap(a, n), Leaders: mem.Take[uint32](a, n), keys: keys}
+	scratch, s := mem.NewArena(), &d.hashed
+	defer scratch.Free()
+	if *s = newHashedRows(scratch, n); finds {
+		s.keepSlots(a)
+	}
 	if err == nil {
 		err = s.deal(ctx, keys)
 	}
@@ -45,82 +59,16 @@ func NewDistinct(ctx context.Context, a *mem.Arena, t *column.Table) (d *Distinc
 	if err != nil {
 		return nil, err
 	}
-	d = &Distinct{vec.NewBitmap(a, n), mem.Take[uint32](a, n)}
 	mistaken := make([][]uint32, len(s.starts))
 	err = par.Ranges(ctx, n, s.chunk, func(_, lo, hi int) error {
 		d.note(s.items[lo:hi], lo)
-		mistaken[lo/s.chunk] = d.verify(keys, lo, hi)
+		mistaken[lo/s.chunk] = d.verify(lo, hi)
 		return nil
 	})
-	if err != nil {
+	if s.items, s.starts, d.mistaken = nil, nil, slices.Concat(mistaken...); err != nil {
 		return nil, err
 	}
-	return d, d.correct(ctx, keys, slices.Concat(mistaken...))
-}
-
-// hashedRows is rows dealt by hash into parts, each chunk by itself.
-type hashedRows struct {
-	items        []uint64
-	chunk, parts int
-	starts       [][]uint32 // where each chunk's parts start among its items, and the last ends
-}
-
-// inUse tells any item from an empty slot. No row number has this bit.
-const inUse = 1 << 31
-
-func (s *hashedRows) deal(ctx context.Context, keys []column.Column) error {
-	seed, parts := rand.Uint64(), uint64(s.parts)
-	s.starts = make([][]uint32, par.Pieces(len(s.items), s.chunk))
-	return par.Ranges(ctx, len(s.items), s.chunk, func(_, lo, hi int) error {
-		a := mem.NewArena()
-		defer a.Free()
-		hashes, items, next := mem.Take[uint64](a, hi-lo), s.items[lo:hi], make([]uint32, parts+2)
-		(&Hasher{Seed: seed}).hash(hashes, keys, lo)
-		for _, hash := range hashes {
-			next[uint64(uint32(hash))*parts>>32+2]++
-		}
-		for part := range parts {
-			next[part+2] += next[part+1]
-		}
-		for i, hash := range hashes {
-			at := &next[uint64(uint32(hash))*parts>>32+1]
-			items[*at] = hash>>32<<32 | inUse | uint64(lo+i)
-			*at++
-		}
-		s.starts[lo/s.chunk] = next
-		return nil
-	})
-}
-
-// match replaces the hash of each item by the first row that has it.
-func (s *hashedRows) match(ctx context.Context) error {
-	return par.Each(ctx, s.parts, func(_, part int) error {
-		a := mem.NewArena()
-		defer a.Free()
-		// A part may have any number of rows, but the random seed spreads the distinct hashes evenly.
-		slots := mem.Zeros[uint64](a, 4*len(s.items)/s.parts+1)
-		for chunk, starts := range s.starts {
-			matchItems(slots, s.items[chunk*s.chunk:][starts[part]:starts[part+1]])
-		}
-		return nil
-	})
-}
-
-func matchItems(slots, items []uint64) {
-	size := uint64(len(slots))
-	for i, item := range items {
-		at := item >> 32 * size >> 32
-		for min(slots[at], (slots[at]^item)>>32) != 0 { // one branch for a slot that is neither empty nor this hash's
-			if at++; at == size {
-				at = 0
-			}
-		}
-		first := slots[at]
-		if first == 0 {
-			first = item
-		}
-		slots[at], items[i] = first, first&(inUse-1)<<32|item&(inUse-1)
-	}
+	return d, d.correct(ctx, finds)
 }
 
 // note takes the matched items of the rows from lo.
@@ -151,39 +99,75 @@ func (d *Distinct) Repeats(a *mem.Arena, lo, hi int) (rows, leaders []uint32) {
 }
 
 // verify returns the rows from lo to hi that share only a hash with their leaders.
-func (d *Distinct) verify(keys []column.Column, lo, hi int) (mistaken []uint32) {
+func (d *Distinct) verify(lo, hi int) (mistaken []uint32) {
 	a := mem.NewArena()
 	defer a.Free()
 	for ; lo < hi; lo += batchRows {
 		rows, leaders := d.Repeats(a, lo, min(lo+batchRows, hi))
-		differences := mem.Zeros[uint64](a, len(rows))
-		for i := 0; i < len(keys) && len(rows) > 0; i++ {
-			noteDifferences(a, differences, new(vec.Take(a, &keys[i], rows)), new(vec.Take(a, &keys[i], leaders)))
-		}
-		for i, difference := range differences {
-			if difference != 0 {
-				mistaken = append(mistaken, rows[i])
-			}
+		for _, i := range d.unlike(a, taken(a, d.keys, rows), leaders) {
+			mistaken = append(mistaken, rows[i])
 		}
 		a.Reset()
 	}
 	return mistaken
 }
 
-// correct compares mistaken rows with each other under a new seed. Any row that equals one of them made the same mistake.
-func (d *Distinct) correct(ctx context.Context, keys []column.Column, mistaken []uint32) error {
-	if len(mistaken) == 0 {
+func taken(a *mem.Arena, keys []column.Column, rows []uint32) []column.Column {
+	out := make([]column.Column, len(keys))
+	for i := range keys {
+		out[i] = vec.Take(a, &keys[i], rows)
+	}
+	return out
+}
+
+// unlike returns which of some keys differ from those of the given rows.
+func (d *Distinct) unlike(a *mem.Arena, keys []column.Column, rows []uint32) (which []uint32) {
+	differences := mem.Zeros[uint64](a, len(rows))
+	for i := 0; i < len(keys) && len(rows) > 0; i++ {
+		noteDifferences(a, differences, &keys[i], new(vec.Take(a, &d.keys[i], rows)))
+	}
+	for i, difference := range differences {
+		if difference != 0 {
+			which = append(which, uint32(i))
+		}
+	}
+	return which
+}
+
+// correct compares the mistaken rows under a new seed. Any row that equals one of them made the same mistake.
+func (d *Distinct) correct(ctx context.Context, finds bool) (err error) {
+	if len(d.mistaken) == 0 {
 		return nil
 	}
-	t := &column.Table{Len: len(mistaken)}
-	for i := range keys {
-		t.Columns = append(t.Columns, vec.Take(nil, &keys[i], mistaken))
-	}
-	among, err := NewDistinct(ctx, nil, t)
-	for i := 0; err == nil && i < len(mistaken); i++ {
-		if d.Leaders[mistaken[i]] = mistaken[among.Leaders[i]]; among.Firsts.Get(i) {
-			d.Firsts.Set(int(mistaken[i]))
+	d.among, err = newDistinct(ctx, nil, &column.Table{Columns: taken(nil, d.keys, d.mistaken), Len: len(d.mistaken)}, finds)
+	for i := 0; err == nil && i < len(d.mistaken); i++ {
+		if d.Leaders[d.mistaken[i]] = d.mistaken[d.among.Leaders[i]]; d.among.Firsts.Get(i) {
+			d.Firsts.Set(int(d.mistaken[i]))
 		}
 	}
 	return err
+}
+
+// find returns for each of some other keys, none nested or coded, the first row that equals it, or the number of rows.
+// Goroutines may find together.
+func (d *Distinct) find(a *mem.Arena, keys []column.Column) []uint32 {
+	absent := uint32(len(d.Leaders))
+	rows, which := d.hashed.find(a, keys, absent)
+	candidates := rows
+	if len(which) < len(rows) {
+		keys, candidates = taken(a, keys, which), mem.Take[uint32](a, len(which))
+		vec.Gather(candidates, rows, which)
+	}
+	wrong := d.unlike(a, keys, candidates)
+	for _, i := range wrong {
+		rows[which[i]] = absent
+	}
+	if wrong != nil && d.among != nil {
+		for i, row := range d.among.find(a, taken(a, keys, wrong)) {
+			if int(row) < len(d.mistaken) {
+				rows[which[wrong[i]]] = d.mistaken[row]
+			}
+		}
+	}
+	return rows
 }

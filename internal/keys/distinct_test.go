@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,9 +32,12 @@ func TestEachRowIsLedByItsFirstEqual(t *testing.T) {
 			}
 		}
 		columns := []column.Column{vec.OfTexts(dtype.String, texts, nil), column.Of(dtype.Float64, numbers, valid)}
-		d, err := NewDistinct(t.Context(), nil, &column.Table{Columns: columns, Len: n})
+		d, err := newDistinct(t.Context(), nil, &column.Table{Columns: columns, Len: n}, true)
 		if err != nil {
 			t.Fatal(err)
+		}
+		if !slices.Equal(d.find(nil, columns), d.Leaders) {
+			t.Errorf("%d rows do not find their leaders", n)
 		}
 		leaders := make(map[key]int, n)
 		for i := range n {
@@ -49,9 +53,23 @@ func TestEachRowIsLedByItsFirstEqual(t *testing.T) {
 }
 
 func TestRowsThatOnlyShareAHashAreParted(t *testing.T) {
-	keys := []column.Column{column.Of(dtype.Int64, []int64{5, 7, 5, 9, 7}, nil)}
-	d := &Distinct{Firsts: column.Bitmap{1}, Leaders: make([]uint32, 5)}
-	if err := d.correct(t.Context(), keys, d.verify(keys, 0, 5)); err != nil || fmt.Sprint(d.Leaders) != "[0 1 0 3 1]" || d.Firsts[0] != 0b1011 {
+	ints := func(values ...int64) []column.Column { return []column.Column{column.Of(dtype.Int64, values, nil)} }
+	d, err := newDistinct(t.Context(), nil, &column.Table{Columns: ints(5, 7, 5, 9, 7, 1), Len: 6}, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// As if all but the last had one hash.
+	d.Firsts[0], d.Leaders, d.keys = 0b100001, []uint32{0, 0, 0, 0, 0, 5}, ints(5, 7, 5, 9, 7, 2)
+	for i, item := range d.hashed.slots {
+		if row := item & (inUse - 1); row < 5 {
+			d.hashed.slots[i] -= row
+		}
+	}
+	d.mistaken = d.verify(0, 6)
+	if err := d.correct(t.Context(), true); err != nil || fmt.Sprint(d.Leaders) != "[0 1 0 3 1 5]" || d.Firsts[0] != 0b101011 {
 		t.Errorf("got %v and %b: %v", d.Leaders, d.Firsts, err)
+	}
+	if got := d.find(nil, ints(8, 9, 1, 5, 7)); fmt.Sprint(got) != "[6 3 6 0 1]" {
+		t.Errorf("found %v", got)
 	}
 }

@@ -108,7 +108,7 @@ func (s *Sorted) findStarts(lo, hi int) {
 	copy(starts, vec.Not(a, starts, hi-lo))
 }
 
-// noteDifferences sets some bit of differences[i] where row i of x is not that of y. Both are rows of one column that is not nested.
+// noteDifferences sets some bit of differences[i] where row i of x is not that of y. They are not nested, and have one dictionary or none.
 func noteDifferences(a *mem.Arena, differences []uint64, x, y *column.Column) {
 	if x.Valid != nil || y.Valid != nil {
 		noteDifferences(a, differences, new(column.OfBits(x.Len, vec.Present(a, x), nil)), new(column.OfBits(y.Len, vec.Present(a, y), nil)))
@@ -117,8 +117,12 @@ func noteDifferences(a *mem.Arena, differences []uint64, x, y *column.Column) {
 	case x.Dict != nil:
 		noteWords(differences, x.Codes(), y.Codes())
 	case x.Type.IsText():
+		texts := func(c *column.Column, lo, hi int) []byte { return c.Data[c.Offsets[lo]:c.Offsets[hi]] }
+		if bytes.Equal(texts(x, 0, x.Len), texts(y, 0, y.Len)) && slices.Equal(vec.Rebased(a, x), vec.Rebased(a, y)) {
+			return
+		}
 		for row := range differences {
-			differences[row] |= simd.Bit(!bytes.Equal(x.Data[x.Offsets[row]:x.Offsets[row+1]], y.Data[y.Offsets[row]:y.Offsets[row+1]]))
+			differences[row] |= simd.Bit(!bytes.Equal(texts(x, row, row+1), texts(y, row, row+1)))
 		}
 	default:
 		first, second := exactWords(a, x)

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // Python starts a pattern that behaves as in Python.
@@ -35,7 +37,7 @@ type Pattern struct {
 	program            *syntax.Prog
 	python, softDollar bool
 	// openers has the bytes that a match can start with. It is nil if a match can be empty, or must start the text.
-	openers *[256]bool
+	openers *simd.ByteSet
 	// alphabet, unless nil, has the bytes that a match can hold. There is then one needle.
 	alphabet *[256]bool
 	chain    chain

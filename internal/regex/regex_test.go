@@ -33,7 +33,7 @@ func TestMatchesAndGroupsAreThoseOfPackageRegexp(t *testing.T) {
 		m, reference := p.NewMatcher(), regexp.MustCompile(pattern)
 		for range 12 {
 			text := ""
-			for range r.IntN(8) {
+			for range r.IntN(8) << (r.IntN(4) / 3 * 3) {
 				text += pick(r, "a", "a", "b", "é", "日", " ", "\n")
 			}
 			var got [][]int

@@ -108,10 +108,11 @@ func runStretches(moves *[1 << 16]uint16, symbols []byte, trace []uint64) {
 
 // MatchRows clears the bit of each text data[offsets[i]:offsets[i+1]] in which the pattern does not match.
 func (m *Matcher) MatchRows(rows column.Bitmap, data []byte, offsets []int64) {
-	const (
-		chunk   = 512 // rows, whose trace stays in cache
-		longest = 256 // on average; a longer text gains more from stopping early
-	)
+	const chunk = 512 // rows, whose trace stays in cache
+	longest := 256    // on average; a longer text gains more from stopping early
+	if m.alphabet != nil {
+		longest = 64 // or from starting late
+	}
 	for lo, n := 0, len(offsets)-1; lo < n; lo += chunk {
 		cuts := offsets[lo : min(lo+chunk, n)+1]
 		open, count, base := rows[lo/64:column.Words(lo+len(cuts)-1)], len(cuts)-1, cuts[0]

@@ -43,10 +43,27 @@ func (m *Matcher) plainEnd(text string) int {
 	return len(text)
 }
 
+// startAt returns the row for a search from a position.
+func (m *Matcher) startAt(text string, from int) uint32 {
+	if from == 0 {
+		return m.starts[0]
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:from])
+	return m.starts[m.kind(before)]
+}
+
+// shortText is too few bytes to repay skipping any.
+const shortText = 16
+
 // Matches reports whether the pattern matches anywhere in text.
 func (m *Matcher) Matches(text string) bool {
-	row, plain := m.starts[0], text[:m.plainEnd(text)]
-	for i := 0; ; {
+	i := 0
+	if len(text) > shortText {
+		if i = m.firstStart(text, 0); i < 0 {
+			return false
+		}
+	}
+	for row, plain := m.startAt(text, i), text[:m.plainEnd(text)]; ; {
 		v, table := move(0), m.table
 		for ; i < len(plain) && plain[i] < utf8.RuneSelf; i++ {
 			if v = table[row+uint32(plain[i])]; v&flags != known {
@@ -84,11 +101,7 @@ func (m *Matcher) Find(text string, from int) []int {
 	if m.size > roomy {
 		m.forget()
 	}
-	row, plain := m.starts[0], text[:m.plainEnd(text)]
-	if from > 0 {
-		before, _ := utf8.DecodeLastRuneInString(text[:from])
-		row = m.starts[m.kind(before)]
-	}
+	row, plain := m.startAt(text, from), text[:m.plainEnd(text)]
 	if len(m.path) <= len(text) {
 		m.path = slices.Grow(m.path[:0], len(text)+1)
 		m.path = m.path[:cap(m.path)]

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // addBytes notes the bytes that an instruction may take. Any byte beyond ASCII stands for all of them.
@@ -23,7 +25,7 @@ func addBytes(can *[256]bool, inst *syntax.Inst) {
 	}
 }
 
-func openers(program *syntax.Prog) *[256]bool {
+func openers(program *syntax.Prog) *simd.ByteSet {
 	if program.StartCond()&syntax.EmptyBeginText != 0 {
 		return nil
 	}
@@ -46,7 +48,7 @@ func openers(program *syntax.Prog) *[256]bool {
 			addBytes(can, inst)
 		}
 	}
-	return can
+	return simd.NewByteSet(can)
 }
 
 // alphabet returns the bytes that a match can hold, or nil if those are nearly all.
@@ -76,10 +78,8 @@ func (p *Pattern) firstStart(text string, from int) int {
 		}
 		from = at
 	}
-	if can := p.openers; can != nil {
-		for from < len(text) && !can[text[from]] {
-			from++
-		}
+	if p.openers != nil {
+		from = p.openers.Next(text, from)
 		if from == len(text) {
 			return -1
 		}

@@ -54,3 +54,31 @@ func flipCaseGo(dst, src []byte, first byte) bool {
 	}
 	return seen&highBits == 0
 }
+
+// ByteSet is some ASCII characters, and either all other bytes or none.
+type ByteSet struct {
+	has *[256]bool
+	// rows has for each low half of a byte a bit for each high half that makes it a member.
+	rows [16]byte
+	wide uint32 // all ones or none
+}
+
+// NewByteSet returns the set of the bytes whose entries are true, and keeps those.
+func NewByteSet(has *[256]bool) *ByteSet {
+	s := &ByteSet{has: has, wide: -uint32(Bit(has[utf8.RuneSelf]))}
+	for c, member := range has[:utf8.RuneSelf] {
+		s.rows[c&15] |= byte(Bit(member)) << (c >> 4)
+	}
+	return s
+}
+
+// Next returns the position of the first member in text from a position on, or else the length of text.
+func (s *ByteSet) Next(text string, from int) int {
+	if hasAVX2 && len(text)-from >= 16 && !s.has[text[from]] {
+		return from + nextMember(text[from:], &s.rows, s.wide)
+	}
+	for from < len(text) && !s.has[text[from]] {
+		from++
+	}
+	return from
+}

@@ -55,3 +55,47 @@ loop:
 	SETEQ     ret+32(FP)
 	VZEROUPPER
 	RET
+
+// A byte with its high bit set looks up zero in the rows. The last 16 bytes may overlap those before.
+TEXT ·nextMember(SB), NOSPLIT, $0-40
+	MOVQ    text_base+0(FP), SI
+	MOVQ    text_len+8(FP), CX
+	MOVQ    rows+16(FP), AX
+	MOVL    wide+24(FP), R8
+	VMOVDQU (AX), X1
+	MOVQ    $0x8040201008040201, AX
+	VMOVQ   AX, X2
+	MOVL    $0x07, AX
+	SPREAD(X3, X3)
+	SUBQ    $16, CX
+	XORL    DI, DI
+
+loop:
+	VMOVDQU   (SI)(DI*1), X0
+	VPSHUFB   X0, X1, X4
+	VPSRLW    $4, X0, X5
+	VPAND     X3, X5, X5
+	VPSHUFB   X5, X2, X5
+	VPAND     X5, X4, X4
+	VPCMPEQB  X5, X4, X4
+	VPMOVMSKB X4, AX
+	VPMOVMSKB X0, DX
+	ANDL      R8, DX
+	ORL       DX, AX
+	JNZ       found
+	ADDQ      $16, DI
+	CMPQ      DI, CX
+	JLE       loop
+	LEAQ      16(CX), AX
+	CMPQ      DI, AX
+	JEQ       done
+	MOVQ      CX, DI
+	JMP       loop
+
+found:
+	BSFL AX, AX
+	ADDQ DI, AX
+
+done:
+	MOVQ AX, ret+32(FP)
+	RET

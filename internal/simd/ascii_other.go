@@ -6,4 +6,5 @@ package simd
 var (
 	asciiBlocks func(*byte, int) bool
 	flipBlocks  func(_, _ *byte, _ int, _ byte) bool
+	nextMember  func(string, *[16]byte, uint32) int
 )

@@ -28,3 +28,24 @@ func TestOnlyLettersChangeCase(t *testing.T) {
 		}
 	}
 }
+
+func TestNextMemberIsTheFirst(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 5000 {
+		has, text, wide := new([256]bool), make([]byte, r.IntN(80)), r.IntN(8) == 0
+		for c := range has {
+			has[c] = c < 128 && r.IntN(20) == 0 || c >= 128 && wide
+		}
+		for i := range text {
+			text[i] = byte(r.IntN(128) | r.IntN(11)/10<<7)
+		}
+		from := r.IntN(len(text) + 1)
+		want := from
+		for want < len(text) && !has[text[want]] {
+			want++
+		}
+		if got := NewByteSet(has).Next(string(text), from); got != want {
+			t.Fatalf("%q from %d: got %d, want %d", text, from, got, want)
+		}
+	}
+}

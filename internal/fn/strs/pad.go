@@ -6,6 +6,8 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
+	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/vec"
 )
 
 // The functions that make text longer, each value by at most a mebibyte.
@@ -23,20 +25,37 @@ var (
 var Cat = Family.Define(&fn.Func{
 	Name: "Cat", ReadsText: true,
 	Bind: func(f *fn.Func, args []*fn.Term) (dtype.Type, error) { return str, convert(f, args, str) },
-	Run: func(c *fn.Call) column.Column {
-		b, others := newBatch(c), make([]texts, len(c.Args)-1)
-		for i := range others {
-			others[i] = b.texts(i + 1)
-		}
-		return b.write(func(dst []byte, row int, s string) []byte {
-			dst = append(dst, s...)
-			for _, other := range others {
-				dst = append(dst, other.at(row)...)
-			}
-			return dst
-		})
-	},
+	Run:  func(c *fn.Call) column.Column { return cat(newBatch(c)) },
 })
+
+func cat(b *batch) column.Column {
+	type part struct {
+		data    []byte
+		offsets []int64
+		step    int // 0 for a constant
+	}
+	parts, size := append(make([]part, 0, len(b.Args)), part{b.data, b.offsets, 1}), len(b.all())
+	for _, arg := range b.Args[1:] {
+		x := vec.Plain(b.Arena, arg)
+		own := x.Data[x.Offsets[0]:x.Offsets[x.Len]]
+		if x.Len > 1 {
+			parts, size = append(parts, part{x.Data, x.Offsets, 1}), size+len(own)
+		} else {
+			parts, size = append(parts, part{padded(mem.String(own)), []int64{0, int64(len(own))}, 0}), size+b.Len*len(own)
+		}
+	}
+	out, offsets := mem.Take[byte](b.Arena, size+shortPart)[:0], mem.Take[int64](b.Arena, b.Len+1)
+	offsets[0] = 0
+	for row := range b.Len {
+		for i := 0; i < len(parts) && (b.valid == nil || b.valid.Get(row)); i++ {
+			p := &parts[i]
+			start, end := p.offsets[row*p.step], p.offsets[row*p.step+1]
+			out = appendPart(out, p.data[start:], int(end-start))
+		}
+		offsets[row+1] = int64(len(out))
+	}
+	return column.Column{Type: str, Len: b.Len, Valid: b.valid, Data: out, Offsets: offsets}
+}
 
 const mostGrowth = 1 << 20
 

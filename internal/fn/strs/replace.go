@@ -57,7 +57,7 @@ func (b *batch) replaceByte(old, with byte) column.Column {
 func (b *batch) replaceConstant(old, with string, limits integers) column.Column {
 	places, data := b.places(b.candidates(regex.Needle{Text: old})), b.all()
 	out := mem.Take[byte](b.Arena, len(data)+min(len(places)*max(len(with)-len(old), 0), 2*len(data))+shortPart)[:0]
-	offsets, padded := mem.Take[int64](b.Arena, b.Len+1), append([]byte(with), make([]byte, shortPart)...)
+	offsets, roomy := mem.Take[int64](b.Arena, b.Len+1), padded(with)
 	var head [8]byte
 	mask := ^uint64(0) >> (64 - 8*copy(head[:], old))
 	first, base, done, next := binary.LittleEndian.Uint64(head[:]), b.offsets[0], 0, 0
@@ -76,7 +76,7 @@ func (b *batch) replaceConstant(old, with string, limits integers) column.Column
 			} else if string(data[at:at+len(old)]) != old {
 				continue
 			}
-			out, done, left = appendPart(appendPart(out, data[done:], at-done), padded, len(with)), at+len(old), left-1
+			out, done, left = appendPart(appendPart(out, data[done:], at-done), roomy, len(with)), at+len(old), left-1
 		}
 		offsets[row+1] = int64(len(out) + end - done)
 	}
@@ -84,6 +84,9 @@ func (b *batch) replaceConstant(old, with string, limits integers) column.Column
 }
 
 const shortPart = 64
+
+// padded returns s with the room after it that appendPart likes.
+func padded(s string) []byte { return append([]byte(s), make([]byte, shortPart)...) }
 
 // appendPart appends the first n bytes of data. Where there is room it moves more, since a fixed length needs no call or branch.
 func appendPart(dst, data []byte, n int) []byte {

@@ -117,8 +117,8 @@ func walk(s string, position int64) int {
 	return at
 }
 
-// plainlyASCII is isASCII for a function that reads only a few characters of each row. It spares long rows the check.
-func (b *batch) plainlyASCII() bool { return len(b.all()) <= 128*b.Len && b.isASCII() }
+// plainlyASCII is isASCII for a function that reads only a few characters of each row. It spares very long rows the check.
+func (b *batch) plainlyASCII() bool { return len(b.all()) <= 1024*b.Len && b.isASCII() }
 
 func slice(b *batch) column.Column {
 	starts, stops, ascii := b.integers(1), b.integers(2), b.plainlyASCII()
