@@ -85,9 +85,9 @@ func Spans[O uint32 | int64](spans []int64, starts, ends []O) (size int64, fit b
 // CopySpans lays texts of data end to end in out, from at, and turns each span into the end of its text there.
 // It may write anything to the rest of out.
 func CopySpans(out []byte, at int64, data []byte, spans []int64) {
-	const vector, few = 32, 512
+	const short, long, few = 32, 64, 512
 	if len(data) <= few { // so that no text of a small dictionary is near the end
-		var padded [few + vector]byte
+		var padded [few + long]byte
 		copy(padded[:], data)
 		data = padded[:]
 	}
@@ -95,8 +95,12 @@ func CopySpans(out []byte, at int64, data []byte, spans []int64) {
 		copySpansGo(out, at, data, spans)
 		return
 	}
+	stride := short // most texts should take one, since their lengths cannot be predicted
+	if len(out)-int(at) > 20*len(spans) {
+		stride = long
+	}
 	for len(spans) > 0 {
-		left, end := copySpans(out, at, data, spans)
+		left, end := copySpans(out, at, data, spans, stride)
 		if spans = spans[len(spans)-left:]; left > 0 {
 			at, spans = copySpansGo(out, end, data, spans[:1]), spans[1:]
 		}

@@ -18,7 +18,7 @@ func lookUp64(dst, table unsafe.Pointer, codes *uint32, n, unasked int)
 //go:noescape
 func clampWords(dst *uint32, words *uint64, n int, base uint64, last uint32)
 
-// copySpans takes at least one span. It moves whole vectors, so it stops at one that ends too near the end of out or data.
+// copySpans takes at least one span. It moves whole strides of 32 or 64 bytes, so it stops at one that ends too near the end of out or data.
 //
 //go:noescape
-func copySpans(out []byte, at int64, data []byte, spans []int64) (left int, end int64)
+func copySpans(out []byte, at int64, data []byte, spans []int64, stride int) (left int, end int64)

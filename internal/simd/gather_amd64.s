@@ -122,7 +122,7 @@ loop:
 	VZEROUPPER
 	RET
 
-TEXT ·copySpans(SB), NOSPLIT, $0-96
+TEXT ·copySpans(SB), NOSPLIT, $0-104
 	MOVQ out_base+0(FP), DI
 	MOVQ out_len+8(FP), R8
 	MOVQ at+24(FP), R9
@@ -130,8 +130,9 @@ TEXT ·copySpans(SB), NOSPLIT, $0-96
 	MOVQ data_len+40(FP), R10
 	MOVQ spans_base+56(FP), DX
 	MOVQ spans_len+64(FP), CX
-	SUBQ $32, R8
-	SUBQ $32, R10
+	MOVQ stride+80(FP), R13
+	SUBQ R13, R8
+	SUBQ R13, R10
 
 next:
 	CMPQ       CX, $48
@@ -158,8 +159,14 @@ copy:
 vector:
 	VMOVDQU (SI)(AX*1), Y0
 	VMOVDQU Y0, (DI)(R9*1)
-	ADDQ    $32, AX
-	ADDQ    $32, R9
+	CMPQ    R13, $32
+	JEQ     moved
+	VMOVDQU 32(SI)(AX*1), Y0
+	VMOVDQU Y0, 32(DI)(R9*1)
+
+moved:
+	ADDQ    R13, AX
+	ADDQ    R13, R9
 	CMPQ    R9, R12
 	JLT     vector
 	MOVQ    R12, R9
@@ -169,7 +176,7 @@ vector:
 	JNZ     next
 
 done:
-	MOVQ CX, left+80(FP)
-	MOVQ R9, end+88(FP)
+	MOVQ CX, left+88(FP)
+	MOVQ R9, end+96(FP)
 	VZEROUPPER
 	RET

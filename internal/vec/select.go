@@ -114,7 +114,7 @@ func runningSizes(a *mem.Arena, starts, ends []int64) []int64 {
 
 // JoinText copies each data[starts[i]:ends[i]] into the data and offsets of a text column.
 func JoinText[O uint32 | int64](a *mem.Arena, data []byte, starts, ends []O) ([]byte, []int64) {
-	const overshoot = 32
+	const overshoot = 64
 	offsets := mem.Take[int64](a, len(starts)+1)
 	size, fit := simd.Spans(offsets[1:], starts, ends)
 	out := mem.Take[byte](a, int(size)+overshoot)
