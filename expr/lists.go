@@ -44,6 +44,9 @@ func (l List) Max() Expr { return l.e.unary(nested.Max) }
 
 // Sort puts the elements in order, with missing ones last.
 func (l List) Sort(options ...opt.ForSort) Expr {
+	if option.Get[opt.NAFirst](options) {
+		return l.e.refused("a list's Sort puts missing elements last, and does not take opt.NAFirst")
+	}
 	return l.e.binary(nested.Sort, !bool(option.Or(options, opt.Ascending(true))))
 }
 

@@ -8,21 +8,13 @@ import (
 
 // ListOf is the list of some values of one row, in their common type.
 func ListOf(values ...any) Expr {
-	args := make([]ast.Expr, len(values))
-	for i, value := range values {
-		args[i] = ast.Expr(Lit(value))
-	}
-	return Expr(ast.Call(nested.ListOf, args...))
+	return Expr(ast.Call(nested.ListOf, opened(eachOf(values, Lit))...))
 }
 
 // StructOf is the struct with a field for each expression, under its name. See [Expr.As].
 func StructOf(fields ...Expr) Expr {
-	names, args := make([]string, len(fields)), make([]ast.Expr, len(fields))
-	for i, field := range fields {
-		args[i] = ast.Expr(field)
-		names[i] = args[i].Name()
-	}
-	return Expr(ast.Computed(func(_ ast.Scope, args []*fn.Term) (*fn.Term, error) { return nested.StructOf(names, args) }, args...))
+	names := eachOf(opened(fields), ast.Expr.Name)
+	return Expr(ast.Computed(func(_ ast.Scope, args []*fn.Term) (*fn.Term, error) { return nested.StructOf(names, args) }, opened(fields)...))
 }
 
 // Struct has the functions of structs.

@@ -13,7 +13,7 @@ func (e Expr) Over(keys ...string) Expr {
 
 // OverExpr is [Expr.Over] for keys that are computed, such as the year of a date.
 func (e Expr) OverExpr(keys ...Expr) Expr {
-	return Expr(ast.Expr(e).Over(ast.Over{Partition: nodes(keys)}))
+	return Expr(ast.Expr(e).Over(ast.Over{Partition: opened(keys)}))
 }
 
 // OrderBy makes the aggregates and window functions in e see their rows in the order of keys, which may end in Desc and NAFirst.
@@ -21,13 +21,5 @@ func (e Expr) OverExpr(keys ...Expr) Expr {
 //
 //	expr.Col("qty").CumSum().OrderBy(expr.Col("day")).Over("shop")
 func (e Expr) OrderBy(keys ...Expr) Expr {
-	return Expr(ast.Expr(e).Over(ast.Over{Order: nodes(keys)}))
-}
-
-func nodes(all []Expr) []ast.Expr {
-	var out []ast.Expr
-	for _, e := range all {
-		out = append(out, ast.Expr(e))
-	}
-	return out
+	return Expr(ast.Expr(e).Over(ast.Over{Order: opened(keys)}))
 }

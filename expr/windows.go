@@ -13,7 +13,7 @@ import (
 )
 
 func (e Expr) window(f window.Func, more ...Expr) Expr {
-	return Expr(ast.Window(f, nodes(append([]Expr{e}, more...))...))
+	return Expr(ast.Window(f, opened(append([]Expr{e}, more...))...))
 }
 
 // bound returns what build makes of e once that is bound, so that build knows its type and does not move the windows in it.

@@ -68,3 +68,42 @@ func ExampleSeries_Rolling() {
 	fmt.Println(series.Values[float64](context.Background(), orders.Col("qty").Rolling(2, opt.MinPeriods(1)).Mean()))
 	// Output: [3 7.5 7] <nil>
 }
+
+func ExampleReadJSON() {
+	text := strings.NewReader(`[{"id": 1, "tags": ["new", "ripe"]}, {"id": 2, "tags": ["old"]}]`)
+	df, err := frame.ReadJSON(context.Background(), "fruit.json", frame.FromReader(text))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(df.Explode("tags"))
+	// Output:
+	//    id  tags
+	// 0   1   new
+	// 0   1  ripe
+	// 1   2   old
+}
+
+func ExampleConcat() {
+	fmt.Println(frame.Concat([]*frame.DataFrame{orders.Tail(1), orders.Head(1)}, opt.IgnoreIndex(true)))
+	// Output:
+	//     shop  item  qty
+	// 0  north   fig    2
+	// 1  north  pear    3
+}
+
+func ExampleDataFrame_Query() {
+	fmt.Println(orders.Query("shop == @shop and qty > 2", opt.Locals{"shop": "north"}))
+	// Output:
+	//     shop  item  qty
+	// 0  north  pear    3
+}
+
+func ExampleDataFrame_Resample() {
+	days := series.Of("day", []string{"2024-01-05", "2024-01-19", "2024-03-01"}).ToDatetime()
+	fmt.Println(orders.Assign("day", days).Resample("MS", opt.On{"day"}).Col("qty").Sum().ResetIndex())
+	// Output:
+	//          day  qty
+	// 0 2024-01-01   15
+	// 1 2024-02-01    0
+	// 2 2024-03-01    2
+}

@@ -21,7 +21,7 @@ import (
 
 // Repartition spreads the rows, in their order, evenly over n partitions of a remote backend. Locally it does nothing.
 func (df *DataFrame) Repartition(n int) *DataFrame {
-	return df.step("Repartition", func(next *handle.Frame) error { return next.Repartition(n) })
+	return df.step("frame: Repartition", func(next *handle.Frame) error { return next.Repartition(n) })
 }
 
 // WriteParts is [DataFrame.Write] for rows too many to pass through one machine. The * in a path such as out/part-*.parquet

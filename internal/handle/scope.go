@@ -78,7 +78,7 @@ func (s rowScope) Aggregate(f *agg.Func, params agg.Params, _ string, args []ast
 
 func (s rowScope) Over(over ast.Over) (ast.Scope, error) {
 	partition, err := s.bindAll(over.Partition)
-	if err == nil && over.Order != nil {
+	if err == nil && len(over.Order) > 0 {
 		s.order, s.directions, err = s.bindSortKeys(over.Order)
 	}
 	s.partition = slices.Concat(s.partition, partition)
