@@ -43,7 +43,7 @@ func (d *textDraft) add(c *fields, worker, i int) {
 	case !unique:
 		d.encode(c, &out, &d.dictionaries[worker], d.firsts[i])
 	case start >= 0:
-		c.CopyTo(d.plain.Data[start:][:d.sizes[i]], start, d.plain.Offsets[d.firsts[i]+1:])
+		c.CopyTo(d.plain.Data[:start+d.sizes[i]], start, d.plain.Offsets[d.firsts[i]+1:])
 	}
 }
 

@@ -102,7 +102,7 @@ func (d *decoder) placeTexts(ctx context.Context, page *column.Column) (placed b
 		present := batch.Len - batch.Missing()
 		v, offsets := d.values.take(present, 0), mem.Take[int64](&d.perBatch, present+1)
 		offsets[0] = start
-		(&cells.Spans{Data: v.data, Starts: v.starts, Ends: v.ends}).CopyTo(room[start:start+v.size()], start, offsets[1:])
+		(&cells.Spans{Data: v.data, Starts: v.starts, Ends: v.ends}).CopyTo(room[:d.turn.end], start, offsets[1:])
 		dense := column.Column{Type: d.typ, Len: present, Data: room, Offsets: offsets}
 		if err := errors.Join(checkUTF8(&dense), ctx.Err()); err != nil {
 			return false, err

@@ -2,11 +2,10 @@
 package cells
 
 import (
-	"unsafe"
-
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/hashtab"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -31,32 +30,16 @@ func (s *Spans) Drop(out *column.Column, row int) {
 	out.Valid.Clear(row)
 }
 
-// CopyTo puts the cells one after another in data, which starts at offset in its column, and sets where they end.
+// CopyTo puts the cells one after another in data from offset, and sets where they end. It may write anything to the rest of data.
 func (s *Spans) CopyTo(data []byte, offset int64, ends []int64) {
-	switch mean := len(data) / max(1, s.Len()); {
-	case mean <= 10:
-		copyWhole[[16]byte](s, data, offset, ends)
-	case mean <= 40:
-		copyWhole[[64]byte](s, data, offset, ends)
-	default:
-		copyWhole[[192]byte](s, data, offset, ends)
+	ends = ends[:s.Len()]
+	if _, fit := simd.Spans(ends, s.Starts, s.Ends); fit {
+		simd.CopySpans(data, offset, s.Data, ends)
+		return
 	}
-}
-
-// copyWhole moves most texts as one stride, without a branch on their length.
-func copyWhole[Stride [16]byte | [64]byte | [192]byte](s *Spans, data []byte, offset int64, ends []int64) {
-	var whole Stride
-	from, cellEnds, at := s.Data, s.Ends[:len(s.Starts)], 0
-	for row, start := range s.Starts {
-		n := int(cellEnds[row] - start)
-		if n <= len(whole) && at+len(whole) <= len(data) && int(start)+len(whole) <= len(from) {
-			whole = *(*Stride)(unsafe.Pointer(&from[start])) // going through a variable avoids a call
-			*(*Stride)(unsafe.Pointer(&data[at])) = whole
-		} else {
-			copy(data[at:], from[start:cellEnds[row]])
-		}
-		at += n
-		ends[row] = offset + int64(at)
+	for row := range ends {
+		offset += int64(copy(data[offset:], s.At(row)))
+		ends[row] = offset
 	}
 }
 
