@@ -69,3 +69,9 @@ func TestSkippingNoLinesIsAChoice(t *testing.T) {
 	}
 	prints(t, totals, totals, "convert", "--skip-footer", "0", "-", "-")
 }
+
+func TestALoneMissingText(t *testing.T) {
+	const lone = "a\nx\nNA\n"
+	prints(t, "a\nx\n\"\"\n", lone, "sql", "-f", "csv", "SELECT a FROM '-'")
+	prints(t, lone, lone, "convert", "-", "-")
+}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/quolldf/quoll/format"
+	"github.com/quolldf/quoll/format/csv"
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/storage"
@@ -76,7 +77,10 @@ func (out *output) write(ctx context.Context, df *frame.DataFrame, begin func())
 	if out.isTable() {
 		options = append(options, frame.As(out.asTable(df)))
 	} else if f, ok := findFormat(out.format); ok {
-		options = append(options, frame.As(f))
+		// A copy must read back the same. In a result, a missing value is an empty field even if it is the only one of its row.
+		if options = append(options, frame.As(f)); f.Name == csv.Format.Name && out.cmd.Name() != "convert" {
+			options = append(options, opt.NARep(""))
+		}
 	}
 	if out.path != standardStream {
 		return df.Write(ctx, out.path, options...)

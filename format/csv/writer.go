@@ -30,6 +30,7 @@ type style struct {
 	special, specialInHeader byteSet
 	alone                    bool
 	missing                  opt.NARep
+	missingChosen            bool
 	floats                   opt.FloatFormat
 	decimal                  opt.Decimal
 }
@@ -63,8 +64,9 @@ func writerWith(separator opt.Separator) func(context.Context, io.Writer, format
 func newStyle(schema *dtype.Schema, separator opt.Separator, options []opt.ForWrite) (*style, error) {
 	s := &style{
 		separator: byte(cmp.Or(separator, ',')), alone: len(schema.Fields) == 1,
-		missing: option.Get[opt.NARep](options), floats: option.Get[opt.FloatFormat](options), decimal: option.Get[opt.Decimal](options),
+		floats: option.Get[opt.FloatFormat](options), decimal: option.Get[opt.Decimal](options),
 	}
+	s.missing, s.missingChosen = option.Find[opt.NARep](options)
 	for _, b := range []byte{s.separator, '"', '\n', '\r', 0} {
 		s.special[b] = 1
 	}
@@ -106,7 +108,7 @@ func (s *style) field(i int, c *column.Column) lines.Field {
 	}
 	// A blank line is no row, so a lone missing value needs a spelling. In what reads back as text, "" is taken.
 	if s.alone && s.missing == "" {
-		if f.Missing = `""`; !c.Type.IsNumeric() && c.Type != dtype.Bool && c.Type != dtype.Null {
+		if f.Missing = `""`; !s.missingChosen && !c.Type.IsNumeric() && c.Type != dtype.Bool && c.Type != dtype.Null {
 			f.Missing = "NA"
 		}
 	}

@@ -65,7 +65,23 @@ func (s *sheet) findHeader(rows []int, first int, findTitles bool) area {
 	case !s.namesAll(row, ^loose.Kind(0)) && len(s.groups(row-1)) > 0 && s.sample([]int{row - 1})[0].Filled > 1:
 		header.top--
 	}
+	if findTitles && header.top < header.bottom && s.namesTheRest(header) {
+		header.bottom++
+	}
 	return header
+}
+
+// namesTheRest reports whether the next row has only text, and only where the header has none, as pandas names an index.
+func (s *sheet) namesTheRest(header area) (found bool) {
+	named := s.usedBetween(header.top, header.bottom)
+	for _, col := range s.used {
+		if v := s.at(header.bottom+1, col); v.Kind != 0 {
+			if found = true; v.Kind != loose.Text || slices.Contains(named, col) {
+				return false
+			}
+		}
+	}
+	return found
 }
 
 // groups returns the cells of a row that are merged across.

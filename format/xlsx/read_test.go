@@ -70,6 +70,7 @@ func TestCellsAndLayouts(t *testing.T) {
 		"merged header": {grid("id|Sales|\n|2023|2024\nx|1|2", "A1:A2", "B1:C1"), nil, "id string [x]; Sales 2023 int64 [1]; Sales 2024 int64 [2]"},
 		"groups":        {grid("Who||Size\na|b|c\nx|y|1", "A1:B1"), nil, "a string [x]; b string [y]; c int64 [1]"},
 		"alike groups":  {grid("|In||Out|\nid|a|b|a|b\nx|1|2|3|4", "B1:C1", "D1:E1"), nil, "id string [x]; In a int64 [1]; In b int64 [2]; Out a int64 [3]; Out b int64 [4]"},
+		"from pandas":   {grid("|In||Out|\n|a|b|a|b\nid\nx|1|2|3|4", "B1:C1", "D1:E1"), nil, "id string [x]; In a int64 [1]; In b int64 [2]; Out a int64 [3]; Out b int64 [4]"},
 		"only groups":   {grid("In||Out|\na|b|a|b\n1|2|3|4", "A1:B1", "C1:D1"), nil, "In a int64 [1]; In b int64 [2]; Out a int64 [3]; Out b int64 [4]"},
 		"years":         {grid("id|Sales|\n|2023|2024\nx|1|2", "B1:C1"), nil, "id string [x]; Sales 2023 int64 [1]; Sales 2024 int64 [2]"},
 		"parts of text": {grid("Name||City\nFirst|Last|\nx|y|z", "A1:B1"), nil, "Name First string [x]; Name Last string [y]; City string [z]"},
