@@ -9,17 +9,25 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strings"
 
 	"github.com/quolldf/quoll/bench/internal/race"
 	"github.com/quolldf/quoll/distributed"
 )
 
-var serves = flag.String("worker", "", "be one of the benchmark's own workers, with this folder")
+var (
+	serves      = flag.String("worker", "", "be one of the benchmark's own workers, with this folder")
+	workerLimit = flag.Int64("worker-limit", 0, "with -cluster or -scaling, each worker's memory limit in MB")
+)
 
 // serve runs a worker until its standard input ends.
 func serve(ctx context.Context) error {
-	w, err := distributed.StartWorker(ctx, distributed.Listen("127.0.0.1:0"), distributed.Join(flag.Args()), distributed.Data{*serves})
+	engine := distributed.Engine{MemoryLimit: *workerLimit * 1e6}
+	if engine.MemoryLimit > 0 {
+		debug.SetMemoryLimit(engine.MemoryLimit) // as quoll worker does
+	}
+	w, err := distributed.StartWorker(ctx, distributed.Listen("127.0.0.1:0"), distributed.Join(flag.Args()), distributed.Data{*serves}, engine)
 	if err != nil {
 		return err
 	}
@@ -49,7 +57,7 @@ func withWorkers(ctx context.Context, n int, folder string, do func(*workers) er
 		}
 	}()
 	for range n {
-		p := exec.CommandContext(ctx, self, append([]string{"-worker", folder}, first...)...)
+		p := exec.CommandContext(ctx, self, append([]string{"-worker", folder, "-worker-limit", fmt.Sprint(*workerLimit)}, first...)...)
 		p.Env, p.Stderr = append(os.Environ(), "GOMAXPROCS=1", distributed.KeyVariable+"="+string(key)), os.Stderr
 		in, errIn := p.StdinPipe()
 		out, errOut := p.StdoutPipe()
