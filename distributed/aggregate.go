@@ -34,7 +34,7 @@ func (q *query) aggregate(n *plan.Aggregate, pieces []piece) ([]piece, error) {
 	if !q.skewed(states, func(s wire.Size) int { return s.Bytes }, min(q.taskBytes(), 256*q.cluster.fewRows)) {
 		return q.final(n, states)
 	}
-	h, err := q.hotKeys(pieces, dtype.NewSchema(n.Keys...).Names(), states.hotShare(size.Rows))
+	h, err := q.hotKeys(pieces, dtype.NewSchema(n.Keys...).Names(), q.hotShare(states, size.Rows))
 	if err != nil {
 		return nil, err
 	} else if h.keys.Len == 0 {
@@ -48,14 +48,19 @@ func (q *query) aggregate(n *plan.Aggregate, pieces []piece) ([]piece, error) {
 func (q *query) aroundHot(n *plan.Aggregate, pieces []piece, h hot) (groups []piece, _ error) {
 	large := slices.DeleteFunc(slices.Clone(n.Aggregates), func(a group.Aggregate) bool { return !byValues(a) })
 	schema := group.NewSpec(n.Keys, large).Result
-	for i := range h.keys.Len {
-		answers, err := q.oneGroup(large, h.one(i).sift(pieces, plan.Semi, h.own()))
+	apart, others, err := q.setApart(h, pieces)
+	if err != nil {
+		return nil, err
+	}
+	defer q.hold(slices.Concat(append(apart, others)...))()
+	for i, rows := range apart {
+		answers, err := q.oneGroup(large, rows)
 		if err != nil {
 			return nil, err
 		}
-		groups = append(groups, selecting(beside(answers, plan.NewTable(h.one(i).keys)), schema)...)
+		groups = append(groups, selecting(beside(answers, plan.NewTable(h.keys.Slice(i, i+1))), schema)...)
 	}
-	others, err := q.reduced(h.sift(pieces, plan.Anti, h.own()), n.Keys, large...)
+	others, err = q.reduced(others, n.Keys, large...)
 	if groups = append(groups, others...); err != nil || len(large) == len(n.Aggregates) {
 		return groups, err
 	}

@@ -10,12 +10,14 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/quolldf/quoll/convert"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
 	"github.com/quolldf/quoll/sql"
 	"github.com/quolldf/quoll/storage"
@@ -111,6 +113,26 @@ func TestIntegersKeepTheirValuesAtTheEdgeOfEachWidth(t *testing.T) {
 			if got := must(series.Values[int64](t.Context(), df.Col("n"))); !slices.Equal(got, want) {
 				t.Errorf("%v came back as %v", want, got)
 			}
+		}
+	}
+}
+
+func TestManyHotKeysAreSetApartInOnePass(t *testing.T) {
+	var calls atomic.Int64
+	counted := func(n int) int { calls.Add(1); return n }
+	c := closing(t, must(StartLocal(t.Context(), 8, Engine{BatchRows: 8}, Functions{"counted": Func(counted)})))
+	rows, v := orders(1, 14_000), expr.Col("v")
+	rows = rows.Assign("few", expr.When(expr.Col("few").Gt(0)).Then(expr.Col("few").Mod(4)).Otherwise(nil))
+	for name, chain := range map[string]func(*frame.DataFrame) *frame.DataFrame{
+		"groups": func(df *frame.DataFrame) *frame.DataFrame {
+			return df.GroupBy("few").With(opt.DropNA(false)).Agg(expr.Apply(v, counted).Median(), expr.Col("many").NUnique())
+		},
+		"windows": func(df *frame.DataFrame) *frame.DataFrame { return df.Assign("v", v.CumSum().Over("few")) },
+	} {
+		want := must(chain(rows).Compute(t.Context()))
+		calls.Store(0)
+		if expectSame(t, name, chain(must(convert.ToDistributed(t.Context(), rows, c))), want); calls.Load() > 3*14_000 {
+			t.Errorf("%s: the rows were read %d times", name, calls.Load()/14_000)
 		}
 	}
 }

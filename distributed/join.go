@@ -182,7 +182,7 @@ func (s *sides) splitRight(d dealt) error {
 func (s *sides) split(d dealt, spread, sent *[]piece, n *plan.Join) error {
 	defer s.hold(slices.Concat(s.left, s.right))()
 	keys, _ := n.KeyNames()
-	h, err := s.hotKeys(*spread, keys, d.hotShare(d.all().size().Rows))
+	h, err := s.hotKeys(*spread, keys, s.hotShare(d, d.all().size().Rows))
 	if err != nil || h.keys.Len == 0 {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/par"
 )
 
@@ -48,6 +49,12 @@ func (q *query) byKeys(pieces []piece, keys []string, split wire.Split) (dealt, 
 		split.Keys = append(split.Keys, schema.Index(key))
 	}
 	return q.deal(schema, pieces, split)
+}
+
+// byNumber deals the columns of schema into so many buckets, by a term that gives each row's.
+func (q *query) byNumber(schema *dtype.Schema, pieces []piece, bucket *fn.Term, buckets int) (dealt, error) {
+	numbered := plan.NewProject(pieces[0].node, append(schema.Names(), schema.Unused("#bucket")), append(fn.ColumnsOf(schema.Fields), bucket))
+	return q.deal(schema, each(pieces, numbered), wire.Split{Buckets: buckets})
 }
 
 func (d dealt) count() int { return len(d.outputs[0].sizes) }

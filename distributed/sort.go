@@ -8,7 +8,6 @@ import (
 
 	"github.com/quolldf/quoll/backend/plan"
 	"github.com/quolldf/quoll/column"
-	"github.com/quolldf/quoll/distributed/internal/wire"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/fn"
 	"github.com/quolldf/quoll/internal/keys"
@@ -65,8 +64,7 @@ func (q *query) ranges(schema *dtype.Schema, pieces []piece, by []plan.SortKey, 
 	if err != nil {
 		return nil, err
 	}
-	ranged := plan.NewProject(pieces[0].node, append(schema.Names(), schema.Unused("#range")), append(fn.ColumnsOf(schema.Fields), bucket))
-	d, err := q.deal(schema, each(pieces, ranged), wire.Split{Buckets: bounds.Len + 1})
+	d, err := q.byNumber(schema, pieces, bucket, bounds.Len+1)
 	if err != nil {
 		return nil, err
 	}

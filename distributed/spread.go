@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/quolldf/quoll/backend/plan"
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/par"
 )
 
@@ -149,14 +150,19 @@ func (q *query) repartition(n *plan.Repartition, pieces []piece) ([]piece, error
 	if err != nil {
 		return nil, err
 	}
-	rows := parts.size().Rows
-	pieces = make([]piece, min(n.Count, max(rows, 1)))
-	for i := range pieces {
-		pieces[i] = piece{q.worker(i), held(n.Schema(), parts.slice(i*rows/len(pieces), (i+1)*rows/len(pieces))...)}
-	}
 	// Storing them now puts them on their workers, and counts them as one partition each from here on.
-	parts, err = q.storeUnless(pieces, func(part) bool { return false })
+	parts, err = q.storeUnless(q.evenly(n.Schema(), parts, n.Count), func(part) bool { return false })
 	return q.cluster.piecesOf(n.Schema(), parts), err
+}
+
+// evenly cuts the rows of parts into so many pieces, or one for each row if that is fewer, for the workers in turn.
+func (q *query) evenly(schema *dtype.Schema, parts partList, count int) []piece {
+	rows := parts.size().Rows
+	pieces := make([]piece, min(count, max(rows, 1)))
+	for i := range pieces {
+		pieces[i] = piece{q.worker(i), held(schema, parts.slice(i*rows/len(pieces), (i+1)*rows/len(pieces))...)}
+	}
+	return pieces
 }
 
 func (q *query) spreadTable(n *plan.Table) (pieces []piece) {

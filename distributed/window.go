@@ -65,21 +65,27 @@ func (q *query) partitioned(n *plan.Window, pieces []piece) (done []piece, _ err
 	}
 	pieces = q.cluster.piecesOf(d.schema, d.all())
 	defer q.hold(pieces)()
-	h, err := q.hotKeys(pieces, n.Partition, d.hotShare(d.all().size().Rows))
+	h, err := q.hotKeys(pieces, n.Partition, q.hotShare(d, d.all().size().Rows))
 	if err != nil {
 		return nil, err
 	}
-	for i := range h.keys.Len {
-		shared, err := q.onePartition(n, h.one(i).sift(pieces, plan.Semi, h.own()))
+	if h.keys.Len == 0 {
+		return each(q.received(d, q.stride(d)), n), nil
+	}
+	apart, others, err := q.setApart(h, pieces)
+	if err != nil {
+		return nil, err
+	}
+	defer q.hold(slices.Concat(append(apart, others)...))()
+	for _, rows := range apart {
+		shared, err := q.onePartition(n, rows)
 		if err != nil {
 			return nil, err
 		}
 		done = append(done, selecting(shared, n.WithInputs(pieces[0].node).Schema())...)
 	}
-	if h.keys.Len > 0 {
-		if d, err = q.byKeys(h.sift(pieces, plan.Anti, h.own()), n.Partition, q.hashing(pieces...)); err != nil {
-			return nil, err
-		}
+	if d, err = q.byKeys(others, n.Partition, q.hashing(others...)); err != nil {
+		return nil, err
 	}
 	return append(done, each(q.received(d, q.stride(d)), n)...), nil
 }

@@ -164,12 +164,16 @@ func TestAnInterruptEndsTheWaitForInput(t *testing.T) {
 func TestLocalFilesRunOnACluster(t *testing.T) {
 	inFolder(t)
 	t.Setenv(distributed.KeyVariable, string(distributed.NewKey()))
-	worker, err := distributed.StartWorker(t.Context(), distributed.Listen("127.0.0.1:0"))
+	folder := t.TempDir()
+	worker, err := distributed.StartWorker(t.Context(), distributed.Listen("127.0.0.1:0"), distributed.Data{folder})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer worker.Close() //nolint:errcheck // the test is over
 	prints(t, "n\n5\n", "", "sql", "--cluster", worker.Addr(), "-f", "csv", "-t", "a=sales.csv", "SELECT count(*) AS n FROM a JOIN 'sales.csv' USING (item)")
+	theirs := "cluster://" + folder + "/one.parquet"
+	prints(t, "", "", "sql", "--cluster", worker.Addr(), "-o", theirs, "SELECT 1 AS n")
+	prints(t, "n\n1\n", "", "sql", "--cluster", worker.Addr(), "-f", "csv", "SELECT n FROM '"+theirs+"'")
 }
 
 func TestLocalFilesRunOnSpark(t *testing.T) {
