@@ -88,6 +88,7 @@ func TestAnswersThatDuckDBLacks(t *testing.T) {
 			"SELECT CAST(2.7e0 AS INT), CAST(-2.7 AS INT), concat('a', NULL), substr('abc', 0, 2), left('abc', -1)": "2,-2,NULL,ab,",
 			"SELECT sqrt(-1), ln(0), bround(2.5), log(exp(2)), 7.5 DIV 2":                                           "NULL,NULL,2,2,3",
 			"SELECT 1 IN (), NULL NOT IN (), 1 <=> NULL, NULL <=> NULL, `id` FROM sales WHERE id == 1":              "False,True,False,True,1",
+			"SELECT rest, count(*) FROM (SELECT (id - 4) % 3 AS rest FROM sales) GROUP BY rest":                     "-2,1\n-1,1\n0,3\n1,1\n2,1",
 			"SELECT id FROM sales s LEFT ANTI JOIN shops p ON s.shop <=> p.shop":                                    "7",
 			"SELECT paid, count(*) FROM sales GROUP BY paid WITH ROLLUP":                                            "True,3\nFalse,2\nNULL,2\nNULL,7",
 			"SELECT sum(price) FROM sales WHERE id = 6 UNION ALL SELECT round(sum(price), 0) FROM sales":            "-2.55\n12",

@@ -80,7 +80,7 @@ func windowRows(in *input) []*row {
 		in.column("rolling-mean", x.Rolling(20, partial).Mean(), `c.x.rolling_mean(20, min_samples=1)`, `avg(x)`+last20, `t.x.rolling(20, 1).mean()`),
 		in.column("rolling-max", x.Rolling(20, partial).Max(), `c.x.rolling_max(20, min_samples=1)`, `max(x)`+last20, `t.x.rolling(20, 1).max()`),
 		in.column("rolling-median", x.Rolling(20, partial).Median(), `c.x.rolling_median(20, min_samples=1)`, ``, `t.x.rolling(20, 1).median()`).slowInPandas(),
-		in.column("ewm", x.EWM(opt.Span(12)).Mean(), `c.x.ewm_mean(span=12)`, ``, `t.x.ewm(span=12).mean()`),
+		in.column("ewm", x.EWM(opt.Span(12)).Mean(), `c.x.ewm_mean(span=12).forward_fill()`, ``, `t.x.ewm(span=12).mean()`),
 		in.column("group-mean-over", x.Mean().Over("k"), `c.x.mean().over("k")`, `avg(x) OVER (PARTITION BY k)`, `t.groupby("k").x.transform("mean")`),
 		in.column("group-shift", x.Shift(1).Over("k"), `c.x.shift().over("k")`, `lag(x) OVER (PARTITION BY k ORDER BY id)`, `t.groupby("k").x.shift()`),
 		lazy("ffill", func() *frame.DataFrame { return in.gaps.FFill() }, `gaps.select(c.x.forward_fill())`, ``, `gaps.ffill()`),

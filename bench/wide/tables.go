@@ -14,6 +14,10 @@ func groupRows(in *input) []*row {
 	byKey := func(name string, e expr.Expr, polars, duckdb, pandas string) *row {
 		return lazy(name, func() *frame.DataFrame { return t.GroupBy("k").Agg(e) }, `t.group_by("k").agg(`+polars+`)`, `SELECT k, `+duckdb+` FROM t GROUP BY k`, pandas).anyOrder()
 	}
+	correlations := `t.select("x", "y", "n").corr()`
+	if *nulls > 0 { // that would give NaN, where the others take the rows that each pair has
+		correlations = `t.select(pl.concat_list(pl.corr(a, b) for b in "xyn").alias(a) for a in "xyn").explode(list("xyn"))`
+	}
 	var ninth float64
 	quantile := work("quantile", func(ctx context.Context) (_ *frame.DataFrame, err error) {
 		ninth, err = t.Col("x").Quantile(ctx, 0.9)
@@ -38,7 +42,7 @@ func groupRows(in *input) []*row {
 		lazy("drop-duplicates", func() *frame.DataFrame { return t.Select("k", "n", "x").DropDuplicates(opt.Subset{"k", "n"}) },
 			`t.select("k", "n", "x").unique(["k", "n"], keep="first", maintain_order=True)`, ``, `t[["k", "n", "x"]].drop_duplicates(["k", "n"])`),
 		quantile,
-		lazy("corr", func() *frame.DataFrame { return t.Select("x", "y", "n").Corr().ResetIndex(dropLabels) }, `t.select("x", "y", "n").corr()`, ``, `t[["x", "y", "n"]].corr()`),
+		lazy("corr", func() *frame.DataFrame { return t.Select("x", "y", "n").Corr().ResetIndex(dropLabels) }, correlations, ``, `t[["x", "y", "n"]].corr()`),
 	}
 }
 

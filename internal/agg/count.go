@@ -2,6 +2,7 @@ package agg
 
 import (
 	"context"
+
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"

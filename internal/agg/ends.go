@@ -2,9 +2,10 @@ package agg
 
 import (
 	"context"
+	"math"
+
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
-	"math"
 )
 
 var (

@@ -7,6 +7,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -67,7 +68,7 @@ func (p *paired) Add(ids []uint32, args []*column.Column, _ int64) {
 		addPairs(p.groups, kept(a, ids, both), xs, ys)
 	} else if len(xs) > 0 {
 		x, y := meanOf(xs), meanOf(ys)
-		p.groups[0].merge(comoments{float64(len(xs)), x, y, products(xs, xs, x, x), products(ys, ys, y, y), products(xs, ys, x, y)})
+		p.groups[0].merge(comoments{float64(len(xs)), x, y, simd.Products(xs, xs, x, x), simd.Products(ys, ys, y, y), simd.Products(xs, ys, x, y)})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
 	"github.com/quolldf/quoll/internal/simd"
@@ -17,6 +18,7 @@ type selector[T word] struct {
 	// ranks come in pairs, which are equal or neighbours.
 	ranks, sorted []int
 	values, found []T
+	less          column.Bitmap
 }
 
 // find returns the value of each rank among the n values of runs, which it leaves as they are.
@@ -46,11 +48,39 @@ func (s *selector[T]) pick(runs [][]T, ranks []int, skipped int) {
 		slices.Sort(s.sorted)
 		rising = s.sorted
 	}
-	settle(values, rising, skipped, 2*bits.Len(uint(len(values))))
 	s.values = values
+	values, skipped = s.closeIn(values, rising, skipped)
+	settle(values, rising, skipped, 2*bits.Len(uint(len(values))))
 	for _, rank := range ranks {
-		s.found = append(s.found, s.values[rank-skipped])
+		s.found = append(s.found, values[rank-skipped])
 	}
+}
+
+// closeIn drops the values on the other side of one pivot after another, while all the rising ranks lie on one side.
+// Vectors do that several times as fast as they could keep both sides. It also returns the rank of the least that is left.
+func (s *selector[T]) closeIn(values []T, ranks []int, base int) ([]T, int) {
+	for tries := 2 * bits.Len(uint(len(values))); tries > 0 && len(values) >= 128; tries-- {
+		s.less = mem.Extend(s.less[:0], column.Words(len(values)))
+		simd.CompareTo(s.less, values, simd.Less, pivotOf(values))
+		n := s.less.Count()
+		if ranks[len(ranks)-1]-base >= n {
+			if n == 0 || ranks[0]-base < n {
+				break
+			}
+			for w, word := range s.less {
+				s.less[w] = ^word
+			}
+			s.less, base, n = s.less.Trim(len(values)), base+n, len(values)-n
+		}
+		simd.Compress(values[:n], values, s.less)
+		values = values[:n]
+	}
+	return values, base
+}
+
+func pivotOf[T word](values []T) T {
+	x, y, z := values[len(values)/4], values[len(values)/2], values[len(values)/4*3]
+	return max(min(x, y), min(max(x, y), z))
 }
 
 // narrow picks a pair of ranks from only the values between two limits that a sample suggests. It reports whether they were there.
@@ -123,8 +153,7 @@ func settle[T word](values []T, ranks []int, base, depth int) {
 			slices.Sort(values)
 			return
 		}
-		x, y, z := values[len(values)/4], values[len(values)/2], values[len(values)/4*3]
-		pivot := max(min(x, y), min(max(x, y), z))
+		pivot := pivotOf(values)
 		less := partition(values, pivot)
 		rest := less
 		if less < len(values)/8 || less == 0 { // many values may equal the pivot

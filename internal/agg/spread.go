@@ -9,6 +9,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
+	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
 )
 
@@ -85,33 +86,12 @@ func momentsOf(values []float64) (m moments) {
 		return m
 	}
 	mean := meanOf(values)
-	return moments{float64(len(values)), mean, products(values, values, mean, mean)}
+	return moments{float64(len(values)), mean, simd.Products(values, values, mean, mean)}
 }
 
-// meanOf measures from the first value, which makes equal values exact. Four sums keep the processor from waiting for one.
+// meanOf measures from the first value, which makes equal values exact.
 func meanOf(values []float64) float64 {
-	var a, b, c, d float64
-	first, rest := values[0], values
-	for ; len(rest) >= 4; rest = rest[4:] {
-		a, b, c, d = a+(rest[0]-first), b+(rest[1]-first), c+(rest[2]-first), d+(rest[3]-first)
-	}
-	for _, v := range rest {
-		a += v - first
-	}
-	return first + (a+b+(c+d))/float64(len(values))
-}
-
-// products sums the products of the distances of x and y from their means.
-func products(x, y []float64, meanX, meanY float64) float64 {
-	var a, b, c, d float64
-	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
-		a, b = a+(x[0]-meanX)*(y[0]-meanY), b+(x[1]-meanX)*(y[1]-meanY)
-		c, d = c+(x[2]-meanX)*(y[2]-meanY), d+(x[3]-meanX)*(y[3]-meanY)
-	}
-	for i, v := range x {
-		a += (v - meanX) * (y[i] - meanY)
-	}
-	return a + b + (c + d)
+	return values[0] + simd.Products(values, []float64{1}, values[0], 0)/float64(len(values))
 }
 
 func (s *spread) Merge(ids []uint32, state []column.Column) {

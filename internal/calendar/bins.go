@@ -64,6 +64,16 @@ func (b *Bins) Steps(first, last int64) Steps {
 	return NewSteps(size, FloorMod(origin, size)-size+FloorMod(b.Offset, size))
 }
 
+// EvenDays returns the edges of bins that are single days or weeks without a zone, and how many ticks a label lies after one.
+func (b *Bins) EvenDays() (_ Steps, lead int64, ok bool) {
+	if b.Length != 0 || b.N != 1 || b.kind != byDays || b.Zone != nil {
+		return Steps{}, 0, false
+	}
+	_, lag := b.Lags()
+	perDay := Day * b.Unit.PerSecond()
+	return NewSteps(b.every*perDay, (b.phase+lag)*perDay), (b.Lead()*b.every - lag) * perDay, true
+}
+
 // Lags returns how many ticks, and then days, to go back from a time so that its bin is closed on the left.
 func (b *Bins) Lags() (ticks, days int64) {
 	if !b.ClosedRight {

@@ -155,11 +155,15 @@ func (op operator) run(c *Call) column.Column {
 	case t == dtype.Float32:
 		return floats[float32](c, op, x, y, valid)
 	case t == dtype.Uint64:
-		return integers[uint64](c, op, c.Arg(0), c.Arg(1), valid)
+		return integers(c, op, mem.Take[uint64](c.Arena, c.Len), valid)
 	case (op == floorDivide || op == modulo) && y.Len < x.Len && column.Values[int64](y)[0] > 0:
 		return divideByConstant(c, op, x, column.Values[int64](y)[0])
 	}
-	return integers[int64](c, op, c.Arg(0), c.Arg(1), valid)
+	out := mem.Take[int64](c.Arena, c.Len)
+	if op <= multiply && simd.CombineIntegers(out, column.Values[int64](x), column.Values[int64](y), simd.Operator(op)) {
+		return Result(c, out, valid)
+	}
+	return integers(c, op, out, valid)
 }
 
 func concatenate(c *Call, x, y *column.Column, valid column.Bitmap) column.Column {

@@ -14,9 +14,8 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-func integers[T int64 | uint64](c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {
-	out := mem.Take[T](c.Arena, c.Len)
-	left, right := column.Values[T](x)[:len(out)], column.Values[T](y)[:len(out)]
+func integers[T int64 | uint64](c *Call, op operator, out []T, valid column.Bitmap) column.Column {
+	left, right := column.Values[T](c.Arg(0))[:len(out)], column.Values[T](c.Arg(1))[:len(out)]
 	switch op {
 	case add:
 		for i, a := range left {

@@ -10,7 +10,7 @@ import (
 // Operator is an operation on two floats that has a loop of its own.
 type Operator uint8
 
-// The operators. The last two are Python's.
+// The operators. FloorDivide and Modulo are Python's.
 const (
 	Add Operator = iota
 	Subtract
@@ -18,10 +18,12 @@ const (
 	Divide
 	FloorDivide
 	Modulo
+	Least
+	Greatest
 )
 
 // Combine sets dst[i] to x[i] op y[i], and reports whether any is NaN. An x or y of one value stands for all.
-// Only for the first four operators may dst be x or y.
+// Dst may start at or before either, except for FloorDivide and Modulo.
 func Combine[T float32 | float64](dst, x, y []T, op Operator) (anyNaN bool) {
 	x, eachX := spread(x, len(dst))
 	y, eachY := spread(y, len(dst))
@@ -35,7 +37,7 @@ func Combine[T float32 | float64](dst, x, y []T, op Operator) (anyNaN bool) {
 		var spare [2][8]T
 		done = len(dst) &^ 3
 		anyNaN = combineFloats(unsafe.Pointer(&dst[0]), operandOf(x, &spare[0]), operandOf(y, &spare[1]), done, op)
-		if anyNaN && op >= FloorDivide { // or the loop was not sure of a row
+		if anyNaN && (op == FloorDivide || op == Modulo) { // or the loop was not sure of a row
 			for i := range NaNs(dst[:done]) {
 				dst[i] = floored(x[i&eachX], y[i&eachY], op)
 			}
@@ -52,6 +54,10 @@ func Combine[T float32 | float64](dst, x, y []T, op Operator) (anyNaN bool) {
 			dst[i] = a * b
 		case Divide:
 			dst[i] = a / b
+		case Least, Greatest:
+			if dst[i] = b; op == Least && a < b || op == Greatest && a > b {
+				dst[i] = a
+			}
 		default:
 			dst[i] = floored(a, b, op)
 		}

@@ -8,4 +8,8 @@ var (
 	squareRoots              func(_, _ *float64, _ int)
 	logarithms, exponentials func(_, _ *float64, _ int, _ *series) bool
 	divideIntegers           func(_, _ *int64, _ int, _ *series, _ Part) int
+	combineIntegers          func(_ *int64, _, _ operand, _ int, _ Operator) bool
+	mergeSums                func(_, _, _, _, _, _ *float64, _ int)
+	divideSums               func(_ *float64, _, _ operand, _ *float64, _ int)
+	productLanes             func(_ *[16]float64, _, _ operand, _ int, _, _ float64)
 )

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"unsafe"
+
+	"github.com/quolldf/quoll/column"
 )
 
 // Blend sets dst[i] to x[i] where bit i of pick is set, and else to y[i]. An x or y of one value stands for all.
@@ -17,8 +19,8 @@ func Blend[T any](dst, x, y []T, pick []uint64) {
 		blend64(unsafe.Pointer(&dst[0]), operandOf(x, &spare[0]), operandOf(y, &spare[1]), &pick[0], done/64)
 		dst, x, y, pick = dst[done:], x[done&eachX:], y[done&eachY:], pick[done/64:]
 	}
-	for done := copy(dst, y); done < len(dst); done *= 2 {
-		copy(dst[done:], dst[:done])
+	if copy(dst, y); eachY == 0 {
+		Fill(dst, y[0])
 	}
 	for w, word := range pick {
 		for ; word != 0; word &= word - 1 {
@@ -26,6 +28,50 @@ func Blend[T any](dst, x, y []T, pick []uint64) {
 			dst[i] = x[i&eachX]
 		}
 	}
+}
+
+// Fill sets all of dst to v.
+func Fill[T any](dst []T, v T) {
+	for done := copy(dst, []T{v}); done < len(dst); done *= 2 {
+		copy(dst[done:], dst[:done])
+	}
+}
+
+// Mask zeroes the values whose bit in keep is clear.
+func Mask[T uint32 | uint64](values []T, keep column.Bitmap) {
+	if whole := len(values) / 64; hasAVX2 && unsafe.Sizeof(values[0]) == 8 && keep[:whole].Count() < 63*whole {
+		var zeros [8]T
+		blend64(unsafe.Pointer(&values[0]), operandOf(values, nil), operand{at: unsafe.Pointer(&zeros)}, &keep[0], whole)
+		values, keep = values[64*whole:], keep[whole:]
+	}
+	for i := range keep.Zeros(len(values)) {
+		values[i] = 0
+	}
+}
+
+// CombineIntegers is [Combine] for Add, Subtract and Multiply. It reports whether it is sure of all answers:
+// that none overflows, and that all factors fit in 32 bits.
+func CombineIntegers(dst, x, y []int64, op Operator) (right bool) {
+	x, eachX := spread(x, len(dst))
+	y, eachY := spread(y, len(dst))
+	done, faults := 0, int64(0)
+	if hasAVX2 && len(dst) >= 4 {
+		var spare [2][8]int64
+		if done = len(dst) &^ 3; !combineIntegers(&dst[0], operandOf(x, &spare[0]), operandOf(y, &spare[1]), done, op) {
+			return false
+		}
+	}
+	for i := done; i < len(dst) && faults == 0; i++ {
+		switch a, b := x[i&eachX], y[i&eachY]; op {
+		case Add:
+			dst[i], faults = a+b, (a+b^a)&(a+b^b)>>63
+		case Subtract:
+			dst[i], faults = a-b, (a^(a-b))&(a^b)>>63
+		default:
+			dst[i], faults = a*b, ((a+1<<31)|(b+1<<31))>>32
+		}
+	}
+	return faults == 0
 }
 
 // SmallInteger is the size below which [SmallToFloats] takes integers.

@@ -18,23 +18,27 @@
 	ADDQ    R8, SI   \
 	ADDQ    R9, BX
 
-// COMBINE gathers in Y7 the lanes that have had a NaN.
-#define COMBINE(LABEL, STEP) \
+// EACH stores what STEP makes in Y0, and gathers in Y7 the faults that it leaves in Y3.
+#define EACH(LABEL, STEP) \
 LABEL:                     \
 	LOAD                   \
 	STEP                   \
 	VMOVUPD Y0, (DI)(AX*8) \
-	VCMPPD  $3, Y0, Y0, Y0 \
-	VORPD   Y0, Y7, Y7     \
+	VORPD   Y3, Y7, Y7     \
 	ADDQ    $4, AX         \
 	CMPQ    AX, CX         \
 	JLT     LABEL          \
 	JMP     done
 
+#define IS_NAN VCMPPD $3, Y0, Y0, Y3
+#define COMBINE(LABEL, STEP) EACH(LABEL, STEP; IS_NAN)
+
 #define SUM VADDPD Y2, Y1, Y0
 #define DIFFERENCE VSUBPD Y2, Y1, Y0
 #define PRODUCT VMULPD Y2, Y1, Y0
 #define QUOTIENT VDIVPD Y2, Y1, Y0
+#define LEAST VMINPD Y2, Y1, Y0
+#define GREATEST VMAXPD Y2, Y1, Y0
 
 // FLOORED leaves the floor of the quotient in Y4, the divisor's sign in Y2, and the rest times that sign in Y1.
 // One fused step is exact unless the quotient is huge or was rounded up to a whole number. Y0 is NaN for those, and else 0.
@@ -64,6 +68,9 @@ TEXT ·combineFloats(SB), NOSPLIT, $0-57
 	VPXOR        Y10, Y10, Y10
 	VPXOR        Y7, Y7, Y7
 	XORL         AX, AX
+	CMPB         DX, $6
+	JEQ          least
+	JGT          greatest
 	CMPB         DX, $4
 	JEQ          floor
 	JGT          rest
@@ -78,10 +85,40 @@ TEXT ·combineFloats(SB), NOSPLIT, $0-57
 	COMBINE(divide, QUOTIENT)
 	COMBINE(floor, FLOOR)
 	COMBINE(rest, REST)
+	COMBINE(least, LEAST)
+	COMBINE(greatest, GREATEST)
 
 done:
 	VPTEST Y7, Y7
 	SETNE  anyNaN+56(FP)
+	VZEROUPPER
+	RET
+
+// A sum has overflowed where its sign differs from those of both its terms.
+#define SIGNS(SUM, A, B) VPXOR SUM, A, Y3; VPXOR SUM, B, Y4; VPAND Y4, Y3, Y3; VPAND Y8, Y3, Y3
+#define WHOLE_SUM VPADDQ Y2, Y1, Y0; SIGNS(Y0, Y1, Y2)
+#define WHOLE_DIFFERENCE VPSUBQ Y2, Y1, Y0; SIGNS(Y1, Y0, Y2)
+#define SMALL_PRODUCT VPMULDQ Y2, Y1, Y0; VPADDQ Y9, Y1, Y1; VPADDQ Y9, Y2, Y2; VPOR Y2, Y1, Y3; VPSRLQ $32, Y3, Y3
+
+TEXT ·combineIntegers(SB), NOSPLIT, $0-57
+	OPERANDS
+	MOVQ     n+40(FP), CX
+	MOVB     op+48(FP), DX
+	VPCMPEQQ Y8, Y8, Y8
+	VPSLLQ   $63, Y8, Y8
+	VPSRLQ   $32, Y8, Y9
+	VPXOR    Y7, Y7, Y7
+	XORL     AX, AX
+	CMPB     DX, $1
+	JEQ      subtract
+	JGT      multiply
+	EACH(add, WHOLE_SUM)
+	EACH(subtract, WHOLE_DIFFERENCE)
+	EACH(multiply, SMALL_PRODUCT)
+
+done:
+	VPTEST Y7, Y7
+	SETEQ  right+56(FP)
 	VZEROUPPER
 	RET
 
@@ -117,6 +154,84 @@ loop:
 	VADDPD  Y4, Y6, Y6     \
 	VADDPD  Y6, LOST, LOST \
 	VMOVAPD Y5, SUM
+
+TEXT ·mergeSums(SB), NOSPLIT, $0-56
+	MOVQ sum+0(FP), DI
+	MOVQ lost+8(FP), DX
+	MOVQ xSum+16(FP), R8
+	MOVQ xLost+24(FP), R9
+	MOVQ ySum+32(FP), SI
+	MOVQ yLost+40(FP), BX
+	MOVQ n+48(FP), CX
+	XORL AX, AX
+
+loop:
+	VMOVUPD (R8)(AX*8), Y0
+	VMOVUPD (R9)(AX*8), Y1
+	VADDPD  (BX)(AX*8), Y1, Y1
+	PLUS(0, Y0, Y1)
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, (DX)(AX*8)
+	ADDQ    $32, SI
+	ADDQ    $4, AX
+	CMPQ    AX, CX
+	JLT     loop
+	VZEROUPPER
+	RET
+
+#define INVERSE VDIVPD Y2, Y8, Y0
+#define SAME_INVERSE VMOVAPD Y9, Y0
+
+// CORRECTED takes sums in Y1, divisors in Y2 and their inverses in Y0.
+#define CORRECTED \
+	VMULPD       Y0, Y1, Y4         \
+	VFNMADD231PD Y2, Y4, Y1         \
+	VADDPD       (DX)(AX*8), Y1, Y1 \
+	VCMPPD       $3, Y1, Y1, Y3     \
+	VFMADD213PD  Y4, Y1, Y0         \
+	VBLENDVPD    Y3, Y4, Y0, Y0
+
+TEXT ·divideSums(SB), NOSPLIT, $0-56
+	OPERANDS
+	MOVQ         lost+40(FP), DX
+	MOVQ         n+48(FP), CX
+	MOVQ         $0x3ff0000000000000, AX
+	VMOVQ        AX, X8
+	VPBROADCASTQ X8, Y8
+	VDIVPD       (BX), Y8, Y9
+	XORL         AX, AX
+	TESTQ        R9, R9
+	JEQ          same
+	EACH(each, INVERSE; CORRECTED)
+	EACH(same, SAME_INVERSE; CORRECTED)
+
+done:
+	VZEROUPPER
+	RET
+
+// DISTANCES adds to SUM the products of the next vectors' distances from Y8 and Y9.
+#define DISTANCES(SUM) LOAD; VSUBPD Y8, Y1, Y1; VSUBPD Y9, Y2, Y2; VFMADD231PD Y2, Y1, SUM
+
+TEXT ·productLanes(SB), NOSPLIT, $0-64
+	OPERANDS
+	MOVQ         n+40(FP), CX
+	VBROADCASTSD fromX+48(FP), Y8
+	VBROADCASTSD fromY+56(FP), Y9
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+
+loop:
+	DISTANCES(Y4); DISTANCES(Y5); DISTANCES(Y6); DISTANCES(Y7)
+	SUBQ    $16, CX
+	JNZ     loop
+	VMOVUPD Y4, (DI)
+	VMOVUPD Y5, 32(DI)
+	VMOVUPD Y6, 64(DI)
+	VMOVUPD Y7, 96(DI)
+	VZEROUPPER
+	RET
 
 TEXT ·sumLanes(SB), NOSPLIT, $0-24
 	MOVQ   lanes+0(FP), DI

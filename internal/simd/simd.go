@@ -130,7 +130,7 @@ func compareToGo[T cmp.Ordered](out []uint64, values []T, o Order, limit T) {
 	}
 }
 
-// Compress fills dst with the values whose bit in keep is set. There must be len(dst) of them.
+// Compress fills dst with the values whose bit in keep is set. There must be len(dst) of them. It may work in place.
 func Compress[T any](dst, values []T, keep []uint64) {
 	var zero T
 	size := unsafe.Sizeof(zero)

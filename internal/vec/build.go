@@ -101,9 +101,9 @@ func ZeroMissing(c *column.Column) {
 	switch width := c.Width(); {
 	case c.Valid == nil:
 	case width == 8:
-		fillMissing(column.Values[uint64](c), c.Valid)
+		simd.Mask(column.Values[uint64](c), c.Valid)
 	case width == 4:
-		fillMissing(column.Values[uint32](c), c.Valid)
+		simd.Mask(column.Values[uint32](c), c.Valid)
 	case width > 0:
 		for i := range c.Valid.Zeros(c.Len) {
 			clear(c.Data[i*width : (i+1)*width])
@@ -113,12 +113,6 @@ func ZeroMissing(c *column.Column) {
 		for w, word := range c.Valid {
 			bits[w] &= word
 		}
-	}
-}
-
-func fillMissing[T Number](values []T, valid column.Bitmap) {
-	for i := range valid.Zeros(len(values)) {
-		values[i] = 0
 	}
 }
 

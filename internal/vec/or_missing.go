@@ -33,7 +33,7 @@ func SplitNoRow(a *mem.Arena, rows []uint32) ([]uint32, column.Bitmap) {
 	}
 	safe := mem.Take[uint32](a, len(rows))
 	copy(safe, rows)
-	fillMissing(safe, found)
+	simd.Mask(safe, found)
 	return safe, found
 }
 

@@ -55,7 +55,7 @@ func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 			clear(codes)
 		} else if recode != nil {
 			simd.LookUp(codes, recode[p.Dict.Family()], codes)
-			fillMissing(codes, p.Valid)
+			simd.Mask(codes, p.Valid)
 		}
 		return nil
 	})

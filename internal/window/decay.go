@@ -31,6 +31,10 @@ func (j *job) decaying() (column.Column, error) {
 			d.addSettled(&states[0], out, all[first:][:len(ids)])
 			return true
 		}
+		if j.ids == nil && !d.spread {
+			d.addMeans(&states[0], out, all[first:][:len(ids)], valid.Slice(first, first+len(ids)))
+			return true
+		}
 		for i, id := range ids {
 			s := &states[id]
 			if valid == nil || valid.Get(first+i) {
@@ -49,9 +53,9 @@ func (j *job) decaying() (column.Column, error) {
 }
 
 // shares returns the parts that the past and a new value have in the new mean.
-func (d *decayer) shares(s *decayed) (past, share, total float64) {
-	total = s.weight*d.kept + d.fresh
-	return s.weight * d.kept / total, d.fresh / total, total
+func (d *decayer) shares(weight float64) (past, share, total float64) {
+	total = weight*d.kept + d.fresh
+	return weight * d.kept / total, d.fresh / total, total
 }
 
 func blend(mean, variance, v, past, share float64) (_, _ float64) {
@@ -63,7 +67,7 @@ func blend(mean, variance, v, past, share float64) (_, _ float64) {
 }
 
 func (d *decayer) add(s *decayed, v float64) {
-	past, share, total := d.shares(s)
+	past, share, total := d.shares(s.weight)
 	s.mean, s.variance = blend(s.mean, s.variance, v, past, share)
 	if s.count, s.weight, s.ofSquares = s.count+1, total, s.ofSquares*(d.kept*d.kept)+d.fresh*d.fresh; !d.Adjust {
 		s.weight, s.ofSquares = 1, s.ofSquares/(total*total)
@@ -74,11 +78,11 @@ func (d *decayer) add(s *decayed, v float64) {
 func (d *decayer) settled(s *decayed) bool {
 	next := *s
 	d.add(&next, s.mean)
-	return s.count >= d.least && next.weight == s.weight && next.ofSquares == s.ofSquares
+	return s.count >= d.least && next.weight == s.weight && (!d.spread || next.ofSquares == s.ofSquares)
 }
 
 func (d *decayer) addSettled(s *decayed, out, values []float64) {
-	past, share, _ := d.shares(s)
+	past, share, _ := d.shares(s.weight)
 	mean, variance, unbiasing := s.mean, s.variance, s.unbiasing()
 	for i, v := range values {
 		if mean, variance = blend(mean, variance, v, past, share); d.spread {
@@ -88,6 +92,26 @@ func (d *decayer) addSettled(s *decayed, out, values []float64) {
 		}
 	}
 	s.count, s.mean, s.variance = s.count+int64(len(values)), mean, variance
+}
+
+// addMeans is add for a batch of one partition, with only what a mean needs, and that in registers.
+func (d *decayer) addMeans(s *decayed, out, values []float64, valid column.Bitmap) {
+	count, mean, weight := s.count, s.mean, s.weight
+	for i, v := range values {
+		if valid == nil || valid.Get(i) {
+			past, share, total := d.shares(weight)
+			if mean, _ = blend(mean, 0, v, past, share); !d.Adjust {
+				total = 1
+			}
+			count, weight = count+1, total
+		} else if !d.IgnoreMissing {
+			weight *= d.kept
+		}
+		if out[i] = mean; count < d.least {
+			out[i] = math.NaN()
+		}
+	}
+	s.count, s.mean, s.weight = count, mean, weight
 }
 
 func (s *decayed) unbiasing() float64 {

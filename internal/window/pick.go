@@ -57,15 +57,10 @@ func (j *job) shifted() (column.Column, error) {
 		}
 		out.Adopt(lacking[0], &others)
 	}
-	return j.picked(out, par.Ranges(j.ctx, hi-lo, j.pieceRows(), func(_, from, to int) (err error) {
+	return j.picked(out, par.Ranges(j.ctx, hi-lo, j.pieceRows(), func(_, from, to int) error {
 		a := mem.NewArena()
 		defer a.Free()
-		for ; from < to && err == nil; from += j.BatchRows {
-			moved := j.args[0].Slice(lo-by+from, lo-by+min(from+j.BatchRows, to))
-			err = j.put(out, a, lo+from, &moved)
-			a.Reset()
-		}
-		return err
+		return j.put(out, a, lo+from, new(j.args[0].Slice(lo-by+from, lo-by+to)))
 	}))
 }
 
@@ -77,6 +72,9 @@ func (j *job) picker() *vec.Assembler {
 // putPicked puts the first argument at each source. Where there is none it puts the second, or a missing value.
 func (j *job) putPicked(out *vec.Assembler, a *mem.Arena, first int, sources []uint32) error {
 	rows, found := vec.SplitNoRow(a, sources)
+	if len(j.args) == 1 && !j.Func.Subtracts {
+		a.Offer(out.Place(first, len(rows), j.args[0].Width()))
+	}
 	taken, n := vec.TakeFound(a, j.args[0], rows, found), len(sources)
 	if found != nil && len(j.args) > 1 {
 		condition, others := column.OfBits(n, found, nil), j.args[1].Slice(first, first+n)
@@ -89,6 +87,7 @@ func (j *job) put(out *vec.Assembler, a *mem.Arena, first int, picked *column.Co
 	if j.Func.Subtracts {
 		own := j.args[0].Slice(first, first+picked.Len)
 		call := &fn.Call{Arena: a, Type: j.Result.Type, Len: own.Len, Args: []*column.Column{&own, picked}}
+		a.Offer(out.Place(first, own.Len, j.Result.Type.Width()))
 		if *picked = fn.Sub.Run(call); call.Failed != nil {
 			return j.overflow()
 		}

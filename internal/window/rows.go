@@ -41,8 +41,8 @@ type step struct {
 	newPeers column.Bitmap
 }
 
-// pieceRows is how many rows one goroutine takes at a time: whole words of a bitmap.
-func (s *step) pieceRows() int { return (16*s.BatchRows + 63) &^ 63 }
+// pieceRows is how many rows one goroutine takes at a time: whole words of a bitmap. Middling tables have several pieces for each.
+func (s *step) pieceRows() int { return (min(max(s.n/8, 3*s.BatchRows), 16*s.BatchRows) + 63) &^ 63 }
 
 // batchRows is how many rows a kernel takes at a time: whole words of a bitmap, whose frames stay in the first-level cache.
 func (s *step) batchRows() int { return (s.BatchRows/4 + 64) &^ 63 }

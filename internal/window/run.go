@@ -9,6 +9,7 @@ import (
 
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/dtype"
+	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/naming"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
@@ -97,7 +98,7 @@ func (s *step) job(c Call) (j *job, err error) {
 	if j.inPlace = c.Func.Kind >= Contends || len(s.Order) == 0 && c.Share.Role != Context && j.scanner() != nil; !j.inPlace {
 		err = j.arrangeArgs()
 	}
-	for i := 0; c.Func.FiniteOnly && err == nil && i < len(j.args); i++ {
+	for i := 0; c.Func.FiniteOnly && err == nil && !j.isNarrow() && i < len(j.args); i++ {
 		j.args[i], err = s.finite(j.args[i])
 	}
 	return j, err
@@ -124,16 +125,20 @@ func (s *step) finite(c *column.Column) (*column.Column, error) {
 	if c.Type != dtype.Float64 {
 		return c, nil
 	}
-	values, below, above := column.Values[float64](c), vec.NewBitmap(nil, s.n), vec.NewBitmap(nil, s.n)
-	err := s.inPieces(func(lo, hi int) {
-		simd.CompareTo(below[lo>>6:column.Words(hi)], values[lo:hi], simd.Less, math.Inf(1))
-		simd.CompareTo(above[lo>>6:column.Words(hi)], values[lo:hi], simd.Greater, math.Inf(-1))
-	})
-	if keep := vec.Both(nil, below, above); err == nil && keep.Count() < s.n {
+	values, keep := column.Values[float64](c), vec.NewBitmap(nil, s.n)
+	err := s.inPieces(func(lo, hi int) { copy(keep[lo>>6:], finiteBits(nil, values[lo:hi])) })
+	if err == nil && keep.Count() < s.n {
 		masked := vec.Masked(nil, c, keep)
 		return &masked, nil
 	}
 	return c, err
+}
+
+func finiteBits(a *mem.Arena, values []float64) column.Bitmap {
+	below, above := vec.NewBitmap(a, len(values)), vec.NewBitmap(a, len(values))
+	simd.CompareTo(below, values, simd.Less, math.Inf(1))
+	simd.CompareTo(above, values, simd.Greater, math.Inf(-1))
+	return vec.Both(a, below, above)
 }
 
 // method is one way to do a job.
@@ -145,6 +150,9 @@ func (j *job) run() (column.Column, error) {
 	}
 	switch j.Func.Kind {
 	case Aggregated:
+		if j.isNarrow() {
+			return j.doubled()
+		}
 		slide, _ := j.slider(j.argType())
 		return slide(j)
 	case Pick:

@@ -18,8 +18,10 @@ func scan[S any](j *job, none S, backward bool, step func(a *mem.Arena, states [
 	if !j.inPlace {
 		ids, err = j.arrangedIDs()
 	}
-	a, states, zeros := mem.NewArena(), slices.Repeat([]S{resumed(j, none)}, j.slots), make([]uint32, size)
+	a, own, states := mem.NewArena(), mem.NewArena(), slices.Repeat([]S{resumed(j, none)}, j.slots)
 	defer a.Free()
+	defer own.Free()
+	zeros := mem.Zeros[uint32](own, size)
 	for i, batches := 0, par.Pieces(j.n, size); i < batches && err == nil; i++ {
 		first := i * size
 		if backward {

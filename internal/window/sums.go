@@ -16,13 +16,12 @@ func (j *job) floatSums() (column.Column, error) {
 			lost := mem.Take[float64](f.arena, len(out))
 			s.begin(f)
 			slideSums(s, out, lost, values, f)
+			by := []float64{1}
 			if mean {
-				divideSums(out, lost, f)
-			} else {
-				for i, sum := range out {
-					out[i] = restored(sum, lost[i])
-				}
+				by = mem.Take[float64](f.arena, len(out))
+				simd.SmallToFloats(by, f.counts)
 			}
+			simd.Sums{Sum: out, Lost: lost}.Divide(out, by)
 			carry(j, s.back)
 			return nil
 		}
@@ -80,25 +79,4 @@ func restored(sum, lost float64) float64 {
 		return sum
 	}
 	return sum + lost
-}
-
-func divideSums(sums, lost []float64, f *frames) {
-	sums, lost = sums[:len(f.counts)], lost[:len(f.counts)]
-	if f.full {
-		n := float64(f.counts[0])
-		for i, share := 0, 1/n; i < len(sums); i++ {
-			sums[i] = quotient(sums[i], lost[i], n, share)
-		}
-		return
-	}
-	for i, count := range f.counts {
-		sums[i] = quotient(sums[i], lost[i], float64(count), 1/float64(count))
-	}
-}
-
-// quotient also divides what a rough one leaves over, so that the mean of equal values is that value.
-// Half a float's digits times a count of up to 2²⁷ is exact. The share is 1/n.
-func quotient(sum, lost, n, share float64) float64 {
-	rough := math.Float64frombits(math.Float64bits(sum*share) &^ (1<<27 - 1))
-	return restored(rough, (sum-rough*n+lost)*share)
 }

@@ -18,9 +18,9 @@ type frames struct {
 	// counts has each frame's rows in which all arguments are present, and answered the frames that have enough.
 	counts   []int64
 	answered column.Bitmap
-	// steady says that each frame is the one before moved on by a row, and full that none of those has a missing value.
-	steady, full bool
-	arena        *mem.Arena
+	// steady says that each frame is the one before moved on by a row.
+	steady bool
+	arena  *mem.Arena
 }
 
 // visitor takes batches in order.
@@ -41,7 +41,7 @@ func (j *job) walk(slides bool, newVisitor func() visitor) error {
 			j.find(f.starts, f.ends, f.first)
 			width := j.steadyWidth(f)
 			f.steady = width >= 0
-			if f.full = f.steady && present.between(f.starts[0], f.ends[n-1]) == int64(f.ends[n-1]-f.starts[0]); f.full {
+			if f.steady && present.between(f.starts[0], f.ends[n-1]) == int64(f.ends[n-1]-f.starts[0]) {
 				if widths == nil {
 					widths = slices.Repeat([]int64{width}, n)
 				}

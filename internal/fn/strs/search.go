@@ -111,4 +111,3 @@ func finding(index func(s, needle string) int) func(*batch) column.Column {
 		})
 	}
 }
-

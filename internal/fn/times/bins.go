@@ -120,6 +120,11 @@ var Bin = Family.Define(&fn.Func{Name: "Bin", Bind: bindBins, Run: func(c *fn.Ca
 }})
 
 func (b *binner) byCalendar(c *fn.Call, x column.Column, lag int64) []int64 {
+	if edges, lead, even := b.EvenDays(); even {
+		out := mem.Take[int64](c.Arena, c.Len)
+		toSteps(c, 0, out, column.Values[int64](&x), edges, lag, lead)
+		return out
+	}
 	if lag != 0 {
 		earlier := mem.Take[int64](c.Arena, c.Len)
 		for i, v := range column.Values[int64](&x) {
