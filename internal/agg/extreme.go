@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"math"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -26,12 +27,14 @@ func orderedTypes(t dtype.Type) (_, _ dtype.Type, _ bool) {
 
 type extreme struct {
 	cells
-	sign   int           // of a comparison that a better value wins
-	better column.Bitmap // scratch
-	packed []byte        // scratch
+	sign   int    // of a comparison that a better value wins
+	packed []byte // scratch
 	// A group's best code so far in a sorted dictionary, plus one, spares comparing most texts.
 	dict  *column.Dictionary
 	codes []uint32
+	// For numbers: how many groups have been given the worst, and what turns those that still have it into missing values.
+	primed int
+	settle func()
 }
 
 func (e *extreme) Add(ids []uint32, args []*column.Column, _ int64) {
@@ -77,31 +80,73 @@ func (e *extreme) compare(values *column.Column, row int, id uint32) int {
 }
 
 var improvers = map[dtype.Kind]func(*extreme, []uint32, *column.Column){
-	dtype.KindInt8: improve[int8], dtype.KindInt16: improve[int16], dtype.KindInt32: improve[int32], dtype.KindInt64: improve[int64],
-	dtype.KindUint8: improve[uint8], dtype.KindUint16: improve[uint16], dtype.KindUint32: improve[uint32], dtype.KindUint64: improve[uint64],
-	dtype.KindFloat32: improve[float32], dtype.KindFloat64: improve[float64],
+	dtype.KindInt8: improve[int8](math.MinInt8, math.MaxInt8), dtype.KindUint8: improve[uint8](0, math.MaxUint8),
+	dtype.KindInt16: improve[int16](math.MinInt16, math.MaxInt16), dtype.KindUint16: improve[uint16](0, math.MaxUint16),
+	dtype.KindInt32: improve[int32](math.MinInt32, math.MaxInt32), dtype.KindUint32: improve[uint32](0, math.MaxUint32),
+	dtype.KindInt64: improve[int64](math.MinInt64, math.MaxInt64), dtype.KindUint64: improve[uint64](0, math.MaxUint64),
+	dtype.KindFloat32: improve(float32(math.Inf(-1)), float32(math.Inf(1))), dtype.KindFloat64: improve(math.Inf(-1), math.Inf(1)),
 }
 
-// improve branches on a better value, which soon becomes rare.
-func improve[T vec.Number](e *extreme, ids []uint32, c *column.Column) {
-	best, filled, values, greatest := mem.Cast[T](e.data), e.filled, column.Values[T](c)[:len(ids)], e.sign > 0
-	offer := func(id, row int) {
-		if v := values[row]; (!filled.Get(id) || greatest && v > best[id] || !greatest && v < best[id]) && c.Has(row) {
-			best[id] = v + 0 // which makes -0 and 0 one value, whatever their order
-			filled.Set(id)
+// improve takes no branch on the values. Until the end, a group without any holds the worst number of the type.
+func improve[T vec.Number](least, greatest T) func(*extreme, []uint32, *column.Column) {
+	return func(e *extreme, ids []uint32, c *column.Column) {
+		best, values, keep, worst, better := mem.Cast[T](e.data)[:e.n], column.Values[T](c)[:len(ids)], c.Valid, greatest, simd.Less
+		if e.sign > 0 {
+			worst, better = least, simd.Greater
 		}
+		if e.settle == nil {
+			e.settle = func() { settleBest(e, worst) }
+		}
+		simd.Fill(best[e.primed:], worst)
+		e.primed = e.n
+		a := mem.NewArena()
+		defer a.Free()
+		rows := vec.NewBitmap(a, len(ids))
+		if e.n == 1 && best[0] != worst { // a better value soon becomes rare
+			simd.CompareTo(rows, values, better, best[0])
+			keep = vec.Both(a, keep, rows)
+		} else {
+			simd.CompareTo(rows, values, simd.Equal, worst)
+			for row := range vec.Both(a, keep, rows).Ones() {
+				e.filled.Set(int(ids[row]))
+			}
+		}
+		keepBest(best, kept(a, ids, keep), kept(a, values, keep), e.sign > 0)
 	}
-	if e.n > 1 || !filled.Get(0) {
-		for row, id := range ids {
-			offer(int(id), row)
+}
+
+//go:noinline
+func keepBest[T vec.Number](best []T, ids []uint32, values []T, greatest bool) {
+	if values = values[:len(ids)]; greatest {
+		for i, id := range ids {
+			best[id] = max(best[id], values[i])
 		}
 		return
 	}
-	e.better = mem.Extend(e.better[:0], column.Words(len(ids)))
-	simd.CompareTo(e.better, values, [...]simd.Order{simd.Less, simd.Greater}[simd.Bit(greatest)], best[0])
-	for row := range e.better.Ones() {
-		offer(0, row)
+	for i, id := range ids {
+		best[id] = min(best[id], values[i])
 	}
+}
+
+func settleBest[T vec.Number](e *extreme, worst T) {
+	best := mem.Cast[T](e.data)[:e.primed]
+	for id, v := range best {
+		if v != worst || e.filled.Get(id) {
+			best[id] = v + 0 // which makes -0 and 0 one value
+			e.filled.Set(id)
+		} else {
+			best[id] = 0
+		}
+	}
+}
+
+// column ends the accumulator.
+func (e *extreme) column() column.Column {
+	if e.settle != nil {
+		e.settle()
+		e.settle = nil
+	}
+	return e.cells.column()
 }
 
 func (e *extreme) Merge(ids []uint32, state []column.Column) {

@@ -53,6 +53,8 @@ func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 		codes := out.Codes()[p.at : p.at+p.Len]
 		if p.Dict == nil {
 			clear(codes)
+		} else if recode != nil && p.Dict.Values.Len == 1 && p.Valid == nil { // as a literal gives
+			simd.Fill(codes, recode[p.Dict.Family()][0])
 		} else if recode != nil {
 			simd.LookUp(codes, recode[p.Dict.Family()], codes)
 			simd.Mask(codes, p.Valid)
