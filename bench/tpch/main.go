@@ -133,7 +133,7 @@ func report(versions string, results []race.Result) error {
 	var targets []race.Target
 	if *scale == "1" {
 		worst := slices.MinFunc(results, func(a, b race.Result) int { return cmp.Compare(a.Ratio(), b.Ratio()) }).Name
-		targets = []race.Target{{Name: "geometric mean", Queries: allQueries(), Ratio: 1}, {Name: "worst, " + worst, Queries: []string{worst}, Ratio: 0.5}}
+		targets = []race.Target{{Name: "geometric mean", Queries: allQueries(), Ratio: 1.5}, {Name: "worst, " + worst, Queries: []string{worst}, Ratio: 0.5}}
 	}
 	return race.Report(os.Stdout, "TPC-H at scale "+*scale+"; "+versions, results, targets...)
 }
