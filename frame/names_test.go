@@ -48,3 +48,8 @@ func TestAWideFrameSuggestsTheColumnThatWasMeant(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestSQLNumbersALevelThatIsCalledAsAColumnIs(t *testing.T) {
+	df := frame.New(series.Of("id", []int{7})).SetIndexBy(expr.Col("id").Add(1))
+	backendtest.Equal(t, sql.Query(t.Context(), "SELECT * FROM t", sql.Table("t", df)), "id_1,id\n8,7\n")
+}

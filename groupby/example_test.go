@@ -5,6 +5,7 @@ import (
 
 	"github.com/quolldf/quoll/expr"
 	"github.com/quolldf/quoll/frame"
+	_ "github.com/quolldf/quoll/groupby" // whose names the examples have
 )
 
 var orders = frame.FromRows([]string{"shop", "qty"}, [][]any{{"north", 3}, {"south", 12}, {"north", 1}})

@@ -23,16 +23,19 @@ func (f *Frame) ExportLabelled() (plan.Node, *dtype.Schema) {
 	return all.Export(), dtype.NewSchema(append(fields, f.Schema().Fields...)...)
 }
 
-// Export returns the plan of [Frame.Levels] and then the columns.
+// Export returns the plan of [Frame.Levels] and then the columns. A level that is called as a column is gets a number, as in SQL: id_1.
 func (f *Frame) Export() plan.Node {
-	named := *f
-	named.labels = nil
+	all, width := f.columns, len(f.columns.names)
 	for i, l := range f.labels {
-		if !l.isNumbering() {
-			named.labels = append(named.labels, label{f.levelName(i), true, l.term})
+		if l.isNumbering() {
+			continue
 		}
+		name := f.levelName(i)
+		for n := 1; all.index(name) >= 0; n++ {
+			name = f.levelName(i) + "_" + strconv.Itoa(n)
+		}
+		all = all.with(name, l.term)
 	}
-	all, width := named.outputs(), len(f.columns.names)
 	return f.planOf(columns{names: slices.Concat(all.names[width:], all.names[:width]), written: slices.Concat(all.terms()[width:], all.terms()[:width])})
 }
 
