@@ -104,6 +104,9 @@ func TestManyRows(t *testing.T) {
 		t.Run(name+"/repeated text", func(t *testing.T) {
 			checkKeys(t, b, draw(func(r *rand.Rand, _ int) string { return fmt.Sprint("id", r.IntN(5000)) }))
 		})
+		t.Run(name+"/text in short runs", func(t *testing.T) {
+			checkKeys(t, b, draw(func(_ *rand.Rand, i int) string { return fmt.Sprint(i * 2 / 3 * 7919 % 270_001) }))
+		})
 		t.Run(name+"/unique text", func(t *testing.T) {
 			checkKeys(t, b, draw(func(r *rand.Rand, _ int) string { return fmt.Sprint("https://example.com/", r.IntN(50*rows)) }))
 		})

@@ -66,6 +66,10 @@ func CountInto(sizes []int64, ids []uint32) {
 		sizes[0] += int64(len(ids))
 		return
 	}
+	if simd.FewGroups(len(sizes), len(ids)) {
+		simd.AddInLanes(sizes, ids, func(sizes []int64, ids []uint32, _ int) { CountInto(sizes, ids) })
+		return
+	}
 	for ; len(ids) >= 4; ids = ids[4:] {
 		sizes[ids[0]]++
 		sizes[ids[1]]++

@@ -40,9 +40,9 @@ type Grouping struct {
 }
 
 type worker struct {
-	table  *table
-	rows   int // in table
-	probed bool
+	table *table
+	rows  int // in table
+	probe probe
 	// sealed has the states of earlier tables. Aggregates that keep their values order them by group then, while those are in cache.
 	sealed []*column.Table
 	// Once its keys have proved nearly unique, a worker stops looking them up and takes each row for a group.
@@ -108,7 +108,7 @@ func (g *Grouping) table(w *worker) *table {
 }
 
 func (g *Grouping) added(ctx context.Context, w *worker, rows int) error {
-	if w.rows += rows; g.probed(w) {
+	if w.rows += rows; g.hardlyRepeat(w) {
 		return ErrUnique
 	}
 	if w.table.index.Hashed() < g.limit {

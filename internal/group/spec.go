@@ -3,9 +3,9 @@
 // Each goroutine fills a table of its own. One that outgrows the cache is dealt by hash
 // into partitions, which are later merged one at a time and so stay in cache too.
 //
-// If the first rows of a table show that its keys hardly repeat, all rows are grouped at once instead. A batch whose one key comes
-// in long runs looks up and sums each run as a whole. While the first key rises, tables stay small and are merged a range of keys at
-// a time.
+// If the first rows of a table show that its keys hardly repeat, all rows are grouped at once instead: by sorting if the groups are
+// wanted in order, and else by hash. A batch whose one key comes in long runs looks up and sums each run as a whole. While the first
+// key rises, tables stay small and are merged a range of keys at a time.
 package group
 
 import (

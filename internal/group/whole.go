@@ -15,17 +15,27 @@ import (
 // ErrUnique is what Add returns, if the grouping may give up, when [BySorting] or [ByHashing] would be faster.
 var ErrUnique = errors.New("the keys hardly repeat")
 
-// probed reports, once for each worker, whether its first rows repeat so little that the groups will not fit in cache.
-func (g *Grouping) probed(w *worker) bool {
-	if w.probed || w.rows < max(g.limit/64, 4) {
+// hardlyRepeat reports whether a worker's first rows show that the groups will not fit in cache.
+func (g *Grouping) hardlyRepeat(w *worker) bool {
+	p, first := &w.probe, max(g.limit/64, 4)
+	if !g.MayGiveUp || p.taken == 3 || w.rows < [...]int{first, 2 * first, 2 * p.rows}[p.taken] {
 		return false
 	}
-	if w.probed = true; !g.MayGiveUp || w.table.index.Hashed() == 0 {
-		return false
+	before := *p
+	*p = probe{p.taken + 1, w.rows, w.table.index.Hashed()}
+	rows, keys, many := float64(p.rows), float64(p.keys), float64(min(g.limit, g.rows/4+1))
+	switch p.taken {
+	case 1: // fewer repeats than in drawing from many keys
+		return keys > 0 && rows-keys < rows*(rows-1)/2*(1/many-1/float64(g.rows))
+	case 3: // equal keys stand together, and new ones come as fast as at first
+		early, late := float64(before.keys)/float64(before.rows), float64(p.keys-before.keys)/float64(p.rows-before.rows)
+		return w.rise.over && late >= 0.25 && late*float64(g.rows) > many && late > 0.97*early && early < 0.9
 	}
-	rows, groups := float64(w.rows), float64(min(g.limit, g.rows/4+1))
-	return rows-float64(w.table.index.Hashed()) < rows*(rows-1)/2*(1/groups-1/float64(g.rows))
+	return false
 }
+
+// probe is the latest of three looks at a worker's first table.
+type probe struct{ taken, rows, keys int }
 
 // Lists reports whether an aggregate keeps its values in order, which [BySorting] does best for any keys.
 func (s *Spec) Lists() bool {

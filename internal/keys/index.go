@@ -2,7 +2,7 @@
 // grouping, hashes for partitioning and words for sorting.
 //
 // Keys are packed into as few words as their ranges allow. A small word is its own id; otherwise a hash table gives one. A list or
-// struct is packed into bytes that compare as it does.
+// struct is packed into bytes that compare as it does. Keys that hardly repeat stay where they are: see [Distinct].
 package keys
 
 import (

@@ -186,21 +186,22 @@ func (o *orderer) addWords(ctx context.Context, c *column.Column, s Sort, fill f
 	return o.append(ctx, words, lo, hi)
 }
 
-// turn inverts words if descending, and returns the least and greatest of those present.
+// turn inverts words if descending, and returns the least and greatest of those present. It overwrites the others.
 func turn(words []uint64, valid column.Bitmap, descending bool) (lo, hi uint64) {
 	for i := 0; descending && i < len(words); i++ {
 		words[i] = ^words[i]
 	}
-	lo = math.MaxUint64
-	if valid == nil {
-		for _, w := range words {
-			lo, hi = min(lo, w), max(hi, w)
+	if valid != nil {
+		w := slices.IndexFunc(valid, func(word uint64) bool { return word != 0 })
+		if w < 0 {
+			return math.MaxUint64, 0
+		}
+		present := words[w*64+bits.TrailingZeros64(valid[w])]
+		for i := range valid.Zeros(len(words)) {
+			words[i] = present
 		}
 	}
-	for i := range valid.Ones() {
-		lo, hi = min(lo, words[i]), max(hi, words[i])
-	}
-	return lo, hi
+	return radix.Extremes(words)
 }
 
 func (o *orderer) append(ctx context.Context, words []uint64, lo, hi uint64) error {

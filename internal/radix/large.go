@@ -37,7 +37,7 @@ func (s *largeSorter) sort(ctx context.Context, rows []uint32, items []uint64, p
 		los, his := make([]uint64, pieces), make([]uint64, pieces)
 		err := par.Ranges(ctx, len(rows), size, func(_, lo, hi int) error {
 			if piece := lo / size; inPlace {
-				los[piece], his[piece] = extremes(words[lo:hi])
+				los[piece], his[piece] = Extremes(words[lo:hi])
 			} else {
 				los[piece], his[piece] = s.load(words[lo:hi], rows[lo:hi], p)
 			}
@@ -49,29 +49,31 @@ func (s *largeSorter) sort(ctx context.Context, rows []uint32, items []uint64, p
 		case lo == hi:
 			p = s.after(p, rows[0])
 		case key.Text == nil:
-			return s.split(ctx, rows, items, words, s.packing(lo, hi), p)
+			return s.split(ctx, rows, items, words, s.packing(lo, hi, true), p)
 		case key.sharedBytes(lo, hi) > 0:
 			p.offset += key.sharedBytes(lo, hi)
 		default:
-			if hi, err = s.condense(ctx, words); err != nil {
+			k, err := s.condense(ctx, key, words)
+			if err != nil {
 				return err
 			}
-			return s.split(ctx, rows, items, words, s.packing(0, hi), p)
+			return s.split(ctx, rows, items, words, k, p)
 		}
 	}
 	return nil
 }
 
-func (s *largeSorter) condense(ctx context.Context, words []uint64) (highest uint64, err error) {
+func (s *largeSorter) condense(ctx context.Context, key *Key, words []uint64) (packing, error) {
 	seen, ranks := make([]alphabet, len(s.arenas)), new(numerals)
-	err = par.Ranges(ctx, len(words), sharedRows, func(worker, lo, hi int) error {
+	err := par.Ranges(ctx, len(words), sharedRows, func(worker, lo, hi int) error {
 		seen[worker].note(words[lo:hi])
 		return nil
 	})
-	if highest = ranks.learn(seen); err != nil {
-		return 0, err
+	if err != nil {
+		return packing{}, err
 	}
-	return highest, par.Ranges(ctx, len(words), sharedRows, func(_, lo, hi int) error {
+	k := s.packing(0, ranks.learn(seen), key.endsIn(seen))
+	return k, par.Ranges(ctx, len(words), sharedRows, func(_, lo, hi int) error {
 		ranks.rank(words[lo:hi])
 		return nil
 	})

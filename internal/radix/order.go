@@ -11,6 +11,7 @@ import (
 	"github.com/quolldf/quoll/column"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/par"
+	"github.com/quolldf/quoll/internal/simd"
 )
 
 // Key is either one word a row, compared as unsigned, or plain text compared by bytes.
@@ -61,18 +62,22 @@ func (s *sorter) load(words []uint64, rows []uint32, p place) (lo, hi uint64) {
 		for i, row := range rows {
 			words[i] = key.Words[row]
 		}
-		return extremes(words)
+		return Extremes(words)
 	}
 	key.loadText(words, rows, p.offset)
-	return extremes(words)
+	return Extremes(words)
 }
 
-func extremes(words []uint64) (lo, hi uint64) {
-	lo = ^uint64(0)
+// Extremes returns the least and greatest of some words.
+func Extremes(words []uint64) (lo, hi uint64) {
+	lo, otherLo, otherHi := ^uint64(0), ^uint64(0), uint64(0)
+	for ; len(words) > 1; words = words[2:] { // two at a time, since each comparison waits for the one before
+		lo, hi, otherLo, otherHi = min(lo, words[0]), max(hi, words[0]), min(otherLo, words[1]), max(otherHi, words[1])
+	}
 	for _, w := range words {
 		lo, hi = min(lo, w), max(hi, w)
 	}
-	return lo, hi
+	return min(lo, otherLo), max(hi, otherHi)
 }
 
 // after returns where to go on for rows that tie with row on the whole word at p.
@@ -88,11 +93,12 @@ type packing struct {
 	base    uint64
 	dropped uint // low bits of the word that do not fit
 	top     uint // bits in use in a packed item
+	ends    bool // no key goes on after its word
 }
 
-func (s *sorter) packing(lo, hi uint64) packing {
+func (s *sorter) packing(lo, hi uint64, ends bool) packing {
 	top := uint(bits.Len64(hi-lo)) + s.rowBits
-	return packing{lo, max(top, 64) - 64, min(top, 64)}
+	return packing{lo, max(top, 64) - 64, min(top, 64), ends}
 }
 
 func (s *sorter) pack(k packing, word uint64, row uint32) uint64 {
@@ -106,14 +112,17 @@ func (s *sorter) sortCached(sc *scratch, rows []uint32, items []uint64, p place)
 		if lo == hi {
 			continue
 		}
-		if key := &s.keys[p.key]; key.Text != nil && len(rows) >= manyTexts {
+		key := &s.keys[p.key]
+		ends := key.Text == nil
+		if !ends && len(rows) >= manyTexts {
 			if shared := key.sharedBytes(lo, hi); shared > 0 {
 				s.sortCached(sc, rows, items, place{p.key, p.offset + shared})
 				return
 			}
-			lo, hi = 0, condense(items[:len(rows)])
+			lo = 0
+			hi, ends = key.condense(items[:len(rows)])
 		}
-		k := s.packing(lo, hi)
+		k := s.packing(lo, hi, ends)
 		for i, row := range rows {
 			items[i] = s.pack(k, items[i], row)
 		}
@@ -130,21 +139,58 @@ func (s *sorter) finish(sc *scratch, rows []uint32, items []uint64, k packing, t
 	for i, item := range items {
 		rows[i] = uint32(item & rowMask)
 	}
-	if k.dropped == 0 && p.key == len(s.keys)-1 && s.keys[p.key].Text == nil {
-		return
+	next := p
+	if k.dropped == 0 && k.ends {
+		if next = (place{key: p.key + 1}); next.key == len(s.keys) {
+			return
+		}
 	}
-	for start := 0; start < len(items)-1; {
-		end := start + 1
+	for start, fetched := 0, 0; start < len(items)-1; start++ {
+		if items[start+1]^items[start] > rowMask {
+			continue
+		}
+		if start >= fetched && len(items)-start > fewItems && 1<<s.rowBits > 2*cachedRows {
+			fetched = min(start+fetchedRows, len(items))
+			s.fetch(items[start:fetched], next)
+		}
+		end := start + 2
 		for end < len(items) && items[end]^items[start] <= rowMask {
 			end++
 		}
-		if end-start > 1 {
-			next := p
-			if k.dropped == 0 {
-				next = s.after(p, rows[start])
-			}
-			s.sortCached(sc, rows[start:end], items[start:end], next)
+		own := next
+		if k.dropped == 0 && !k.ends {
+			own = s.after(p, rows[start])
 		}
-		start = end
+		s.sortCached(sc, rows[start:end], items[start:end], own)
+		start = end - 1
 	}
+}
+
+const fetchedRows = 512
+
+// fetch brings the keys at p of the items that tie into the cache, all at once. Sorting would wait for a few at a time.
+//
+//go:noinline
+func (s *sorter) fetch(items []uint64, p place) (sum byte) {
+	var (
+		rows  [fetchedRows]uint32
+		words [fetchedRows]uint64
+		n     uint64
+	)
+	rowMask, tied, key := uint64(1)<<s.rowBits-1, uint64(0), &s.keys[p.key]
+	for i, item := range items[:len(items)-1] {
+		ties := simd.Bit(items[i+1]^item <= rowMask)
+		rows[n%fetchedRows], n, tied = uint32(item&rowMask), n+(ties|tied), ties
+	}
+	if key.Text == nil {
+		simd.LookUp(words[:], key.Words, rows[:n])
+		return 0
+	}
+	simd.LookUp(words[:], mem.Cast[uint64](key.Text.Offsets), rows[:n])
+	for _, start := range words[:n] {
+		if at := start + uint64(p.offset); at < uint64(len(key.Text.Data)) {
+			sum += key.Text.Data[at]
+		}
+	}
+	return sum
 }

@@ -14,13 +14,14 @@ import (
 
 func TestTextsSortAsTheirBytes(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for round := range 24 {
-		n, prefix := []int{2000, 40_000, 2000, 150_000}[round%4], []string{"", "c-", "\x00\x00", "https://example.com/", "a\x00", "\xff"}[round/4]
+	for round := range 18 {
+		n, prefix := []int{2000, 40_000, 2000, 3000, 50_000, 270_000}[round%6], []string{"", "c-", "\x00\x00", "https://example.com/", "a\x00", "\xff"}[(round+round/6)%6]
 		letters := []string{"0123456789", "\x00a", "\x00\x01abcdefghijklmnopqrstuvwxyz\x80\xff"}[r.IntN(3)]
+		longest := 6 + 6*r.IntN(2)
 		texts := column.Column{Len: n, Offsets: []int64{0}}
 		for range n {
-			texts.Data = append(texts.Data, prefix[:len(prefix)-r.IntN(2)*min(len(prefix), round%3/2)]...)
-			for range r.IntN(12) {
+			texts.Data = append(texts.Data, prefix[:len(prefix)-r.IntN(2)*min(len(prefix), round%5/4)]...)
+			for range r.IntN(longest) {
 				texts.Data = append(texts.Data, letters[r.IntN(len(letters))])
 			}
 			texts.Offsets = append(texts.Offsets, int64(len(texts.Data)))

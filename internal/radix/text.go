@@ -82,14 +82,23 @@ func (n *numerals) rank(words []uint64) {
 	}
 }
 
-// condense replaces the words of texts by their ranks, and returns the highest there can be.
-func condense(words []uint64) uint64 {
+// condense replaces the words of texts by their ranks. It returns the highest there can be, and whether all texts end in their words.
+func (k *Key) condense(words []uint64) (highest uint64, ends bool) {
 	var (
 		seen  [1]alphabet
 		ranks numerals
 	)
 	seen[0].note(words)
-	highest := ranks.learn(seen[:])
+	highest = ranks.learn(seen[:])
 	ranks.rank(words)
-	return highest
+	return highest, k.endsIn(seen[:])
+}
+
+func (k *Key) endsIn(alphabets []alphabet) bool {
+	for i := range alphabets {
+		if alphabets[i][0][byte(k.turn())^(textStep+1)] {
+			return false
+		}
+	}
+	return true
 }

@@ -5,7 +5,8 @@
 // matches before a final newline, and an empty match may directly follow another match.
 //
 // A literal that every match needs is first sought in the whole batch. The remaining rows go through the automaton four stretches at
-// a time, and groups are found by retracing its moves.
+// a time, and groups are found by retracing its moves. A search starts near that literal, and first tries the pattern as a plain
+// chain of runs.
 package regex
 
 import (

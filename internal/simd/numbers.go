@@ -148,6 +148,9 @@ func AddInto(sums []int64, ids []uint32, values []int64) {
 			total += four[0] + four[1] + (four[2] + four[3])
 		}
 		sums[0] = total
+	case FewGroups(len(sums), len(ids)):
+		AddInLanes(sums, ids, func(sums []int64, ids []uint32, lo int) { AddInto(sums, ids, values[lo:]) })
+		return
 	case hasAVX2 && len(ids) >= 8:
 		done = addIntegers(&sums[0], uint32(len(sums)), &ids[0], &values[0], len(ids)&^7)
 	}
@@ -162,6 +165,8 @@ func AddFloatsInto(sums []Compensated, ids []uint32, values []float64) {
 	switch {
 	case len(sums) == 1:
 		sums[0], done = sums[0].plusAll(values), len(ids)
+	case FewGroups(len(sums), len(ids)) && addFloatsInLanes(sums, ids, values):
+		return
 	case hasAVX2 && len(ids) >= 8:
 		done = addFloats(&sums[0], uint32(len(sums)), &ids[0], &values[0], len(ids)&^7)
 	}
