@@ -2,5 +2,7 @@ package spark
 
 import "github.com/quolldf/quoll/spark/internal/query"
 
-// TreatAllAsLarge has a few rows take the paths of many.
-func (s *Session) TreatAllAsLarge() { s.engine.Limits = query.Limits{SmallRows: 1, BlockRows: 4} }
+// TreatAsLarge has more than a few rows take the paths of many.
+func (s *Session) TreatAsLarge(few int64) {
+	s.engine.Limits = query.Limits{SmallRows: few, BlockRows: 4}
+}

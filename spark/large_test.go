@@ -88,10 +88,22 @@ var (
 
 func TestManyRowsGiveTheSameAnswersInBlocks(t *testing.T) {
 	session := ownSession(t, backendtest.ForFewRows)
-	session.TreatAllAsLarge()
+	session.TreatAsLarge(1)
 	df := scattered(37)
 	remote := backendtest.On(t, session, df)
 	backendtest.Cases(t, session, orderDependent, func(t *testing.T, p program) { sameRows(t, p(t.Context(), remote), p(t.Context(), df)) })
+}
+
+func TestFewRowsAreLookedUpInOrder(t *testing.T) {
+	session := ownSession(t, backendtest.ForFewRows)
+	session.TreatAsLarge(10)
+	df := scattered(37)
+	for _, keys := range [][]any{{3.0, 1.0}, {3.0, nil, 1.0}, {1.0, 3.0, 1.0}, {nil, 1.0, nil}} {
+		few := frame.New(series.Of("v", keys), series.Range("n", 0, len(keys)))
+		for _, how := range []opt.How{opt.Inner, opt.Left} {
+			sameRows(t, backendtest.On(t, session, df).Merge(backendtest.On(t, session, few), opt.On{"v"}, how), df.Merge(few, opt.On{"v"}, how))
+		}
+	}
 }
 
 func TestNoTaskTakesAllRowsOfALargeFrame(t *testing.T) {

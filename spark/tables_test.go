@@ -41,7 +41,7 @@ func everyType() *frame.DataFrame {
 
 func TestEveryTypeComesBackAsItWent(t *testing.T) {
 	uploads := ownSession(t, backendtest.ForFewRows)
-	uploads.TreatAllAsLarge()
+	uploads.TreatAsLarge(1)
 	for _, session := range []*spark.Session{backendtest.Spark(t), uploads} {
 		for _, df := range []*frame.DataFrame{everyType(), everyType().Head(0), everyType().Select()} {
 			sameRows(t, backendtest.On(t, session, df), df)
@@ -82,7 +82,7 @@ func TestSparksTypesArrive(t *testing.T) {
 
 func TestFilesKeepTheirOrder(t *testing.T) {
 	session := ownSession(t, spark.Settings{"spark.sql.files.maxPartitionBytes": "3000", "spark.sql.files.openCostInBytes": "1"})
-	session.TreatAllAsLarge()
+	session.TreatAsLarge(1)
 	df, folder := scattered(600).Drop("at"), t.TempDir()
 	pick := func(df *frame.DataFrame) *frame.DataFrame {
 		return df.Filter(v.Gt(6)).Assign("sum", col("k").AsType(dtype.Int64).CumSum()).Drop("k")

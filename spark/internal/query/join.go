@@ -37,7 +37,7 @@ func (c *compiler) join(n *plan.Join, ordered bool) relation {
 	}
 	left, right = side(left), side(right)
 	pairs := relation{columns: slices.Concat(left.columns, right.columns)}
-	on := c.matching(n, pairs)
+	on := c.matching(n.Keys, n.Conditions, pairs)
 
 	out := left.thinned()
 	out.arranged, out.scattered, out.risky, out.weight = false, local, left.risky || right.risky, left.weight+right.weight
@@ -65,38 +65,6 @@ func (c *compiler) join(n *plan.Join, ordered bool) relation {
 	return c.sealed(out, hint)
 }
 
-// lookUp sends the few right rows to every task, in a list for each key. The left rows then stay in order, and need no sort.
-func (c *compiler) lookUp(n *plan.Join, left, right relation) relation {
-	lists, table := &reducer{scope: c.scope(right, nil, nil)}, relation{}
-	_, names := n.KeyNames()
-	var keys, values []string
-	for _, column := range lists.columns {
-		if values = append(values, column.sql); slices.Contains(names, column.Name) {
-			table, keys = table.with(column.Field, column.sql), append(keys, column.sql)
-		}
-	}
-	if lists.Of("count", "1"); n.Kind.HasRight() {
-		table = table.with(dtype.Field{}, dialect.InOrder(lists, dialect.Tuple(values...)))
-	}
-	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
-	table = c.sealed(table.over(lists.selecting(strings.Join(keys, ", ")+", "+lists.inGroups(), "GROUP BY "+strings.Join(keys, ", "))), "")
-
-	left, name := c.sealed(left, ""), c.Fresh("right")
-	out := left.thinned()
-	out.from = sql("$1\n$2 $3 $4 ON $5", left.from, joinKinds[n.Kind], table.from, name, c.matching(n, relation{columns: slices.Concat(left.columns, table.columns)}))
-	out.risky, out.weight = left.risky || right.risky, left.weight+right.weight
-	if out = out.over(out.selecting(sql("/*+ BROADCAST($1) */ *", name))); !n.Kind.HasRight() {
-		return out
-	}
-	at, row := c.Fresh("at"), c.Fresh("row")
-	out = out.adding(sql("$1($2) AS ($3, $4)", exploding(n.Kind == plan.Left), table.columns[len(table.columns)-1].sql, at, row))
-	out.order, out.rows = append(out.order, key{sql: at}), many
-	for i, column := range lists.columns {
-		out = out.with(column.Field, dialect.Field(row, i))
-	}
-	return out
-}
-
 // isUnique reports whether it is plain that no two rows have the same keys.
 func isUnique(n plan.Node, keys []string) bool {
 	switch n := n.(type) {
@@ -119,13 +87,13 @@ func isUnique(n plan.Node, keys []string) bool {
 }
 
 // matching spells the keys and conditions.
-func (c *compiler) matching(n *plan.Join, pairs relation) string {
+func (c *compiler) matching(keys []plan.JoinKey, terms []*fn.Term, pairs relation) string {
 	var tests []string
-	for _, k := range n.Keys {
+	for _, k := range keys {
 		tests = append(tests, sql("$1 $2 $3", pairs.column(k.Left), map[bool]string{false: "=", true: "<=>"}[k.MissingMatches], pairs.column(k.Right)))
 	}
-	conditions := c.Terms(dialect.Rows{Column: pairs.column}, n.Conditions, 0)
-	if slices.ContainsFunc(n.Conditions, fn.CanFail) { // with the keys in it, it cannot move into one input
+	conditions := c.Terms(dialect.Rows{Column: pairs.column}, terms, 0)
+	if slices.ContainsFunc(terms, fn.CanFail) { // with the keys in it, it cannot move into one input
 		conditions = []string{inTurn(slices.Concat([]string{"true"}, tests, conditions))}
 	}
 	if tests = append(tests, conditions...); tests == nil {
