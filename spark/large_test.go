@@ -14,6 +14,7 @@ import (
 	"github.com/quolldf/quoll/frame"
 	"github.com/quolldf/quoll/opt"
 	"github.com/quolldf/quoll/series"
+	"github.com/quolldf/quoll/spark"
 	"github.com/quolldf/quoll/sql"
 )
 
@@ -103,6 +104,13 @@ func TestFewRowsAreLookedUpInOrder(t *testing.T) {
 		for _, how := range []opt.How{opt.Inner, opt.Left} {
 			sameRows(t, backendtest.On(t, session, df).Merge(backendtest.On(t, session, few), opt.On{"v"}, how), df.Merge(few, opt.On{"v"}, how))
 		}
+	}
+}
+
+func TestGroupsAreNumberedInOnePartitionOrMany(t *testing.T) {
+	for _, session := range []*spark.Session{ownSession(t), backendtest.Spark(t)} { // only the first joins small partitions
+		sums := session.Query(t.Context(), "SELECT id % 5 AS k, -id AS v FROM range(0, 10, 1, 2)").GroupBy("k").Sum().ResetIndex()
+		backendtest.Equal(t, sums.SortValues("v").ResetIndex().Tail(3), "index,k,v\n2,2,-9\n1,1,-7\n0,0,-5\n")
 	}
 }
 
