@@ -1,5 +1,5 @@
 // Spark times Quoll on a Spark Connect server beside hand-written Spark SQL and pyspark.pandas, all over the same Parquet files.
-// The server must see the workspace, as one from spark/server.sh does. On two cores the defaults take about half an hour.
+// The server must see the workspace, as one from spark/server.sh does. It prints each time as it is taken, since a run takes minutes.
 //
 //	go run -C bench ./spark [-address sc://127.0.0.1:15002] [-rows 1e7] [-only seed,g3]
 package main

@@ -7,7 +7,7 @@
 // counts of earlier files.
 //
 // A window without groups runs on blocks of rows. A running aggregate merges with a small table of earlier blocks, and a bounded
-// frame copies rows into the neighbouring blocks.
+// frame copies rows into the neighbouring blocks. A quantile of all rows is fetched from their sorted values, and stands as a constant.
 //
 // A row that fails calls raise_error with its arguments, and the function's own kernel words the error. If that has an answer, the
 // error is a refusal.
