@@ -154,6 +154,7 @@ func TestOnlyNeededRowsFail(t *testing.T) {
 	keys := df.Filter(col("id").Ne(1)).Select("id")
 	backendtest.Equal(t, df.Merge(keys, opt.On{"id"}).Filter(number.Gt(0)).Select("id"), "id\n2\n")
 	backendtest.Equal(t, df.Filter(col("id").Ne(1)).Assign("n", number).Merge(keys, opt.LeftOn{"n"}, opt.RightOn{"id"}).Select("n"), "n\n0\n2\n")
+	backendtest.Equal(t, df.Merge(keys, opt.On{"id"}).Assign("n", number).Assign("n", col("n").Median()).Select("n"), "n\n1.0\n1.0\n")
 	wantError(t, ran(t, df.Assign("n", number)), `AsType(text, int64): "x" does not spell a value of type int64`)
 	wantError(t, ran(t, df.Assign("n", col("id").Add(math.MaxInt64-1))), "2 with 9223372036854775806 overflows int64")
 }

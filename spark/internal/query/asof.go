@@ -25,10 +25,10 @@ func (c *compiler) asOf(n *plan.Join, left, right relation) relation {
 	row := dtype.Field{Name: n.Schema().Unused("#right"), Type: dtype.Struct(fields...)}
 
 	// The right rows take the shape of the left, with their keys in the same columns.
-	offered, sources := right.filtered(values[on]+" IS NOT NULL"), map[string]string{n.AsOf.Left: values[on]}
+	offered, sources := c.present(right, values[on]), map[string]string{n.AsOf.Left: values[on]}
 	for _, k := range n.Keys {
 		if sources[k.Left] = right.column(k.Right); !k.MissingMatches {
-			offered = offered.filtered(sources[k.Left] + " IS NOT NULL")
+			offered = c.present(offered, sources[k.Left])
 		}
 	}
 	offered.columns = nil

@@ -27,7 +27,7 @@ func (s *scope) allRows() dialect.Large {
 func (l *large) Around(x string, t dtype.Type, p *agg.Params) (values string, share float64) {
 	r, ok := l.sorted[x]
 	if !ok {
-		r = l.filtered(x + " IS NOT NULL")
+		r = l.present(l.relation, x)
 		r.columns, r.order = nil, nil
 		r = l.sealed(r.with(dtype.Field{Name: "value", Type: t}, x), "")
 		r.order, r.arranged = []key{{sql: r.columns[0].sql}}, false
@@ -40,7 +40,7 @@ func (l *large) Around(x string, t dtype.Type, p *agg.Params) (values string, sh
 
 func (l *large) Tally(x string, result dtype.Type, answer func(value, rows, first string) string) string {
 	position, value, rows, first := l.Position(), l.Fresh("value"), l.Fresh("rows"), l.Fresh("first")
-	groups := l.filtered(x + " IS NOT NULL")
+	groups := l.present(l.relation, x)
 	groups = groups.over(groups.selecting(sql("$1 AS $2, count(1) AS $3, min($4) AS $5", x, value, rows, position, first), "GROUP BY 1"))
 	if t := l.fetch(groups.selecting(answer(value, rows, first)), dtype.Field{Type: result}); t.Len > 0 {
 		return dialect.Literal(&t.Columns[0], 0)

@@ -89,6 +89,14 @@ func (c *compiler) checked(r relation, conditions ...string) relation {
 	return r.over(r.selecting("*"))
 }
 
+// present returns the rows of r that have x.
+func (c *compiler) present(r relation, x string) relation {
+	if r.risky {
+		return c.checked(r, "("+x+" IS NOT NULL)")
+	}
+	return r.filtered(x + " IS NOT NULL")
+}
+
 func (c *compiler) keys(r relation, by []plan.SortKey) (keys []key) {
 	for _, k := range by {
 		column := r.output(k.Column)
