@@ -11,11 +11,13 @@
 //
 // Row order is (partition, offset). Plans travel as flat msgpack lists, and tables as Arrow Flight streams that a worker pulls from
 // the one that holds them. The plan is cut at each step that needs the rows of other partitions:
-//   - Aggregate: partial states are exchanged by a hash of the key, and merged as those of goroutines are. A large group's quantile
+//   - Aggregate: partial states are exchanged by a hash of the key, and merged as those of goroutines are. If the groups must come
+//     in order and their states are of fixed size, one exchange by ranges of keys serves the sort too. A large group's quantile
 //     is found by sorting its values among all workers, and its distinct values by grouping them.
 //   - Sort: the caller picks range bounds from a sample, and each worker sorts one range. Positions break the ties of a hot key.
-//   - Join: a small side is broadcast. Otherwise both are exchanged by key, and positions restore the order. The rows of a hot key
-//     stay where they are, and their matches are broadcast.
+//   - Join: a small side is broadcast, and its keys first thin out the other side below that one's own exchanges. Otherwise both
+//     are exchanged by key, and positions restore the order. The rows of a hot key stay where they are, and their matches
+//     are broadcast.
 //   - Window: rows are exchanged by partition and put back in order. Without partitions they stay spread: an aggregate is broadcast,
 //     a running state passes from piece to piece, and a bounded frame or a fill borrows its neighbours' few rows. Only an unbounded
 //     frame without such a state, as for an expanding median, needs the rows on one worker.
