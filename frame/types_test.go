@@ -129,9 +129,8 @@ func TestExpressionsOnOneValue(t *testing.T) {
 		for _, c := range cases {
 			df := backendtest.CSV(t, b, "i,v\n0,"+c.value+"\n", opt.Types{"v": c.typ}).Assign("v", c.e)
 			var got strings.Builder
-			if err := df.WriteCSV(t.Context(), &got); err != nil && backendtest.KnownGap(b, err.Error()) {
-				t.Log("refused: ", err)
-			} else if want := "i,v\n0," + c.want + "\n"; err != nil || got.String() != want {
+			err := df.WriteCSV(t.Context(), &got)
+			if want := "i,v\n0," + c.want + "\n"; err != nil || got.String() != want {
 				t.Errorf("%s of %s gives %q and %v, want %q", c.value, c.typ, &got, err, want)
 			}
 			if got := df.Col("v").Type().String(); got != c.kind {

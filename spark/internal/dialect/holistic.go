@@ -42,12 +42,13 @@ func top(r *reduction) string {
 }
 
 func quantile(r *reduction) string {
-	name, values := r.Fresh("sorted"), ""
+	var values string
 	if r.Large != nil {
 		values, r.Number = r.Large.Around(r.x, r.t, &r.Params)
 	} else {
 		values = r.Of("collect_list", r.x)
 	}
+	name := r.Fresh("sorted")
 	exact := SQL("($1 * (size($2) - 1))", double(r.Number), name)
 	at := func(rounding string) string { return SQL("get($1, int($2($3)))", name, rounding, exact) }
 	below, above, share := at("floor"), at("ceil"), SQL("($1 - floor($1))", exact)
