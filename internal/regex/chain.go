@@ -34,8 +34,8 @@ func appendLinks(c chain, tree *syntax.Regexp) (_ chain, ok bool) {
 		c, ok = appendLinks(append(c, link{op: tree.Op, boundary: 2 * tree.Cap}), tree.Sub[0])
 		return append(c, link{op: tree.Op, boundary: 2*tree.Cap + 1}), ok
 	case syntax.OpConcat:
-		for i, ok := 0, true; i < len(tree.Sub); i++ {
-			if c, ok = appendLinks(c, tree.Sub[i]); !ok {
+		for _, part := range tree.Sub {
+			if c, ok = appendLinks(c, part); !ok {
 				return nil, false
 			}
 		}

@@ -182,7 +182,9 @@ func get(b *batch) column.Column {
 
 func stripping(left, right bool) func(*batch) column.Column {
 	return func(b *batch) column.Column {
-		starts, ends := append(mem.Take[int64](b.Arena, b.Len)[:0], b.offsets[:b.Len]...), append(mem.Take[int64](b.Arena, b.Len)[:0], b.offsets[1:]...)
+		starts, ends := mem.Take[int64](b.Arena, b.Len), mem.Take[int64](b.Arena, b.Len)
+		copy(starts, b.offsets)
+		copy(ends, b.offsets[1:])
 		if right {
 			stripEnds(b.data, starts, ends)
 		}
