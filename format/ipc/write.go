@@ -76,6 +76,7 @@ func write(ctx context.Context, w io.Writer, rows format.Rows, options []opt.For
 		schema   *arrow.Schema
 		out      recordWriter
 		exporter arrowdata.Exporter
+		ready    arrow.RecordBatch // it is written while the next is made
 	)
 	put := func(t *column.Table) error {
 		if out == nil {
@@ -89,12 +90,25 @@ func write(ctx context.Context, w io.Writer, rows format.Rows, options []opt.For
 				return err
 			}
 		}
-		for i := range t.Columns {
-			if err := dataset.CheckText(&t.Columns[i]); err != nil {
-				return fmt.Errorf("column %q: %w", stored.Fields[i].Name, err)
+		earlier := ready
+		export := func() error {
+			for i := range t.Columns {
+				if err := dataset.CheckText(&t.Columns[i]); err != nil {
+					return fmt.Errorf("column %q: %w", stored.Fields[i].Name, err)
+				}
 			}
+			ready = array.NewRecordBatch(schema, exporter.Record(t).Columns(), int64(t.Len))
+			return nil
 		}
-		return cmp.Or(out.Write(array.NewRecordBatch(schema, exporter.Record(t).Columns(), int64(t.Len))), ctx.Err())
+		if earlier == nil {
+			return export()
+		}
+		return par.Each(ctx, 2, func(_, i int) error {
+			if i == 0 {
+				return out.Write(earlier)
+			}
+			return export()
+		})
 	}
 	for group, err := range dataset.Groups(rows.Batches, batchRows, dataset.GroupBytes) {
 		var t *column.Table
@@ -113,5 +127,5 @@ func write(ctx context.Context, w io.Writer, rows format.Rows, options []opt.For
 			return err
 		}
 	}
-	return cmp.Or(out.Close(), buffered.Flush())
+	return cmp.Or(out.Write(ready), out.Close(), buffered.Flush(), ctx.Err())
 }
