@@ -112,7 +112,7 @@ func divideByConstant(c *Call, op operator, x *column.Column, by int64) column.C
 // floats takes operands.
 func floats[T vec.Float](c *Call, op operator, x, y *column.Column, valid column.Bitmap) column.Column {
 	if op == power {
-		return floatPowers[T](c, x, y, valid)
+		return floatPowers[T](c, valid)
 	}
 	values := mem.Take[T](c.Arena, c.Len)
 	if simd.Combine(values, column.Values[T](x), column.Values[T](y), simd.Operator(op)) {

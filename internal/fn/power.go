@@ -1,9 +1,8 @@
 package fn
 
 import (
-	"math"
-
 	"github.com/quolldf/quoll/column"
+	"github.com/quolldf/quoll/dtype"
 	"github.com/quolldf/quoll/internal/mem"
 	"github.com/quolldf/quoll/internal/simd"
 	"github.com/quolldf/quoll/internal/vec"
@@ -24,70 +23,18 @@ func powerPresence[T vec.Number](c *Call, valid column.Bitmap) column.Bitmap {
 	return out
 }
 
-// floatPowers takes operands.
-func floatPowers[T vec.Float](c *Call, x, y *column.Column, valid column.Bitmap) column.Column {
-	out, bases, exponents := mem.Take[T](c.Arena, c.Len), column.Values[T](x), column.Values[T](y)
-	if wide, ok := any(out).([]float64); ok && y.Len == 1 && x.Len == c.Len {
-		raiseAll(c.Arena, wide, column.Values[float64](x), float64(exponents[0]))
-	} else {
-		for i := range out {
-			out[i] = T(raiseFloat(float64(bases[min(i, x.Len-1)]), float64(exponents[min(i, y.Len-1)])))
+// floatPowers computes in 64 bits.
+func floatPowers[T vec.Float](c *Call, valid column.Bitmap) column.Column {
+	widened := func(x *column.Column) []float64 {
+		if x.Type == dtype.Float32 {
+			return vec.Convert[float64](c.Arena, column.Values[float32](x))
 		}
+		return column.Values[float64](x)
 	}
-	return Result(c, out, powerPresence[T](c, valid))
-}
-
-func raiseFloat(base, exponent float64) float64 {
-	if exponent == 2 {
-		return base * base
+	out := mem.Take[float64](c.Arena, c.Len)
+	simd.Pow(out, widened(c.Arg(0)), widened(c.Operand(1)))
+	if valid = powerPresence[T](c, valid); c.Type == dtype.Float32 {
+		return Result(c, vec.Convert[float32](c.Arena, out), valid)
 	}
-	return math.Pow(base, exponent)
-}
-
-// raiseAll multiplies the power for the exponent's fraction by those for each of its bits. It leaves to raiseFloat
-// the answers that are not well within the range of floats, since a step on the way to those may have left it.
-func raiseAll(a *mem.Arena, out, bases []float64, exponent float64) {
-	const step, mostExponent, tiny, huge = 1024, 1 << 10, 0x1p-500, 0x1p500
-	if exponent == 2 {
-		simd.Combine(out, bases, bases, simd.Multiply)
-		return
-	}
-	whole, fraction := math.Modf(math.Abs(exponent))
-	scratch := mem.Take[float64](a, min(step, len(out)))
-	for lo := 0; lo < len(out); lo += step {
-		powers := out[lo:min(lo+step, len(out))]
-		own, squares := bases[lo:][:len(powers)], scratch[:len(powers)]
-		if clear(powers); whole < mostExponent {
-			raiseToFraction(powers, squares, own, fraction)
-			for bits, factors := int(whole), own; bits > 0; bits, factors = bits>>1, squares {
-				if bits&1 != 0 {
-					simd.Combine(powers, powers, factors, simd.Multiply)
-				}
-				if bits > 1 {
-					simd.Combine(squares, factors, factors, simd.Multiply)
-				}
-			}
-			if exponent < 0 {
-				simd.Combine(powers, []float64{1}, powers, simd.Divide)
-			}
-		}
-		for i, v := range powers {
-			if size := math.Abs(v); !(size > tiny && size < huge) {
-				powers[i] = raiseFloat(own[i], exponent)
-			}
-		}
-	}
-}
-
-func raiseToFraction(out, scratch, bases []float64, fraction float64) {
-	switch fraction {
-	case 0:
-		simd.Combine(out, []float64{1}, []float64{0}, simd.Add)
-	case 0.5:
-		simd.Sqrt(out, bases)
-	default:
-		simd.Log(scratch, bases)
-		simd.Combine(scratch, scratch, []float64{fraction}, simd.Multiply)
-		simd.Exp(out, scratch)
-	}
+	return Result(c, out, valid)
 }

@@ -99,18 +99,26 @@ func sumSeries(dst, values []float64, s *series, loop func(dst, values *float64,
 // Log sets dst[i] to the natural logarithm of values[i].
 func Log(dst, values []float64) { sumSeries(dst, values, &logSeries, logarithms, logarithm) }
 
-// logarithm writes v as 2^k (1+f), whose second factor is near 1, and sums the series of 2 atanh(s) for s = f/(2+f).
-// Here and below all fused steps are spelled out, so that all processors agree.
+func isNormal(v float64) bool { return v >= 0x1p-1022 && v <= math.MaxFloat64 }
+
+// logarithm, like all that follows, spells out its fused steps, so that all processors agree.
 func logarithm(v float64) float64 {
-	if !(v >= 0x1p-1022 && v <= math.MaxFloat64) {
+	if !isNormal(v) {
 		return math.Log(v)
 	}
+	k, f, less := logParts(v)
+	return math.FMA(k, ln2High, f-less)
+}
+
+// logParts writes v as 2^k (1+f), whose second factor is near 1, and sums the series of 2 atanh(s) for s = f/(2+f).
+// The logarithm is k ln2High + f - less.
+func logParts(v float64) (k, f, less float64) {
 	bits := math.Float64bits(v) + logShift
-	k, near := float64(int64(bits>>52)-1023), math.Float64frombits(bits<<12>>12+rootHalf)
-	f := near - 1
+	near := math.Float64frombits(bits<<12>>12 + rootHalf)
+	k, f = float64(int64(bits>>52)-1023), near-1
 	s := f / (near + 1)
 	z := s * s
-	return math.FMA(k, ln2High, f-math.FMA(s, math.FMA(-logSeries.sum(z, 10), z, f), -k*ln2Low))
+	return k, f, math.FMA(s, math.FMA(-logSeries.sum(z, 10), z, f), -k*ln2Low)
 }
 
 // Exp sets dst[i] to e to the power of values[i].
@@ -118,14 +126,19 @@ func Exp(dst, values []float64) { sumSeries(dst, values, &expSeries, exponential
 
 const mostExponent = 700
 
-// exponential writes v as k ln 2 + r, and sums Taylor's series for the small r.
 func exponential(v float64) float64 {
-	if !(v*v < mostExponent*mostExponent) {
-		return math.Exp(v)
+	if power, reached := expOfSum(v, 0); reached {
+		return power
 	}
+	return math.Exp(v)
+}
+
+// expOfSum writes high + low as k ln 2 + r, and sums Taylor's series for the small r.
+func expOfSum(high, low float64) (_ float64, reached bool) {
+	v := high + low
 	biased := math.FMA(v, math.Log2E, wholeBias)
 	k := biased - wholeBias
-	r := math.FMA(-k, ln2Low, math.FMA(-k, ln2High, v))
+	r := math.FMA(-k, ln2Low, math.FMA(-k, ln2High, high)+low)
 	near := math.FMA(expSeries.sum(r, 12), r*r, r) + 1
-	return math.Float64frombits(math.Float64bits(near) + math.Float64bits(biased)<<52)
+	return math.Float64frombits(math.Float64bits(near) + math.Float64bits(biased)<<52), v*v < mostExponent*mostExponent
 }

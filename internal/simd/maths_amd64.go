@@ -16,6 +16,9 @@ func logarithms(dst, values *float64, n int, s *series) (beyond bool)
 //go:noescape
 func exponentials(dst, values *float64, n int, s *series) (beyond bool)
 
+//go:noescape
+func powers(dst, values *float64, n int, s, exp *series, exponents operand) (beyond bool)
+
 // divideIntegers stops at the first vector with a value beyond its reach.
 //
 //go:noescape

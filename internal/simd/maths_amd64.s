@@ -34,64 +34,105 @@
 
 #define SUM VFMADD213PD Y5, Y4, Y3
 
-// NEXT_OR_BEYOND is NEXT with NaN in the lanes of Y6, and returns whether there were any.
-#define NEXT_OR_BEYOND(LABEL) \
-	VORPD  Y6, Y0, Y0     \
-	VORPD  Y6, Y7, Y7     \
-	STORE(LABEL)          \
-	VPTEST Y7, Y7         \
-	SETNE  beyond+32(FP)  \
-	VZEROUPPER            \
-	RET
+// LOG_PARTS leaves k in Y1, f in Y0 and what to take from them in Y3. Y6 marks the values that are not normal.
+#define LOG_PARTS \
+	VMOVUPD      (SI)(AX*8), Y0             \
+	VCMPPD       $0x19, CONSTANT(7), Y0, Y6 \
+	VCMPPD       $0, CONSTANT(18), Y0, Y1   \
+	VORPD        Y1, Y6, Y6                 \
+	VPADDQ       CONSTANT(2), Y0, Y0        \
+	VPSRLQ       $52, Y0, Y1                \
+	VPOR         CONSTANT(4), Y1, Y1        \
+	VSUBPD       CONSTANT(6), Y1, Y1        \
+	VPSLLQ       $12, Y0, Y0                \
+	VPSRLQ       $12, Y0, Y0                \
+	VPADDQ       CONSTANT(3), Y0, Y0        \
+	VADDPD       CONSTANT(5), Y0, Y2        \
+	VSUBPD       CONSTANT(5), Y0, Y0        \
+	VDIVPD       Y2, Y0, Y2                 \
+	VMULPD       Y2, Y2, Y4                 \
+	TEN_TERMS                               \
+	SUM                                     \
+	VFNMADD213PD Y0, Y4, Y3                 \
+	VMULPD       CONSTANT(1), Y1, Y5        \
+	VFMSUB213PD  Y5, Y2, Y3
+
+// EXP_OF_SUM takes its high part in Y4, and both together in WHOLE. It adds to Y6 the values beyond its reach.
+#define EXP_OF_SUM(WHOLE, ADD_LOW) \
+	VMULPD       WHOLE, WHOLE, Y1           \
+	VCMPPD       $0x15, CONSTANT(4), Y1, Y1 \
+	VORPD        Y1, Y6, Y6                 \
+	VMOVUPD      CONSTANT(3), Y0            \
+	VFMADD231PD  CONSTANT(2), WHOLE, Y0     \
+	VSUBPD       CONSTANT(3), Y0, Y1        \
+	VFNMADD231PD CONSTANT(0), Y1, Y4        \
+	ADD_LOW                                 \
+	VFNMADD231PD CONSTANT(1), Y1, Y4        \
+	TEN_TERMS                               \
+	TWO(18)                                 \
+	SUM                                     \
+	VFMADD213PD  Y4, Y8, Y3                 \
+	VADDPD       CONSTANT(5), Y3, Y3        \
+	VPSLLQ       $52, Y0, Y0                \
+	VPADDQ       Y3, Y0, Y0
+
+#define NO_LOW NOP
+#define LOW VADDPD Y10, Y4, Y4
+
+// STORE_OR_BEYOND is STORE with NaN in the lanes of Y6, and then tests whether there were any.
+#define STORE_OR_BEYOND(LABEL) VORPD Y6, Y0, Y0; VORPD Y6, Y7, Y7; STORE(LABEL); VPTEST Y7, Y7; VZEROUPPER
 
 TEXT ·logarithms(SB), NOSPLIT, $0-33
 	ARGUMENTS
 
 loop:
-	VMOVUPD      (SI)(AX*8), Y0
-	VCMPPD       $0x19, CONSTANT(7), Y0, Y6
-	VCMPPD       $0, CONSTANT(18), Y0, Y1
-	VORPD        Y1, Y6, Y6
-	VPADDQ       CONSTANT(2), Y0, Y0
-	VPSRLQ       $52, Y0, Y1
-	VPOR         CONSTANT(4), Y1, Y1
-	VSUBPD       CONSTANT(6), Y1, Y1 // k
-	VPSLLQ       $12, Y0, Y0
-	VPSRLQ       $12, Y0, Y0
-	VPADDQ       CONSTANT(3), Y0, Y0
-	VADDPD       CONSTANT(5), Y0, Y2
-	VSUBPD       CONSTANT(5), Y0, Y0 // f
-	VDIVPD       Y2, Y0, Y2          // s
-	VMULPD       Y2, Y2, Y4
-	TEN_TERMS
-	SUM
-	VFNMADD213PD Y0, Y4, Y3
-	VMULPD       CONSTANT(1), Y1, Y5
-	VFMSUB213PD  Y5, Y2, Y3
-	VSUBPD       Y3, Y0, Y0
-	VFMADD231PD  CONSTANT(0), Y1, Y0
-	NEXT_OR_BEYOND(loop)
+	LOG_PARTS
+	VSUBPD      Y3, Y0, Y0
+	VFMADD231PD CONSTANT(0), Y1, Y0
+	STORE_OR_BEYOND(loop)
+	SETNE       beyond+32(FP)
+	RET
 
 TEXT ·exponentials(SB), NOSPLIT, $0-33
 	ARGUMENTS
 
 loop:
-	VMOVUPD      (SI)(AX*8), Y4
-	VMULPD       Y4, Y4, Y6
-	VCMPPD       $0x15, CONSTANT(4), Y6, Y6
-	VMOVUPD      CONSTANT(3), Y0
-	VFMADD231PD  CONSTANT(2), Y4, Y0
-	VSUBPD       CONSTANT(3), Y0, Y1 // k
-	VFNMADD231PD CONSTANT(0), Y1, Y4
-	VFNMADD231PD CONSTANT(1), Y1, Y4 // r
-	TEN_TERMS
-	TWO(18)
-	SUM
-	VFMADD213PD  Y4, Y8, Y3
-	VADDPD       CONSTANT(5), Y3, Y3
-	VPSLLQ       $52, Y0, Y0
-	VPADDQ       Y3, Y0, Y0
-	NEXT_OR_BEYOND(loop)
+	VMOVUPD (SI)(AX*8), Y4
+	VPXOR   Y6, Y6, Y6
+	EXP_OF_SUM(Y4, NO_LOW)
+	STORE_OR_BEYOND(loop)
+	SETNE   beyond+32(FP)
+	RET
+
+TEXT ·powers(SB), NOSPLIT, $0-57
+	ARGUMENTS
+	MOVQ exp+32(FP), DX
+	MOVQ exponents_at+40(FP), R8
+	MOVQ exponents_step+48(FP), R9
+
+loop:
+	LOG_PARTS
+	VMOVUPD     (R8), Y9
+	ADDQ        R9, R8
+	VADDPD      Y9, Y9, Y2
+	VROUNDPD    $9, Y2, Y4
+	VCMPPD      $0, Y2, Y4, Y2
+	VORPD       Y2, Y6, Y6
+	VMULPD      CONSTANT(0), Y1, Y1
+	VADDPD      Y0, Y1, Y2          // high
+	VSUBPD      Y2, Y1, Y10
+	VADDPD      Y0, Y10, Y10
+	VSUBPD      Y3, Y10, Y10        // low
+	VMULPD      Y9, Y2, Y4
+	VFMSUB213PD Y4, Y9, Y2
+	VFMADD213PD Y2, Y9, Y10
+	VADDPD      Y10, Y4, Y9
+	XCHGQ       BX, DX
+	EXP_OF_SUM(Y9, LOW)
+	XCHGQ       BX, DX
+	STORE_OR_BEYOND(loop)
+	SETNE       beyond+56(FP)
+	RET
 
 // DIVIDE estimates the quotient of Y0 as a float, into Y1. Y2 is what that leaves, and Y3 is -1 where it is one too great.
 #define DIVIDE(LABEL, PART) \

@@ -7,6 +7,7 @@ var (
 	roundFloats              func(_, _ *float64, _ int, _ float64, _ Rounding)
 	squareRoots              func(_, _ *float64, _ int)
 	logarithms, exponentials func(_, _ *float64, _ int, _ *series) bool
+	powers                   func(_, _ *float64, _ int, _, _ *series, _ operand) bool
 	divideIntegers           func(_, _ *int64, _ int, _ *series, _ Part) int
 	combineIntegers          func(_ *int64, _, _ operand, _ int, _ Operator) bool
 	mergeSums                func(_, _, _, _, _, _ *float64, _ int)

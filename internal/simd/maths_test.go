@@ -35,3 +35,35 @@ func TestFunctionsOfFloatsAreThoseOfPackageMath(t *testing.T) {
 		}
 	}
 }
+
+func TestPowIsThatOfPackageMath(t *testing.T) {
+	r := rand.New(rand.NewPCG(11, 12))
+	corners := []float64{0, 1, -1, 0.5, 1.5, 2, 3, 9, 17, -2.5, 5000, 5e-324, 1e300, math.Inf(1), math.Inf(-1)}
+	draw := func() float64 {
+		return []float64{corners[r.IntN(len(corners))], r.NormFloat64() * 30, r.Float64() * 3, math.Ldexp(r.Float64(), r.IntN(200)-100)}[r.IntN(4)]
+	}
+	bases, alone := drawn(1101, draw), make([]float64, 1)
+	for _, exponent := range append(corners, 1.7, -0.3) {
+		checkPow(t, bases, []float64{exponent})
+		checkPow(t, bases, drawn(len(bases), draw))
+	}
+	if Pow(alone, []float64{9}, []float64{1.5}); alone[0] != 27 {
+		t.Errorf("9 to the power of 1.5 is %v", alone[0])
+	}
+}
+
+func checkPow(t *testing.T, bases, exponents []float64) {
+	got, alone := make([]float64, len(bases)), make([]float64, 1)
+	Pow(got, bases, exponents)
+	for i, base := range bases {
+		exponent := exponents[i%len(exponents)]
+		Pow(alone, bases[i:i+1], []float64{exponent})
+		want, slack := math.Pow(base, exponent), 0.0
+		if exponent != math.Floor(exponent) { // package math rounds a logarithm, and then once for each factor
+			slack = 0x1p-52 * (3 + math.Abs(exponent) + math.Abs(math.Log(base))) * want
+		}
+		if (got[i] != alone[0] || got[i] != want && !(math.Abs(got[i]-want) <= slack)) && (!math.IsNaN(got[i]) || !math.IsNaN(want)) {
+			t.Fatalf("%v to the power of %v is %v in a vector and %v alone, want %v", base, exponent, got[i], alone[0], want)
+		}
+	}
+}

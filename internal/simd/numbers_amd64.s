@@ -256,42 +256,6 @@ loop:
 	VZEROUPPER
 	RET
 
-TEXT ·scaleWords(SB), NOSPLIT, $0-40
-	MOVQ         words+0(FP), DI
-	MOVQ         values+8(FP), SI
-	MOVQ         n+16(FP), CX
-	MOVQ         size+24(FP), BX
-	MOVL         base+32(FP), AX
-	MOVL         stride+36(FP), DX
-	VMOVD        AX, X1
-	VPBROADCASTD X1, Y1
-	VMOVD        DX, X2
-	VPBROADCASTD X2, Y2
-
-loop:
-	PREFETCHT0 AHEAD(SI)
-	VMOVDQU    (SI), Y0
-	CMPQ       BX, $4
-	JEQ        narrow
-	VSHUFPS    $0x88, 32(SI), Y0, Y0 // the low halves of eight values
-	VPERMQ     $0xD8, Y0, Y0
-
-narrow:
-	VPSUBD  Y1, Y0, Y0
-	CMPL    DX, $1
-	JEQ     store
-	VPMULLD Y2, Y0, Y0
-	VPADDD  (DI), Y0, Y0
-
-store:
-	VMOVDQU Y0, (DI)
-	LEAQ    (SI)(BX*8), SI
-	ADDQ    $32, DI
-	SUBQ    $8, CX
-	JNZ     loop
-	VZEROUPPER
-	RET
-
 // The shifts that bring each of four bits to the sign of its lane.
 DATA toSign<>+0(SB)/8, $63
 DATA toSign<>+8(SB)/8, $62

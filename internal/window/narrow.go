@@ -11,7 +11,7 @@ import (
 	"github.com/quolldf/quoll/internal/vec"
 )
 
-// A narrow frame of floats is found by doubling: from the aggregates of all stretches of one row come those of two, then
+// A narrow frame of numbers is found by doubling: from the aggregates of all stretches of one row come those of two, then
 // four, and so on. That is more work for each row than two stacks are, but it is done in vectors.
 
 // narrowAggregate is how two stretches merge, what stands for a missing row, and the fewest rows that have an answer.
@@ -32,7 +32,13 @@ func (j *job) isNarrow() bool {
 	_, known := narrowAggregates[j.Func.Aggregate]
 	return known && j.Func.Kind == Aggregated && !j.Func.KeepMissing && !j.Func.Params.KeepMissing && j.Share.Role == Answers &&
 		start.Unit == ByRows && end.Unit == ByRows && start.Offset <= min(end.Offset, 0) && end.Offset >= -1 && end.Offset-start.Offset < widest &&
-		j.argType() == dtype.Float64 && (j.ids == nil || j.n/len(j.starts) >= max(fewestRows, int(end.Offset-start.Offset)))
+		addsAsFloats(j.args[0], widest) && (j.ids == nil || j.n/len(j.starts) >= max(fewestRows, int(end.Offset-start.Offset)))
+}
+
+// addsAsFloats reports whether c has floats, or integers so small that floats hold the sum of any n.
+func addsAsFloats(c *column.Column, n int64) bool {
+	b, most := c.Bounds, simd.SmallInteger/n
+	return c.Type == dtype.Float64 || c.Type == dtype.Int64 && b.Known && b.Min > -most && b.Max < most
 }
 
 // doubler is one goroutine's memory for a batch and the rows around it.
@@ -63,7 +69,12 @@ func (j *job) doubled() (column.Column, error) {
 			})
 			answered := vec.NewBitmap(a, n)
 			simd.CompareTo(answered, d.counts[:n], simd.Greater, float64(max(j.frame.MinPeriods, d.least)-1))
-			out.settle(a, first, n, answered)
+			if out.settle(a, first, n, answered); !j.Result.Type.IsFloat() {
+				integers := mem.Cast[int64](out.values[first:])
+				for i, v := range out.values[first:][:n] {
+					integers[i] = int64(v)
+				}
+			}
 			a.Reset()
 		}
 	})
@@ -75,7 +86,10 @@ func (d *doubler) load(a *mem.Arena, counts []float64, start, end, first int) {
 	n := len(counts)
 	lo, hi := max(first, start), min(first+n, end)
 	values, present := d.floats(0)[lo:hi], d.args[0].Valid.Slice(lo, hi)
-	if d.Func.FiniteOnly {
+	if d.argType() == dtype.Int64 {
+		values = mem.Take[float64](a, hi-lo)
+		simd.SmallToFloats(values, column.Values[int64](d.args[0])[lo:hi])
+	} else if d.Func.FiniteOnly {
 		present = vec.Both(a, present, finiteBits(a, values))
 	}
 	complete := present == nil || present.Count() == len(values)

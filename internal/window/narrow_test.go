@@ -93,3 +93,28 @@ func TestFillsOfLongPartitions(t *testing.T) {
 		})
 	}
 }
+
+func TestMovingSumsOfIntegersAreExactWhateverTheirSize(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for size := range 54 {
+		values, width := make([]int64, 700), 1+r.IntN(500)
+		for i := range values {
+			values[i] = r.Int64N(1 << size)
+		}
+		x := column.Of(dtype.Int64, values, nil)
+		x.Bounds = vec.Measure(&x)
+		sum := Call{Func: Func{Aggregate: "Sum", Frame: Frame{Start: Rows(int64(1 - width)), End: Rows(0)}}, Args: []string{""}, Result: dtype.Field{Type: dtype.Int64}}
+		got, err := Run(t.Context(), Input{Table: tableOf(x), BatchRows: 1000}, []Call{sum})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, want := 0, int64(0); i < len(values); i++ {
+			if want += values[i]; i >= width {
+				want -= values[i-width]
+			}
+			if v := column.Values[int64](&got[0])[i]; v != want {
+				t.Fatalf("row %d of width %d is %d, want %d", i, width, v, want)
+			}
+		}
+	}
+}

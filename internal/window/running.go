@@ -85,6 +85,16 @@ func (j *job) runningIntegerSum() (column.Column, error) {
 	all := column.Values[int64](j.args[0])
 	return running(j, 0, false, func(sums []int64, ids []uint32, out []int64, first int) bool {
 		values, out, wrapped := all[first:][:len(ids)], out[:len(ids)], int64(0)
+		if len(sums) == 1 { // it stays in a register
+			sum := sums[0]
+			for i, v := range values {
+				wrapped |= (sum ^ (sum + v)) & (v ^ (sum + v))
+				sum += v
+				out[i] = sum
+			}
+			sums[0] = sum
+			return wrapped >= 0
+		}
 		for i, id := range ids {
 			old := sums[id]
 			sum := old + values[i]

@@ -25,7 +25,7 @@ var (
 	Log     = overFloats("Log", simd.Log)
 	Log2    = logarithm("Log2", math.Log2E, func(n int) float64 { return math.Ldexp(1, n) })
 	Log10   = logarithm("Log10", math.Log10E, math.Pow10)
-	Log1p   = ofFloat("Log1p", math.Log1p)
+	Log1p   = overFloats("Log1p", log1p)
 	Sin     = overFloats("Sin", sines(0, math.Sin))
 	Cos     = overFloats("Cos", sines(1, math.Cos))
 	Tan     = ofFloat("Tan", math.Tan)
@@ -119,9 +119,28 @@ func logarithm(name string, ofE float64, power func(int) float64) *fn.Func {
 		simd.Log(out, values)
 		for i, natural := range out {
 			out[i] = natural * ofE
-			if whole := math.RoundToEven(out[i]); math.Abs(out[i]-whole) < 1e-9 && power(int(whole)) == values[i] {
+			if whole := out[i] + wholeBias - wholeBias; (out[i]-whole)*(out[i]-whole) < 1e-18 && power(int(whole)) == values[i] {
 				out[i] = whole
 			}
 		}
 	})
+}
+
+// wholeBias, added to a small float, leaves that rounded in the low bits.
+const wholeBias = 0x1.8p52
+
+// log1p makes up for what adding 1 rounds away.
+func log1p(out, values []float64) {
+	var room [512]float64
+	for lo := 0; lo < len(values); lo += len(room) {
+		own := values[lo:min(lo+len(room), len(values))]
+		sums, logs := room[:len(own)], out[lo:][:len(own)]
+		simd.Combine(sums, own, []float64{1}, simd.Add)
+		simd.Log(logs, sums)
+		for i, v := range own {
+			if logs[i] -= (sums[i] - 1 - v) / sums[i]; v == 0 || math.IsNaN(logs[i]) {
+				logs[i] = math.Log1p(v)
+			}
+		}
+	}
 }

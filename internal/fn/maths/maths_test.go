@@ -21,3 +21,17 @@ func TestSinesAndCosinesAreThoseOfPackageMath(t *testing.T) {
 		}
 	}
 }
+
+func TestLog1pIsThatOfPackageMath(t *testing.T) {
+	r, values := rand.New(rand.NewPCG(3, 4)), []float64{0, -1, -2, 5e-324, math.MaxFloat64, math.Inf(1), math.Inf(-1)}
+	for range 5000 {
+		values = append(values, math.Ldexp(r.NormFloat64(), r.IntN(130)-65))
+	}
+	got := make([]float64, len(values))
+	log1p(got, values)
+	for i, v := range values {
+		if want := math.Log1p(v); got[i] != want && !(math.Abs(got[i]-want) <= 0x1p-51*math.Abs(want)) && (!math.IsNaN(got[i]) || !math.IsNaN(want)) {
+			t.Fatalf("at %v: got %v, want %v", v, got[i], want)
+		}
+	}
+}

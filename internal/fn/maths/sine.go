@@ -18,7 +18,6 @@ func sines(quarters uint64, ofLarge func(float64) float64) func(out, values []fl
 				out[i] = ofLarge(v)
 				continue
 			}
-			const wholeBias = 0x1.8p52
 			biased := v*(2/math.Pi) + wholeBias
 			k, quadrant := biased-wholeBias, math.Float64bits(biased)+quarters
 			r := v - k*quarterHigh - k*quarterMiddle - k*quarterLow
