@@ -57,23 +57,13 @@ func Concat(ctx context.Context, schema *dtype.Schema, tables []*column.Table) (
 
 // TakeTable returns the rows of t at the given positions.
 func TakeTable(ctx context.Context, t *column.Table, rows []uint32) (*column.Table, error) {
-	return takeTable(ctx, t, rows, func(_ *mem.Arena, rows []uint32) ([]uint32, column.Bitmap) { return rows, nil })
-}
-
-// TakeTableOrMissing is TakeTable for positions that may be NoRow.
-func TakeTableOrMissing(ctx context.Context, t *column.Table, rows []uint32) (*column.Table, error) {
-	return takeTable(ctx, t, rows, SplitNoRow)
-}
-
-func takeTable(ctx context.Context, t *column.Table, rows []uint32, split func(*mem.Arena, []uint32) ([]uint32, column.Bitmap)) (*column.Table, error) {
 	if len(rows) <= chunkRows {
-		rows, found := split(nil, rows)
 		out := &column.Table{Schema: t.Schema, Columns: make([]column.Column, len(t.Columns)), Len: len(rows)}
 		for i := range t.Columns {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			out.Columns[i] = TakeFound(nil, &t.Columns[i], rows, found)
+			out.Columns[i] = Take(nil, &t.Columns[i], rows)
 		}
 		return out, nil
 	}
@@ -87,8 +77,7 @@ func takeTable(ctx context.Context, t *column.Table, rows []uint32, split func(*
 		a := mem.NewArena()
 		defer a.Free()
 		col, lo := i/chunks, i%chunks*chunkRows
-		rows, found := split(a, rows[lo:min(lo+chunkRows, len(rows))])
-		out[col].PutFound(a, lo, &t.Columns[col], rows, found)
+		out[col].PutTaken(a, lo, &t.Columns[col], rows[lo:min(lo+chunkRows, len(rows))])
 		return nil
 	})
 	if err != nil {
