@@ -41,13 +41,14 @@ func TestCombineIsExact(t *testing.T) {
 				for i, v := range got {
 					a, b := x[i%len(x)], y[i%len(y)]
 					want := []float64{a + b, a - b, a * b, a / b, 0, 0, min(a, b), max(a, b)}[op]
-					if op == FloorDivide {
+					switch {
+					case op == FloorDivide:
 						if want, _ = pythonDivmod(a, b); math.Abs(want) >= 1<<52 { // taking off a half would round
 							continue
 						}
-					} else if op >= Least && a == b { // either zero will do
+					case op >= Least && a == b: // either zero will do
 						continue
-					} else if op == Modulo {
+					case op == Modulo:
 						_, want = pythonDivmod(a, b)
 					}
 					if math.Float64bits(v) != math.Float64bits(want) && (!math.IsNaN(v) || !math.IsNaN(want)) {

@@ -3,7 +3,7 @@
 // Work that needs only a running state reads the rows where they are, with that state indexed by partition.
 // Other work sees them arranged: partition after partition, each in the window's order.
 //
-// A moving frame is two stacks of states, so nothing is ever subtracted.
+// A moving frame is two stacks of states, or if narrow is found by doubling, so nothing is ever subtracted.
 package window
 
 import (
