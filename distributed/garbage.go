@@ -19,26 +19,27 @@ func (w *Worker) collectGarbage(ctx context.Context) {
 	)
 	// When the worker has been idle for a while, the system gets back the pages that no query has taken up again.
 	idleAfter, idle := w.peers.patience, (<-chan time.Time)(nil)
-	for needed, _ := w.unheldBytes(); ; {
+	for needed, _, _ := w.heapBytes(); ; {
 		collect := runtime.GC
 		select {
 		case <-ctx.Done():
 			return
 		case <-idle:
-			if _, busy := w.unheldBytes(); busy {
+			if _, _, busy := w.heapBytes(); busy {
 				idle = time.After(idleAfter)
 				continue
 			}
 			collect, idle = debug.FreeOSMemory, nil
 		case <-w.dropped:
 			idle = time.After(idleAfter)
-			if bytes, busy := w.unheldBytes(); busy || bytes < needed+worthwhile {
+			// With more garbage than partitions, a collection would shrink the heap, and the next query would have to grow it again.
+			if rest, held, busy := w.heapBytes(); busy || rest-needed < worthwhile || rest-needed > held {
 				continue
 			}
 		}
 		before := collecting()
 		collect()
-		needed, _ = w.unheldBytes()
+		needed, _, _ = w.heapBytes()
 		_ = sleep(ctx, restPerWork*(collecting()-before)) // the loop sees an end
 	}
 }
@@ -50,14 +51,14 @@ func collecting() time.Duration {
 	return time.Duration(seconds[0].Value.Float64() * float64(time.Second))
 }
 
-// unheldBytes returns how much the heap has beside the partitions, and whether a query may be using that.
-func (w *Worker) unheldBytes() (bytes int64, busy bool) {
+// heapBytes returns how much the heap has beside the partitions and in them, and whether a query may be using the rest.
+func (w *Worker) heapBytes() (rest, held int64, busy bool) {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(heap)
 	var s WorkerStatus
 	w.store.count(&s)
 	w.activity.count(&s)
-	return int64(heap[0].Value.Uint64()) - s.HeldBytes, s.RunningTasks > 0 || slices.ContainsFunc(s.Queries, QueryStatus.running)
+	return int64(heap[0].Value.Uint64()) - s.HeldBytes, s.HeldBytes, s.RunningTasks > 0 || slices.ContainsFunc(s.Queries, QueryStatus.running)
 }
 
 // noteGarbage tells collectGarbage that a query has ended, or that partitions have been dropped.
