@@ -99,11 +99,11 @@ func sumSeries(dst, values []float64, s *series, loop func(dst, values *float64,
 // Log sets dst[i] to the natural logarithm of values[i].
 func Log(dst, values []float64) { sumSeries(dst, values, &logSeries, logarithms, logarithm) }
 
-func isNormal(v float64) bool { return v >= 0x1p-1022 && v <= math.MaxFloat64 }
+func hasLogarithm(v float64) bool { return v > 0 && v <= math.MaxFloat64 }
 
 // logarithm, like all that follows, spells out its fused steps, so that all processors agree.
 func logarithm(v float64) float64 {
-	if !isNormal(v) {
+	if !hasLogarithm(v) {
 		return math.Log(v)
 	}
 	k, f, less := logParts(v)
@@ -113,9 +113,13 @@ func logarithm(v float64) float64 {
 // logParts writes v as 2^k (1+f), whose second factor is near 1, and sums the series of 2 atanh(s) for s = f/(2+f).
 // The logarithm is k ln2High + f - less.
 func logParts(v float64) (k, f, less float64) {
+	bias := int64(1023)
+	if v < 0x1p-1022 { // on amd64, math.Log takes such a value for a normal one
+		v, bias = v*0x1p52, bias+52
+	}
 	bits := math.Float64bits(v) + logShift
 	near := math.Float64frombits(bits<<12>>12 + rootHalf)
-	k, f = float64(int64(bits>>52)-1023), near-1
+	k, f = float64(int64(bits>>52)-bias), near-1
 	s := f / (near + 1)
 	z := s * s
 	return k, f, math.FMA(s, math.FMA(-logSeries.sum(z, 10), z, f), -k*ln2Low)
@@ -140,5 +144,8 @@ func expOfSum(high, low float64) (_ float64, reached bool) {
 	k := biased - wholeBias
 	r := math.FMA(-k, ln2Low, math.FMA(-k, ln2High, high)+low)
 	near := math.FMA(expSeries.sum(r, 12), r*r, r) + 1
-	return math.Float64frombits(math.Float64bits(near) + math.Float64bits(biased)<<52), v*v < mostExponent*mostExponent
+	if !(v*v < mostExponent*mostExponent) { // on amd64, math.Exp overflows too soon
+		return math.Ldexp(near, int(k)), math.Abs(v) < 2*mostExponent
+	}
+	return math.Float64frombits(math.Float64bits(near) + math.Float64bits(biased)<<52), true
 }

@@ -3,11 +3,12 @@ package simd
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
 func TestFunctionsOfFloatsAreThoseOfPackageMath(t *testing.T) {
-	r, values := rand.New(rand.NewPCG(9, 10)), []float64{0, 1, -1, 0.5, 2.5, 5e-324, 1e-310, 699.9, -699.9, 709.7, -745, math.MaxFloat64, math.Inf(1), math.Inf(-1)}
+	r, values := rand.New(rand.NewPCG(9, 10)), []float64{0, 1, -1, 0.5, 2.5, 0x1p-1022, 699.9, -699.9, 709.4, -745, math.MaxFloat64, math.Inf(1), math.Inf(-1)}
 	for range 5000 {
 		values = append(values, r.NormFloat64()*100, 1+r.NormFloat64()/1e6, r.Float64()*2, math.Ldexp(r.Float64(), r.IntN(2000)-1000))
 	}
@@ -38,7 +39,7 @@ func TestFunctionsOfFloatsAreThoseOfPackageMath(t *testing.T) {
 
 func TestPowIsThatOfPackageMath(t *testing.T) {
 	r := rand.New(rand.NewPCG(11, 12))
-	corners := []float64{0, 1, -1, 0.5, 1.5, 2, 3, 9, 17, -2.5, 5000, 5e-324, 1e300, math.Inf(1), math.Inf(-1)}
+	corners := []float64{0, 1, -1, 0.5, 1.5, 2, 3, 9, 17, -2.5, 5000, 0x1p-1022, 1e300, math.Inf(1), math.Inf(-1)}
 	draw := func() float64 {
 		return []float64{corners[r.IntN(len(corners))], r.NormFloat64() * 30, r.Float64() * 3, math.Ldexp(r.Float64(), r.IntN(200)-100)}[r.IntN(4)]
 	}
@@ -64,6 +65,34 @@ func checkPow(t *testing.T, bases, exponents []float64) {
 		}
 		if (got[i] != alone[0] || got[i] != want && !(math.Abs(got[i]-want) <= slack)) && (!math.IsNaN(got[i]) || !math.IsNaN(want)) {
 			t.Fatalf("%v to the power of %v is %v in a vector and %v alone, want %v", base, exponent, got[i], alone[0], want)
+		}
+	}
+}
+
+// Package math is wrong here on amd64, so the answers are Python's.
+func TestAnswersAtTheEndsOfTheRangeOfFloats(t *testing.T) {
+	raised := func(exponent float64) func(_, _ []float64) {
+		return func(dst, values []float64) { Pow(dst, values, []float64{exponent}) }
+	}
+	for _, c := range []struct {
+		loop    func(dst, values []float64)
+		v, want float64
+	}{
+		{Log, 5e-324, -744.4400719213812},
+		{Log, 1e-320, -736.8272408909739},
+		{Exp, 709.7, 1.6549840276802644e+308},
+		{Exp, -720, 2.0322308024e-313},
+		{Exp, -745, 5e-324},
+		{Exp, 709.8, math.Inf(1)},
+		{Exp, -746, 0},
+		{raised(0.3), 1e-320, 9.999966601417993e-97},
+		{raised(-0.7), 1e-320, 1.000007793045834e+224},
+		{raised(0.97), 1e-320, 3.9810287146003e-311},
+	} {
+		got := make([]float64, 5) // a vector and one more
+		c.loop(got, slices.Repeat([]float64{c.v}, len(got)))
+		if got[0] != got[4] || got[0] != c.want && !(math.Abs(got[0]/c.want-1) < 1e-15) {
+			t.Errorf("%v gives %v, want %v", c.v, got, c.want)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func power(base, exponent float64) float64 {
 		if isMiddling(power) {
 			return power
 		}
-	} else if twice := exponent + exponent; isNormal(base) && twice != math.Floor(twice) {
+	} else if twice := exponent + exponent; hasLogarithm(base) && twice != math.Floor(twice) {
 		k, f, less := logParts(base)
 		exact := k * ln2High
 		high := exact + f
