@@ -74,5 +74,6 @@ func (p *early) detach() {
 	if len(bytes)+8*p.Len >= fillsScratch {
 		p.scratch = mem.NewArena()
 	}
-	p.Data, p.Offsets = append(mem.Take[byte](p.scratch, len(bytes))[:0], bytes...), Rebased(p.scratch, &p.Column)
+	p.Data, p.Offsets = mem.Take[byte](p.scratch, len(bytes)), Rebased(p.scratch, &p.Column)
+	copy(p.Data, bytes)
 }
