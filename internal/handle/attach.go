@@ -83,13 +83,19 @@ func (f *Frame) joinWith(spec plan.JoinSpec, ours []*fn.Term, other *Frame, thei
 			keys[i] = f.computeInBase("#key", term)
 		}
 	}
-	sent := columns{names: make([]string, len(theirs)), written: make([]*fn.Term, len(theirs))}
-	number := unusedNumber(f.base.Schema().Fields)
+	var sent columns
+	number, read, reads := unusedNumber(f.base.Schema().Fields), make([]*fn.Term, len(theirs)), map[*fn.Term]*fn.Term{}
 	for i, term := range theirs {
-		sent.names[i], sent.written[i] = naming.Numbered(term.Source(), number+i), term.Strong()
+		if reads[term] == nil || i < len(keys) {
+			name := term.Name
+			if !term.IsColumn() || naming.Number(name) >= 0 || f.base.Schema().Index(name) >= 0 || sent.index(name) >= 0 {
+				name = naming.Numbered(term.Source(), number+i)
+			}
+			sent, reads[term] = sent.with(name, term.Strong()), fn.Column(dtype.Field{Name: name, Type: term.Type})
+		}
+		read[i] = reads[term]
 	}
 	right := other.planOf(sent)
-	read := fn.ColumnsOf(right.Schema().Fields)
 	if spec.Kind == plan.Mark {
 		spec.Mark = naming.Numbered("", number+len(theirs))
 		read = append(read, fn.Column(dtype.Field{Name: spec.Mark, Type: dtype.Bool}))

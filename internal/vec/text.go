@@ -51,11 +51,13 @@ func (b *Assembler) joinText(ctx context.Context, out *column.Column) error {
 	return par.Each(ctx, len(b.pieces), func(_, i int) error {
 		p := &b.pieces[i]
 		codes := out.Codes()[p.at : p.at+p.Len]
-		if p.Dict == nil {
+		switch {
+		case p.Dict == nil:
 			clear(codes)
-		} else if recode != nil && p.Dict.Values.Len == 1 && p.Valid == nil { // as a literal gives
+		case recode == nil:
+		case p.Dict.Values.Len == 1 && p.Valid == nil: // as a literal gives
 			simd.Fill(codes, recode[p.Dict.Family()][0])
-		} else if recode != nil {
+		default:
 			simd.LookUp(codes, recode[p.Dict.Family()], codes)
 			simd.Mask(codes, p.Valid)
 		}
