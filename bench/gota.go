@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"flag"
@@ -20,12 +21,11 @@ import (
 var besideGota = flag.Bool("gota", false, "time gota once on the queries that it can run; -rows 1e5 takes it a few seconds")
 
 func readGota(folder, table string) dataframe.DataFrame {
-	file, err := os.Open(filepath.Join(folder, table+".csv"))
+	text, err := os.ReadFile(filepath.Join(folder, table+".csv"))
 	if err != nil {
 		return dataframe.DataFrame{Err: err}
 	}
-	defer file.Close()
-	return dataframe.ReadCSV(file)
+	return dataframe.ReadCSV(bytes.NewReader(text))
 }
 
 func gotaQueries(folder string) map[string]func() dataframe.DataFrame {

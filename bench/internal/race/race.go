@@ -47,7 +47,7 @@ type Job func(context.Context) (*frame.DataFrame, error)
 // Measure returns the last run's answer. As for the peers, freeing a large one is not timed.
 func (r *Result) Measure(ctx context.Context, run Job) (answer *frame.DataFrame, err error) {
 	for range *Runs {
-		if answer = nil; len(r.times) == 0 || r.times[0] > time.Millisecond {
+		if len(r.times) == 0 || r.times[0] > time.Millisecond {
 			runtime.GC()
 		}
 		start := time.Now()

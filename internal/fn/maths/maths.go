@@ -32,8 +32,8 @@ var (
 	ArcSin  = ofFloat("ArcSin", math.Asin)
 	ArcCos  = ofFloat("ArcCos", math.Acos)
 	ArcTan  = ofFloat("ArcTan", math.Atan)
-	Sinh    = ofFloat("Sinh", math.Sinh)
-	Cosh    = ofFloat("Cosh", math.Cosh)
+	Sinh    = ofFloat("Sinh", sinh)
+	Cosh    = ofFloat("Cosh", cosh)
 	Tanh    = ofFloat("Tanh", math.Tanh)
 	ArcSinh = ofFloat("ArcSinh", math.Asinh)
 	ArcCosh = ofFloat("ArcCosh", math.Acosh)
@@ -143,4 +143,20 @@ func log1p(out, values []float64) {
 			}
 		}
 	}
+}
+
+// Package math takes half of an exponential, which overflows before the answer does.
+func cosh(x float64) float64 {
+	if math.Abs(x) < 700 {
+		return math.Cosh(x)
+	}
+	root := math.Exp(math.Abs(x) / 2)
+	return root / 2 * root
+}
+
+func sinh(x float64) float64 {
+	if math.Abs(x) < 700 {
+		return math.Sinh(x)
+	}
+	return math.Copysign(cosh(x), x)
 }
