@@ -57,7 +57,8 @@ func newDirect(ctx context.Context, e entries, base, span uint64) (_ finder, dis
 	ctx, regions := par.Pin(ctx, min(len(places)/regionSlots, mostRegions))
 	var used atomic.Int64
 	err = par.Ranges(ctx, len(places), par.Pieces(len(places), regions), func(_, lo, hi int) error {
-		region := fillNone(places[lo:hi])
+		region := places[lo:hi]
+		simd.Fill(region, None)
 		err := e.each(ctx, func(rows []uint32, words []uint64) {
 			var elsewhere uint32
 			to := [2]*uint32{&elsewhere}

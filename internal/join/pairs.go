@@ -112,7 +112,8 @@ func (x *Index) Pairs(a *mem.Arena, leaders []uint32, size int, lone bool, test 
 
 // Any returns for each row one match that passes the test, or None. The index must be grouped.
 func (x *Index) Any(a *mem.Arena, leaders []uint32, size int, test Test) ([]uint32, error) {
-	matches := fillNone(mem.Take[uint32](a, len(leaders)))
+	matches := mem.Take[uint32](a, len(leaders))
+	simd.Fill(matches, None)
 	for c := x.walk(a, leaders, size); c.more(); {
 		left, right := c.next(false)
 		passed, err := test(left, right)
@@ -140,11 +141,4 @@ func Confirm(a *mem.Arena, matches []uint32, test Test) error {
 		matches[left[i]] = None
 	}
 	return err
-}
-
-func fillNone(rows []uint32) []uint32 {
-	for i := range rows {
-		rows[i] = None
-	}
-	return rows
 }
